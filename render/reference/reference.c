@@ -1,0 +1,72 @@
+#include "render/reference/reference.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    HostCanvas host;
+    PixelProbe probe;
+    size_t draws_done;
+    const HostPass *pass;
+    const Draw *draw;
+} Reference;
+
+static void fill(Image *image, uint32_t word) {
+    for (int i = 0; image && i < image->width * image->height; i++)
+        image->pixels[i] = word;
+}
+
+static void take_fragment(void *context, const Fragment *fragment) {
+    const Reference *r = context;
+    RowMask skip = r->draw->state.skip_rows;
+    if (skip == (fragment->y & 1 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS))
+        return;
+    PixelTrace trace = pixel_shade(r->pass, r->draw, fragment);
+    if (r->probe.report && r->pass->pass->color == SURFACE_COLOR && fragment->x == r->probe.x &&
+        fragment->y == r->probe.y)
+        r->probe.report(r->probe.context, r->draws_done, r->draw, &trace);
+}
+
+static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
+    Reference *r = (Reference *)canvas;
+    const DrawList *list = pass->list;
+    if (pass->pass->clear) {
+        fill(pass->color, pass->pass->clear_color);
+        fill(pass->depth, pass->pass->clear_depth);
+        fill(pass->tags, TAG_NOTHING);
+    }
+    Rect area = {0, 0, pass->color->width, pass->color->height};
+    if (r->probe.report && pass->pass == &list->passes.items[list->passes.count - 1])
+        area = rect_intersect(area, (Rect){r->probe.x, r->probe.y, r->probe.x + 1, r->probe.y + 1});
+
+    r->pass = pass;
+    for (uint32_t i = 0; i < pass->pass->draw_count; i++) {
+        r->draw = &list->draws.items[pass->pass->first_draw + i];
+        Rect clip = rect_intersect(area, r->draw->state.scissor);
+        for (uint32_t n = 0; n < draw_primitive_count(r->draw); n++) {
+            uint32_t corners[3];
+            draw_corners(list, r->draw, n, corners);
+            coverage_scan(list, r->draw, corners, clip, take_fragment, r);
+            if (!deadline_check(pass->deadline, error))
+                return false;
+        }
+        r->draws_done += !pass->pass->internal;
+    }
+    return true;
+}
+
+static void close_canvas(Canvas *canvas) {
+    host_canvas_release((HostCanvas *)canvas);
+    free(canvas);
+}
+
+Canvas *reference_open(const PixelProbe *probe) {
+    Reference *r = calloc(1, sizeof *r);
+    if (!r)
+        return NULL;
+    host_canvas_init(&r->host);
+    r->host.canvas.close = close_canvas;
+    r->host.run_pass = run_pass;
+    if (probe)
+        r->probe = *probe;
+    return &r->host.canvas;
+}
