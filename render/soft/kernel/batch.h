@@ -1,0 +1,76 @@
+/* Fragments waiting to be shaded, all of one program.
+ *
+ * A slot holds fragments of one block. Fragments of several primitives share a slot if they do not
+ * overlap, so small triangles still fill whole vectors. Each stage then runs over every slot before
+ * the next begins, which keeps its loop short and lets texel reads overlap. */
+#pragma once
+
+#include "render/soft/kernel/tile.h"
+
+enum { BATCH_SLOTS = 512 / LANES };
+
+/* Channels of 16 bits: red and blue in one vector, green and alpha in the other. */
+typedef struct {
+    Shorts rb, ga;
+} Colors;
+
+INLINE Colors unpack_colors(Ints words) {
+    return (Colors){(Shorts)words & 255, (Shorts)((UShorts)words >> 8)};
+}
+
+/* Every channel is in 0..255. */
+INLINE Ints pack_colors(Colors colors) {
+    return (Ints)((UShorts)colors.rb | (UShorts)colors.ga << 8);
+}
+
+INLINE Ints alpha_of(Colors colors) {
+    return shift_right((Ints)colors.ga, 16);
+}
+
+/* A 16-bit value in both halves of its lane. */
+INLINE Shorts in_both_halves(Ints v) {
+    return (Shorts)(v | v << 16);
+}
+
+/* The green of one vector with the alpha of another. */
+INLINE Shorts with_alpha(Shorts green, Shorts alpha) {
+    return (Shorts)(((Ints)green & 0xffff) | ((Ints)alpha & ~0xffff));
+}
+
+typedef struct {
+    Colors color;
+    Ints tag; /* the draw's id << 8 | F */
+    Ints u, v;
+    Ints q; /* a float's bits */
+    Ints z;
+} Fragments;
+
+typedef struct {
+    Fragments slots[BATCH_SLOTS];
+    Hit hits[BATCH_SLOTS];
+    uint8_t slot_of[TILE_BLOCKS]; /* a block's newest slot, if that is in use and is the block's */
+    unsigned count;
+    const Program *program;
+} Batch;
+
+/* The slot that takes these fragments. The batch is not full. */
+INLINE Fragments *batch_slot(Batch *batch, Hit hit) {
+    unsigned slot = batch->slot_of[hit.block];
+    Hit held = batch->hits[slot];
+    bool shares = (slot < batch->count) & (held.block == hit.block) & !(held.lanes & hit.lanes);
+    unsigned all_if_shared = -(unsigned)shares; /* too irregular for a branch */
+    slot = batch->count + ((slot - batch->count) & all_if_shared);
+    batch->count += !shares;
+    batch->slot_of[hit.block] = (uint8_t)slot;
+    batch->hits[slot] = (Hit){hit.block, (uint16_t)(hit.lanes | (held.lanes & all_if_shared))};
+    return &batch->slots[slot];
+}
+
+INLINE void put(Ints *field, Mask mask, Ints value) {
+    *field = choose(mask, value, *field);
+}
+
+INLINE void put_colors(Colors *field, Mask mask, Colors value) {
+    field->rb = (Shorts)choose(mask, (Ints)value.rb, (Ints)field->rb);
+    field->ga = (Shorts)choose(mask, (Ints)value.ga, (Ints)field->ga);
+}

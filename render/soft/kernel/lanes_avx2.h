@@ -1,0 +1,100 @@
+/* The operations of lanes_portable.h in AVX2. */
+#pragma once
+
+#define LANES 8
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14
+#define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15
+#define LANE_COLUMNS 0, 1, 2, 3, 0, 1, 2, 3
+#define LANE_ROWS 0, 0, 0, 0, 1, 1, 1, 1
+
+#include "render/soft/kernel/vectors.h"
+
+#include <immintrin.h>
+
+typedef Ints Mask;
+
+INLINE Mask is_less(Ints a, Ints b) {
+    return a < b;
+}
+
+INLINE Mask is_below(Ints a, Ints b) {
+    return (Words)a < (Words)b;
+}
+
+INLINE Mask is_equal(Ints a, Ints b) {
+    return a == b;
+}
+
+INLINE Ints choose(Mask mask, Ints yes, Ints no) {
+    return (Ints)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)mask);
+}
+
+INLINE unsigned sign_bits(Ints v) {
+    return (unsigned)_mm256_movemask_ps((__m256)v);
+}
+
+INLINE unsigned mask_bits(Mask mask) {
+    return sign_bits(mask);
+}
+
+INLINE Mask mask_of(unsigned bits) {
+    const Ints bit = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (splat((int)bits) & bit) == bit;
+}
+
+INLINE Ints min_ints(Ints a, Ints b) {
+    return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+INLINE Ints max_ints(Ints a, Ints b) {
+    return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+INLINE Shorts min_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Shorts max_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Floats min_floats(Floats a, Floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+INLINE Floats max_floats(Floats a, Floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+INLINE Ints floor_floats(Floats v) {
+    return truncate_floats(_mm256_floor_ps(v));
+}
+
+INLINE Shorts scale_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm256_mulhi_epi16((__m256i)((UShorts)a << 7), (__m256i)(b << 2));
+}
+
+INLINE Doubles low_doubles(Ints v) {
+    return _mm256_cvtepi32_pd(_mm256_castsi256_si128((__m256i)v));
+}
+
+INLINE Doubles high_doubles(Ints v) {
+    return _mm256_cvtepi32_pd(_mm256_extracti128_si256((__m256i)v, 1));
+}
+
+/* Adding 2^52 to a whole number leaves it in the double's low word. */
+INLINE Ints truncate_doubles(Doubles low, Doubles high) {
+    return even_lanes((Ints)(_mm256_floor_pd(low) + 0x1p52),
+                      (Ints)(_mm256_floor_pd(high) + 0x1p52));
+}
+
+INLINE Ints look_up_8(const void *table, Ints index) {
+    return (Ints)_mm256_permutevar8x32_epi32((__m256i)load(table), (__m256i)index);
+}
+
+INLINE Ints look_up_32(const void *table, Ints index) {
+    const int32_t *words = table;
+    Ints low = choose(index << 28, look_up_8(words + 8, index), look_up_8(words, index));
+    Ints high = choose(index << 28, look_up_8(words + 24, index), look_up_8(words + 16, index));
+    return choose(index << 27, high, low);
+}

@@ -1,0 +1,98 @@
+/* The operations of lanes_portable.h in AVX-512 (F, BW, DQ and VL). */
+#pragma once
+
+#define LANES 16
+#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+#define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
+#define LANE_COLUMNS 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3
+#define LANE_ROWS 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3
+
+#include "render/soft/kernel/vectors.h"
+
+#include <immintrin.h>
+
+typedef __mmask16 Mask;
+
+INLINE Mask is_less(Ints a, Ints b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Mask is_below(Ints a, Ints b) {
+    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Mask is_equal(Ints a, Ints b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Ints choose(Mask mask, Ints yes, Ints no) {
+    return (Ints)_mm512_mask_mov_epi32((__m512i)no, mask, (__m512i)yes);
+}
+
+INLINE unsigned sign_bits(Ints v) {
+    return _mm512_movepi32_mask((__m512i)v);
+}
+
+INLINE unsigned mask_bits(Mask mask) {
+    return mask;
+}
+
+INLINE Mask mask_of(unsigned bits) {
+    return (Mask)bits;
+}
+
+INLINE Ints min_ints(Ints a, Ints b) {
+    return (Ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+INLINE Ints max_ints(Ints a, Ints b) {
+    return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+INLINE Shorts min_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm512_min_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE Shorts max_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm512_max_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE Floats min_floats(Floats a, Floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+INLINE Floats max_floats(Floats a, Floats b) {
+    return _mm512_max_ps(a, b);
+}
+
+INLINE Ints floor_floats(Floats v) {
+    return (Ints)_mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+INLINE Shorts scale_shorts(Shorts a, Shorts b) {
+    return (Shorts)_mm512_mulhi_epi16((__m512i)((UShorts)a << 7), (__m512i)(b << 2));
+}
+
+INLINE Doubles low_doubles(Ints v) {
+    return _mm512_cvtepi32_pd(_mm512_castsi512_si256((__m512i)v));
+}
+
+INLINE Doubles high_doubles(Ints v) {
+    return _mm512_cvtepi32_pd(_mm512_extracti32x8_epi32((__m512i)v, 1));
+}
+
+INLINE Ints truncate_doubles(Doubles low, Doubles high) {
+    return (Ints)_mm512_inserti32x8(_mm512_castsi256_si512(_mm512_cvttpd_epu32(low)),
+                                    _mm512_cvttpd_epu32(high), 1);
+}
+
+INLINE Ints look_up_8(const void *table, Ints index) {
+    return (Ints)_mm512_permutexvar_epi32((__m512i)index,
+                                          _mm512_castsi256_si512(_mm256_loadu_si256(table)));
+}
+
+INLINE Ints look_up_32(const void *table, Ints index) {
+    const int32_t *words = table;
+    return (Ints)_mm512_permutex2var_epi32((__m512i)load(words), (__m512i)index,
+                                           (__m512i)load(words + 16));
+}

@@ -1,0 +1,224 @@
+/* Reading textures for a batch, as reference/sampler.c does for one fragment.
+ *
+ * Addresses are worked out in vectors and texels are copied by plain loads, which beat the gather
+ * instructions. A bilinear read copies two neighbouring texels at once, and afterwards mends the
+ * few lanes where wrapping has parted them. Unused lanes read texel 0. */
+#pragma once
+
+#include "render/soft/kernel/batch.h"
+
+/* One axis of the level that each lane reads. */
+typedef struct {
+    Wrap wrap;
+    bool is_power_of_two;
+    Ints size, level;
+} Axis;
+
+typedef struct {
+    Axis x, y;
+    Ints start;  /* of the level */
+    int32_t end; /* of the image, where zeros lie */
+    bool has_regions;
+} Level;
+
+INLINE Axis axis_at(Wrap wrap, int side, Ints level) {
+    return (Axis){wrap, (side & (side - 1)) == 0, max_ints(splat(side) >> level, splat(1)), level};
+}
+
+INLINE Level level_at(const Wrap wrap[2], const Image *image, Ints level) {
+    return (Level){axis_at(wrap[0], image->width, level), axis_at(wrap[1], image->height, level),
+                   look_up_8(image->offsets, level), image->offsets[image->levels],
+                   wrap[0].mode >= WRAP_REGION_CLAMP || wrap[1].mode >= WRAP_REGION_CLAMP};
+}
+
+/* |i| is at most 2^20 + 1, so the float quotient never rounds across a whole number. */
+INLINE Ints modulo(Ints i, Ints size, bool is_power_of_two) {
+    return is_power_of_two ? i & (size - 1)
+                           : i - size * floor_floats(to_floats(i) / to_floats(size));
+}
+
+INLINE Ints wrap_indices(const Axis *axis, Ints i) {
+    if (axis->wrap.mode == WRAP_REPEAT)
+        return modulo(i, axis->size, axis->is_power_of_two);
+    if (axis->wrap.mode == WRAP_CLAMP)
+        return min_ints(max_ints(i, splat(0)), axis->size - 1);
+    if (axis->wrap.mode == WRAP_MIRROR) {
+        i = modulo(i, 2 * axis->size, axis->is_power_of_two);
+        return min_ints(i, 2 * axis->size - 1 - i);
+    }
+    Ints low = splat(axis->wrap.low) >> axis->level, high = splat(axis->wrap.high) >> axis->level;
+    return axis->wrap.mode == WRAP_REGION_CLAMP ? min_ints(max_ints(i, low), high)
+                                                : (i & low) | high;
+}
+
+INLINE Ints address(const Level *level, Ints i, Ints j, Mask used) {
+    Ints at = level->start + j * level->x.size + i;
+    if (level->has_regions)
+        at = choose(is_less(i, level->x.size) & is_less(j, level->y.size), at, splat(level->end));
+    return choose(used, at, splat(0));
+}
+
+/* Turns each address into the word there. */
+static void fetch_words(const Image *image, Ints *addresses, unsigned slots) {
+    uint32_t *words = (uint32_t *)addresses;
+    const uint32_t *pixels = image->pixels;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < (size_t)slots * LANES; i++)
+        words[i] = pixels[words[i]];
+}
+
+/* The nearest texels of level 0. */
+static void sample_nearest(const Batch *batch, const Wrap wrap[2], const Image *image,
+                           Ints *texels) {
+    const Level level = level_at(wrap, image, splat(0));
+    for (unsigned s = 0; s < batch->count; s++) {
+        const Fragments *f = &batch->slots[s];
+        texels[s] = address(&level, wrap_indices(&level.x, f->u >> 4),
+                            wrap_indices(&level.y, f->v >> 4), mask_of(batch->hits[s].lanes));
+    }
+    fetch_words(image, texels, batch->count);
+}
+
+/* The 2 x 2 texels round each of a slot's fragments. */
+typedef struct {
+    Ints left[2], right[2]; /* addresses in the top and the bottom row */
+    Shorts across, down;    /* weights, in sixteenths */
+    Ints pairs[2][2];       /* by row: each lane's left texel and then its right one */
+    unsigned parted;        /* lanes whose right texels do not follow their left ones */
+} Footprint;
+
+/* u and v are in 1/16 texel of the level. */
+INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) {
+    u -= 8;
+    v -= 8;
+    Ints i = wrap_indices(&level->x, u >> 4), next_i = wrap_indices(&level->x, (u >> 4) + 1);
+    Ints j = wrap_indices(&level->y, v >> 4), next_j = wrap_indices(&level->y, (v >> 4) + 1);
+    Ints across = choose(is_equal(i, next_i), splat(0), u & 15);
+    p->across = in_both_halves(across);
+    p->down = in_both_halves(v & 15);
+    p->left[0] = address(level, i, j, used);
+    p->left[1] = address(level, i, next_j, used);
+    Mask together = is_equal(next_i, i + 1);
+    if (level->has_regions)
+        together &= is_less(next_i, level->x.size);
+    p->parted = mask_bits(used & ~(together | is_equal(across, splat(0))));
+    if (p->parted) {
+        p->right[0] = address(level, next_i, j, used);
+        p->right[1] = address(level, next_i, next_j, used);
+    }
+}
+
+INLINE void fetch_pairs(Footprint *p, const uint32_t *pixels) {
+    const uint32_t *left = (const uint32_t *)p->left, *right = (const uint32_t *)p->right;
+    uint32_t *pairs = (uint32_t *)p->pairs;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < 2 * (size_t)LANES; i++)
+        memcpy(pairs + 2 * i, pixels + left[i], 2 * sizeof *pairs);
+    for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1) {
+        size_t i = (size_t)__builtin_ctz(lanes);
+        pairs[2 * i + 1] = pixels[right[i]];
+        pairs[2 * (LANES + i) + 1] = pixels[right[LANES + i]];
+    }
+}
+
+INLINE Colors lerp_colors(Colors a, Colors b, Shorts weight) {
+    return (Colors){a.rb + ((b.rb - a.rb) * weight >> 4), a.ga + ((b.ga - a.ga) * weight >> 4)};
+}
+
+INLINE Colors filter_row(const Ints pairs[2], Shorts weight) {
+    return lerp_colors(unpack_colors(even_lanes(pairs[0], pairs[1])),
+                       unpack_colors(odd_lanes(pairs[0], pairs[1])), weight);
+}
+
+static void filter_footprints(Footprint *prints, unsigned count, const Image *image, Colors *out) {
+    const uint32_t *pixels = image->pixels;
+    for (unsigned s = 0; s < count; s++)
+        fetch_pairs(&prints[s], pixels);
+    for (unsigned s = 0; s < count; s++) {
+        const Footprint *p = &prints[s];
+        out[s] = lerp_colors(filter_row(p->pairs[0], p->across), filter_row(p->pairs[1], p->across),
+                             p->down);
+    }
+}
+
+static void sample_bilinear(const Batch *batch, const Wrap wrap[2], const Image *image,
+                            Colors *texels) {
+    Footprint prints[BATCH_SLOTS];
+    const Level level = level_at(wrap, image, splat(0));
+    for (unsigned s = 0; s < batch->count; s++)
+        locate(&prints[s], &level, batch->slots[s].u, batch->slots[s].v,
+               mask_of(batch->hits[s].lanes));
+    filter_footprints(prints, batch->count, image, texels);
+}
+
+/* Clamped to the levels that the state allows. */
+INLINE Ints level_of_detail(const TextureState *state, const uint8_t *table, Ints q) {
+    Ints lod = splat(state->lod_k);
+    if (!state->lod_fixed) {
+        Ints mantissa = q >> 16 & 127;
+        lod -= ((q >> 23 & 255) - 127) << (4 + state->lod_l);
+        lod -= look_up_32(table, mantissa >> 2) >> ((mantissa & 3) << 3) & 255;
+    }
+    return min_ints(max_ints(lod, splat(0)), splat(16 * state->max_level));
+}
+
+/* A nearest read is a bilinear one at the texel's centre. */
+INLINE void locate_in_level(Footprint *p, const TextureState *state, const Image *image,
+                            const Fragments *f, Ints levels, Mask nearest, Mask used) {
+    const Level level = level_at(state->wrap, image, levels);
+    Ints u = f->u >> levels, v = f->v >> levels;
+    locate(p, &level, choose(nearest, (u & ~15) + 8, u), choose(nearest, (v & ~15) + 8, v), used);
+}
+
+static void sample_levels(const Batch *batch, const TextureState *shared, const Image *image,
+                          Colors *texels) {
+    const TextureState state = *shared;
+    const uint8_t *table = lod_tables()->entries[state.lod_l];
+    Mask nearest_if_magnified = mask_of(state.filter == FILTER_NEAREST ? ALL_LANES : 0);
+    Mask nearest_if_minified = mask_of(state.min_filter == FILTER_NEAREST ? ALL_LANES : 0);
+    Footprint prints[BATCH_SLOTS];
+    Ints lods[BATCH_SLOTS];
+    uint8_t between[BATCH_SLOTS]; /* the slots that read a second level too */
+    unsigned between_count = 0;
+    for (unsigned s = 0; s < batch->count; s++) {
+        Mask used = mask_of(batch->hits[s].lanes);
+        Ints lod = lods[s] = level_of_detail(&state, table, batch->slots[s].q);
+        Mask minified = is_less(splat(0), lod);
+        Ints level = state.mip == MIP_NONE ? splat(0) : (lod + 8 * (state.mip == MIP_NEAREST)) >> 4;
+        locate_in_level(&prints[s], &state, image, &batch->slots[s], level,
+                        (minified & nearest_if_minified) | (~minified & nearest_if_magnified),
+                        used);
+        between[between_count] = (uint8_t)s;
+        between_count += mask_bits(used & is_less(splat(0), lod & 15)) != 0;
+    }
+    filter_footprints(prints, batch->count, image, texels);
+    if (state.mip != MIP_LINEAR)
+        return;
+
+    Colors coarser[BATCH_SLOTS];
+    for (unsigned i = 0; i < between_count; i++) {
+        unsigned s = between[i];
+        locate_in_level(&prints[i], &state, image, &batch->slots[s], (lods[s] + 15) >> 4,
+                        nearest_if_minified, mask_of(batch->hits[s].lanes));
+    }
+    filter_footprints(prints, between_count, image, coarser);
+    for (unsigned i = 0; i < between_count; i++) {
+        unsigned s = between[i];
+        texels[s] = lerp_colors(texels[s], coarser[i], in_both_halves(lods[s] & 15));
+    }
+}
+
+static void sample_texture(const Batch *batch, Colors *texels) {
+    const TextureState *state = &batch->program->state->texture;
+    const Image *image = batch->program->texture;
+    if (state->max_level > 0) {
+        sample_levels(batch, state, image, texels);
+    } else if (state->filter == FILTER_LINEAR) {
+        sample_bilinear(batch, state->wrap, image, texels);
+    } else {
+        Ints words[BATCH_SLOTS];
+        sample_nearest(batch, state->wrap, image, words);
+        for (unsigned s = 0; s < batch->count; s++)
+            texels[s] = unpack_colors(words[s]);
+    }
+}

@@ -1,0 +1,67 @@
+/* Vector types of LANES 32-bit lanes, and the operations on them that need no instruction set.
+ *
+ * A vector holds a block of pixels: four across and LANES / 4 down. Whoever includes this has
+ * defined LANES, and the lane lists EVEN_LANES, ODD_LANES (of two vectors), LANE_COLUMNS and
+ * LANE_ROWS. Kernels are compiled with -fwrapv, as lanes outside a primitive may overflow, and
+ * without strict aliasing, as vectors are also read word by word. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
+typedef uint16_t UShorts __attribute__((vector_size(4 * LANES)));
+typedef double Doubles __attribute__((vector_size(4 * LANES))); /* half a block */
+
+enum { BLOCK_WIDTH = 4, BLOCK_HEIGHT = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
+
+INLINE Ints splat(int32_t value) {
+    return (Ints){0} + value;
+}
+
+INLINE Floats splat_float(float value) {
+    return value - (Floats){0};
+}
+
+INLINE Ints load(const void *unaligned) {
+    Ints v;
+    memcpy(&v, unaligned, sizeof v);
+    return v;
+}
+
+INLINE Floats to_floats(Ints v) {
+    return __builtin_convertvector(v, Floats);
+}
+
+INLINE Ints truncate_floats(Floats v) {
+    return __builtin_convertvector(v, Ints);
+}
+
+INLINE Ints shift_right(Ints v, int bits) {
+    return (Ints)((Words)v >> bits);
+}
+
+INLINE Ints even_lanes(Ints low, Ints high) {
+    return __builtin_shufflevector(low, high, EVEN_LANES);
+}
+
+INLINE Ints odd_lanes(Ints low, Ints high) {
+    return __builtin_shufflevector(low, high, ODD_LANES);
+}
+
+/* A block whose columns, or rows, hold the vector's first lanes. */
+INLINE Ints as_columns(Ints v) {
+    return __builtin_shufflevector(v, v, LANE_COLUMNS);
+}
+
+INLINE Ints as_rows(Ints v) {
+    return __builtin_shufflevector(v, v, LANE_ROWS);
+}
+
+/* Each lane's place in its block. */
+static const Ints lane_x = {LANE_COLUMNS}, lane_y = {LANE_ROWS};

@@ -1,0 +1,90 @@
+#include "render/soft/soft.h"
+
+#include "render/soft/kernel.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+const char *const simd_names[] = {"portable", "avx2", "avx512", NULL};
+
+static Kernel *const kernels[SIMD_LEVEL_COUNT] = {
+    [SIMD_PORTABLE] = kernel_portable,
+#ifdef __x86_64__
+    [SIMD_AVX2] = kernel_avx2,
+    [SIMD_AVX512] = kernel_avx512,
+#endif
+};
+
+SimdLevel simd_best(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl"))
+        return SIMD_AVX512;
+    if (__builtin_cpu_supports("avx2"))
+        return SIMD_AVX2;
+#endif
+    return SIMD_PORTABLE;
+}
+
+typedef struct {
+    HostCanvas host;
+    Pool *pool;
+    Kernel *kernel;
+    Programs programs;
+    Bins bins;
+    Round round;
+} Soft;
+
+static void draw_tile(void *context, size_t tile) {
+    const Soft *soft = context;
+    if ((soft->round.clear || !bins_tile_is_empty(&soft->bins, tile)) &&
+        !deadline_is_due(soft->round.pass->deadline))
+        soft->kernel(&soft->round, tile);
+}
+
+static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
+    Soft *soft = (Soft *)canvas;
+    if (!programs_compile(&soft->programs, pass))
+        return error_no_memory(error);
+    bins_begin(&soft->bins, pass);
+    bool clear = pass->pass->clear;
+    do {
+        if (!bins_fill(&soft->bins, soft->pool))
+            return error_no_memory(error);
+        bool depth_is_wanted = pass->keep_depth || !bins_are_done(&soft->bins);
+        soft->round = (Round){
+            .pass = pass,
+            .programs = soft->programs.by_draw.items,
+            .bins = &soft->bins,
+            .clear = clear,
+            .load_depth = soft->programs.use_depth,
+            .store_depth = pass->depth && depth_is_wanted && (clear || soft->programs.write_depth),
+        };
+        pool_run(soft->pool, bins_tile_count(&soft->bins), draw_tile, soft);
+        if (!deadline_check(pass->deadline, error))
+            return false;
+        clear = false;
+    } while (!bins_are_done(&soft->bins));
+    return true;
+}
+
+static void close_canvas(Canvas *canvas) {
+    Soft *soft = (Soft *)canvas;
+    host_canvas_release(&soft->host);
+    programs_free(&soft->programs);
+    bins_free(&soft->bins);
+    free(soft);
+}
+
+Canvas *soft_open(Pool *pool, SimdLevel level) {
+    assert(level <= simd_best());
+    Soft *soft = calloc(1, sizeof *soft);
+    if (!soft)
+        return NULL;
+    host_canvas_init(&soft->host);
+    soft->host.canvas.close = close_canvas;
+    soft->host.run_pass = run_pass;
+    soft->pool = pool;
+    soft->kernel = kernels[level];
+    return &soft->host.canvas;
+}

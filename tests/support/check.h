@@ -1,0 +1,19 @@
+/* cmocka, with the headers that it needs first. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* Defines a test that has no use for cmocka's state. */
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+/* Fails with the text of the Error in scope. */
+#define assert_no_error(call)                                                                      \
+    do {                                                                                           \
+        if (!(call))                                                                               \
+            fail_msg("%s", error.text);                                                            \
+    } while (0)
