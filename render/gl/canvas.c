@@ -1,0 +1,276 @@
+#include "render/gl/canvas.h"
+
+#include "render/lifetimes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    GlBuffer buffer;
+    int width, height;
+} Target;
+
+/* A plane in host memory. */
+typedef struct {
+    GlBuffer buffer;
+    Image *image; /* NULL until this frame's is read; its pixels are the buffer's */
+} ReadBack;
+
+typedef struct {
+    Canvas canvas;
+    GlThread *thread;
+    GlDevice *device;
+    ARRAY(Target) targets; /* by surface number; the fixed ones last from frame to frame */
+    Target tags;
+    ReadBack planes[PLANE_COUNT];
+} GlCanvas;
+
+/* The walk over one list. */
+typedef struct {
+    GlCanvas *canvas;
+    const DrawList *list;
+    const DrawOptions *options;
+    size_t *last_pass;
+    GlRoundBuffers buffers;
+    size_t pass;
+    GlCursor cursor;
+    bool has_begun, ok;
+    Error *error;
+} Walk;
+
+static size_t plane_bytes(int width, int height) {
+    return sizeof(uint32_t) * (size_t)width * (size_t)height;
+}
+
+static bool has_size(const Target *target, int width, int height) {
+    return target->buffer.name && target->width == width && target->height == height;
+}
+
+static bool fit(const Walk *walk, Target *target, int width, int height) {
+    target->width = width;
+    target->height = height;
+    return gl_spares_take(&walk->canvas->device->spares, &target->buffer, BUFFER_ON_DEVICE,
+                          plane_bytes(width, height), walk->error);
+}
+
+static void open_surface(void *context, uint32_t number) {
+    Walk *walk = context;
+    const Surface *surface = &walk->list->surfaces.items[number];
+    Target *target = &walk->canvas->targets.items[number];
+    if (!walk->ok || surface->image || has_size(target, surface->width, surface->height))
+        return;
+    walk->ok = fit(walk, target, surface->width, surface->height);
+    if (walk->ok && number == SURFACE_PREVIOUS)
+        glClearNamedBufferData(target->buffer.name, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                               NULL);
+}
+
+static void close_surface(void *context, uint32_t number) {
+    Walk *walk = context;
+    if (number >= SURFACE_FIXED_COUNT && walk->last_pass[number] == walk->pass)
+        gl_spares_give(&walk->canvas->device->spares, &walk->canvas->targets.items[number].buffer);
+}
+
+static bool send(const Walk *walk, GlBuffer *buffer, const void *data, size_t bytes) {
+    if (!gl_spares_take(&walk->canvas->device->spares, buffer, BUFFER_ON_DEVICE, bytes,
+                        walk->error))
+        return false;
+    glNamedBufferSubData(buffer->name, 0, (GLsizeiptr)bytes, data);
+    return true;
+}
+
+static bool begin_frame(Walk *walk) {
+    GlCanvas *canvas = walk->canvas;
+    const DrawList *list = walk->list;
+    size_t most = canvas->device->max_elements;
+    if (list->vertices.count > most / 2 || list->indices.count > most)
+        return FAIL(walk->error, ERROR_TOO_LARGE,
+                    "this GL device takes at most %zu vertices and %zu indices in a frame",
+                    most / 2, most);
+    if (!walk->options->tags)
+        gl_spares_give(&canvas->device->spares, &canvas->tags.buffer);
+    else if (!fit(walk, &canvas->tags, list->width, list->height))
+        return false;
+    return send(walk, &walk->buffers.vertices, list->vertices.items,
+                list->vertices.count * sizeof(Vertex)) &&
+           send(walk, &walk->buffers.indices, list->indices.items,
+                list->indices.count * sizeof(uint32_t));
+}
+
+static void end_frame(Walk *walk) {
+    GlCanvas *canvas = walk->canvas;
+    GlDevice *device = canvas->device;
+    gl_spares_give(&device->spares, &walk->buffers.vertices);
+    gl_spares_give(&device->spares, &walk->buffers.indices);
+    for (size_t i = SURFACE_FIXED_COUNT; !walk->ok && i < canvas->targets.count; i++)
+        gl_spares_give(&device->spares, &canvas->targets.items[i].buffer);
+    walk->ok = gl_heap_trim(&device->heap, walk->error) && walk->ok;
+}
+
+static bool run_round(Walk *walk, const Pass *pass) {
+    GlDevice *device = walk->canvas->device;
+    GlRound *round = &device->round;
+    const Target *targets = walk->canvas->targets.items;
+    if (!gl_round_plan(round, walk->list, pass, &walk->cursor, device->limits))
+        return error_no_memory(walk->error);
+    if (!round->header.clear && round->header.primitive_count == 0)
+        return true;
+    for (size_t i = 0; i < round->sources.count; i++)
+        round->sources.items[i].buffer = targets[round->surfaces.items[i]].buffer.name;
+    if (!gl_heap_place(&device->heap, round->sources.items, round->sources.count, walk->error))
+        return false;
+    gl_round_link(round, walk->list);
+
+    GlBuffer *planes = walk->buffers.planes, none = {0};
+    planes[PLANE_COLOR] = targets[pass->color].buffer;
+    planes[PLANE_DEPTH] = pass->has_depth ? targets[pass->depth].buffer : none;
+    planes[PLANE_TAG] = pass->color == SURFACE_COLOR ? walk->canvas->tags.buffer : none;
+    return gl_device_run_round(device, &walk->buffers, walk->error);
+}
+
+static void advance(Walk *walk) {
+    const Pass *pass = &walk->list->passes.items[walk->pass];
+    if (walk->cursor.draw == 0 && walk->cursor.primitive == 0)
+        lifetimes_visit(walk->list, pass, open_surface, walk);
+    walk->ok = walk->ok && run_round(walk, pass);
+    if (walk->cursor.draw == pass->draw_count) {
+        lifetimes_visit(walk->list, pass, close_surface, walk);
+        walk->pass++;
+        walk->cursor = (GlCursor){0};
+    }
+}
+
+static bool draw_step(void *context) {
+    Walk *walk = context;
+    GlDevice *device = walk->canvas->device;
+    walk->ok = !device->is_lost && (walk->has_begun || begin_frame(walk));
+    walk->has_begun = true;
+    if (walk->ok)
+        advance(walk);
+    walk->ok = gl_device_check(device, walk->error) && walk->ok &&
+               deadline_check(walk->options->deadline, walk->error);
+    if (walk->ok && walk->pass < walk->list->passes.count)
+        return true;
+    if (!device->is_lost)
+        end_frame(walk);
+    return false;
+}
+
+static void forget_planes(GlCanvas *canvas) {
+    for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
+        image_release(canvas->planes[plane].image);
+        canvas->planes[plane].image = NULL;
+    }
+}
+
+static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options, Error *error) {
+    GlCanvas *canvas = (GlCanvas *)base;
+    while (canvas->targets.count < list->surfaces.count)
+        if (!ARRAY_PUSH(canvas->targets, (Target){0}))
+            return error_no_memory(error);
+    forget_planes(canvas);
+
+    if (drawlist_reads_previous(list)) {
+        Target *targets = canvas->targets.items, last = targets[SURFACE_COLOR];
+        targets[SURFACE_COLOR] = targets[SURFACE_PREVIOUS];
+        targets[SURFACE_PREVIOUS] = last;
+    }
+
+    Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .error = error};
+    if (!walk.last_pass)
+        return error_no_memory(error);
+    gl_thread_run(canvas->thread, draw_step, &walk);
+    free(walk.last_pass);
+    return walk.ok;
+}
+
+typedef struct {
+    GlDevice *device;
+    const Target *from;
+    ReadBack *to;
+    Error *error;
+} Reading;
+
+static bool copy_to_host(const Reading *r) {
+    const size_t padding = 2 * sizeof(uint32_t); /* as every image has */
+    size_t bytes = plane_bytes(r->from->width, r->from->height);
+    GlBuffer *buffer = &r->to->buffer;
+    if (!gl_spares_take(&r->device->spares, buffer, BUFFER_READABLE, bytes + padding, r->error))
+        return false;
+    glCopyNamedBufferSubData(r->from->buffer.name, buffer->name, 0, 0, (GLsizeiptr)bytes);
+    gl_device_finish(r->device);
+    memset((char *)buffer->mapped + bytes, 0, padding);
+    r->device->planes_read_back++;
+    return true;
+}
+
+/* Copying a large plane out of the mapped buffer would take longer than drawing it did. */
+static Image *view_of(const Target *target, uint32_t *pixels, Error *error) {
+    Image *view = image_create(1, 1, 1);
+    if (!view) {
+        error_no_memory(error);
+        return NULL;
+    }
+    view->width = target->width;
+    view->height = target->height;
+    view->offsets[1] = target->width * target->height;
+    view->pixels = pixels;
+    return view;
+}
+
+static bool read_step(void *context) {
+    const Reading *r = context;
+    bool is_copied = !r->device->is_lost && copy_to_host(r);
+    if (gl_device_check(r->device, r->error) && is_copied)
+        r->to->image = view_of(r->from, r->to->buffer.mapped, r->error);
+    return false;
+}
+
+static const Target *target_of(const GlCanvas *canvas, Plane plane) {
+    if (plane == PLANE_TAG || canvas->targets.count == 0)
+        return &canvas->tags;
+    return &canvas->targets.items[plane == PLANE_COLOR ? SURFACE_COLOR : SURFACE_DEPTH];
+}
+
+static const Image *read_plane(Canvas *base, Plane plane, Error *error) {
+    GlCanvas *canvas = (GlCanvas *)base;
+    Reading reading = {canvas->device, target_of(canvas, plane), &canvas->planes[plane], error};
+    if (!reading.from->buffer.name)
+        error_set(error, ERROR_INTERNAL, "that plane was not drawn");
+    else if (!reading.to->image)
+        gl_thread_run(canvas->thread, read_step, &reading);
+    return reading.to->image;
+}
+
+static bool close_step(void *context) {
+    GlCanvas *canvas = context;
+    GlSpares *spares = &canvas->device->spares;
+    if (!canvas->device->is_lost) {
+        for (size_t i = 0; i < canvas->targets.count; i++)
+            gl_spares_give(spares, &canvas->targets.items[i].buffer);
+        for (Plane plane = 0; plane < PLANE_COUNT; plane++)
+            gl_spares_give(spares, &canvas->planes[plane].buffer);
+        gl_spares_give(spares, &canvas->tags.buffer);
+    }
+    gl_device_release(canvas->device);
+    return false;
+}
+
+static void close_canvas(Canvas *base) {
+    GlCanvas *canvas = (GlCanvas *)base;
+    gl_thread_run(canvas->thread, close_step, canvas);
+    forget_planes(canvas);
+    free(canvas->targets.items);
+    free(canvas);
+}
+
+Canvas *gl_canvas_open(GlThread *thread, GlDevice *device) {
+    GlCanvas *canvas = calloc(1, sizeof *canvas);
+    if (!canvas)
+        return NULL;
+    canvas->canvas = (Canvas){draw, read_plane, close_canvas};
+    canvas->thread = thread;
+    canvas->device = device;
+    device->references++;
+    return &canvas->canvas;
+}

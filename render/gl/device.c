@@ -1,0 +1,146 @@
+#include "render/gl/device.h"
+
+#include "render/formats.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Pixels' worth of work in a round, and in flight: a fraction of a second on a slow device. */
+    GPU_WORK = 1 << 28,
+    SOFTWARE_WORK = 1 << 22,
+    MASK_BYTES = 2 * (TARGET_MAX_SIDE / TILE_SIDE) * (ROUND_PRIMITIVES / 8),
+    /* Drivers keep a buffer's size in a signed 32-bit word. */
+    MAX_ELEMENTS = INT32_MAX / 16,
+};
+
+/* The context owns the buffer from here on. */
+static bool bind_scratch(GLuint binding, size_t size, Error *error) {
+    GlBuffer buffer;
+    if (!gl_buffer_create(&buffer, BUFFER_ON_DEVICE, size, error))
+        return false;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer.name);
+    return true;
+}
+
+static bool create_buffers(GlDevice *device, Error *error) {
+    GlBuffer tables;
+    if (!bind_scratch(BINDING_OUTLINES, (size_t)ROUND_PRIMITIVES * OUTLINE_BYTES, error) ||
+        !bind_scratch(BINDING_ATTRIBUTES, (size_t)ROUND_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
+        !bind_scratch(BINDING_MASKS, MASK_BYTES, error) ||
+        !gl_buffer_create(&tables, BUFFER_ON_DEVICE, sizeof(LodTables), error) ||
+        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlRoundHeader), error))
+        return false;
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, device->header.name);
+    glCreateTextures(GL_TEXTURE_BUFFER, UNIT_COUNT, device->views);
+    glBindTextures(0, UNIT_COUNT, device->views);
+    glNamedBufferSubData(tables.name, 0, sizeof(LodTables), lod_tables());
+    glTextureBuffer(device->views[UNIT_LOD_TABLES], GL_R8UI, tables.name);
+    return true;
+}
+
+static size_t max_elements(void) {
+    GLint elements = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &elements);
+    return elements < MAX_ELEMENTS ? (size_t)elements : MAX_ELEMENTS;
+}
+
+static bool start(GlDevice *device, const char *choice, size_t texture_budget, Error *error) {
+    if (!gl_context_open(&device->context, choice, error))
+        return false;
+    device->setup_program = gl_compile_setup(error);
+    device->tile_program = device->setup_program ? gl_compile_tile(error) : 0;
+    device->max_elements = max_elements();
+    if (!device->tile_program || !create_buffers(device, error) ||
+        !gl_heap_init(&device->heap, device->views[UNIT_HEAP], device->max_elements, texture_budget,
+                      error))
+        return false;
+    device->limits.work = device->context.is_software ? SOFTWARE_WORK : GPU_WORK;
+    device->limits.source_bytes = device->heap.budget;
+    return gl_device_check(device, error);
+}
+
+GlDevice *gl_device_open(const char *choice, size_t texture_budget, Error *error) {
+    GlDevice *device = calloc(1, sizeof *device);
+    if (!device) {
+        error_no_memory(error);
+        return NULL;
+    }
+    device->references = 1;
+    if (start(device, choice, texture_budget, error))
+        return device;
+    gl_device_release(device);
+    return NULL;
+}
+
+void gl_device_release(GlDevice *device) {
+    if (!device || --device->references > 0)
+        return;
+    gl_context_close(&device->context);
+    gl_round_free(&device->round);
+    gl_heap_release(&device->heap);
+    free(device);
+}
+
+bool gl_device_check(GlDevice *device, Error *error) {
+    if (device->is_lost)
+        return FAIL(error, ERROR_UNAVAILABLE, "the GL context was lost; try again");
+    GLenum reset = glGetGraphicsResetStatus(), code = glGetError();
+    device->is_lost = reset != GL_NO_ERROR || code != GL_NO_ERROR;
+    return !device->is_lost ||
+           FAIL(error, ERROR_UNAVAILABLE,
+                "the GL context was lost (reset status 0x%x, GL error 0x%x); try again", reset,
+                code);
+}
+
+static void bind_buffers(const GlDevice *device, const GlRoundBuffers *buffers) {
+    glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
+    glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_DRAWS, device->draws.name);
+    for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
+        /* The shader leaves an absent plane alone, but every block needs a buffer. */
+        GLuint name = buffers->planes[plane].name;
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_COLOR + plane,
+                         name ? name : buffers->planes[PLANE_COLOR].name);
+    }
+}
+
+static GLuint groups_of(uint32_t count, uint32_t size) {
+    return (count + size - 1) / size;
+}
+
+static void dispatch(const GlDevice *device, const GlRoundHeader *header) {
+    if (header->primitive_count > 0) {
+        glUseProgram(device->setup_program);
+        glDispatchCompute(groups_of(header->primitive_count, GROUP_PRIMITIVES), 1, 1);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    }
+    glUseProgram(device->tile_program);
+    glDispatchCompute(groups_of((uint32_t)header->width, TILE_SIDE),
+                      groups_of((uint32_t)header->height, TILE_SIDE), 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error) {
+    GlRound *round = &device->round;
+    size_t draw_bytes = round->draws.count * sizeof(GlDraw);
+    if (!gl_spares_take(&device->spares, &device->draws, BUFFER_ON_DEVICE, draw_bytes, error))
+        return false;
+    round->header.has_tags = buffers->planes[PLANE_TAG].name != 0;
+    glNamedBufferSubData(device->header.name, 0, sizeof round->header, &round->header);
+    glNamedBufferSubData(device->draws.name, 0, (GLsizeiptr)draw_bytes, round->draws.items);
+    bind_buffers(device, buffers);
+    dispatch(device, &round->header);
+
+    device->work_in_flight +=
+        round->work + (uint64_t)round->header.width * (uint64_t)round->header.height;
+    if (device->work_in_flight >= device->limits.work)
+        gl_device_finish(device);
+    else
+        glFlush(); /* so that the GPU draws this round while the next is planned */
+    return true;
+}
+
+void gl_device_finish(GlDevice *device) {
+    glFinish();
+    device->work_in_flight = 0;
+}

@@ -1,0 +1,44 @@
+/* A context with the programs and buffers that its canvases share. Only the GL thread uses it. */
+#pragma once
+
+#include "render/canvas.h"
+#include "render/gl/round.h"
+#include "render/gl/shaders.h"
+
+typedef struct {
+    GlContext context;
+    /* A lost device makes no more GL calls. It lasts as long as its canvases do, because the planes
+     * that they have returned lie in its memory. */
+    bool is_lost;
+    int references;
+    GLuint setup_program, tile_program;
+    GLuint views[UNIT_COUNT];
+    size_t max_elements; /* of a buffer texture */
+    GlBuffer header, draws;
+    GlSpares spares;
+    GlHeap heap;
+    GlRound round;
+    GlRoundLimits limits;
+    uint64_t work_in_flight;
+    size_t planes_read_back;
+} GlDevice;
+
+/* What a round reads and writes, besides textures. A plane that is not wanted is none. */
+typedef struct {
+    GlBuffer vertices, indices;
+    GlBuffer planes[PLANE_COUNT];
+} GlRoundBuffers;
+
+/* With one reference. Its context is current from now on. */
+GlDevice *gl_device_open(const char *choice, size_t texture_budget, Error *error);
+/* Accepts NULL. */
+void gl_device_release(GlDevice *device);
+
+/* False if the context has been lost or the driver has reported an error, now or earlier. */
+bool gl_device_check(GlDevice *device, Error *error);
+
+/* Sends the device's round, planned and linked. It may still be running on return. */
+bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error);
+
+/* Waits for everything sent so far. */
+void gl_device_finish(GlDevice *device);

@@ -1,0 +1,160 @@
+#include "render/gl/round.h"
+
+#include "render/geometry.h"
+#include "render/gl/shaders.h"
+
+#include <stdlib.h>
+
+static bool has_source(const GlRound *round, uint32_t surface) {
+    uint32_t source = round->source_of.items[surface];
+    return source < round->surfaces.count && round->surfaces.items[source] == surface;
+}
+
+static size_t bytes_of(const Surface *surface) {
+    return surface->image ? image_bytes(surface->image)
+                          : sizeof(uint32_t) * (size_t)surface->width * (size_t)surface->height;
+}
+
+/* Lists the surfaces that a draw samples, and returns how many. */
+static int sampled_surfaces(const DrawState *state, uint32_t surfaces[2]) {
+    int count = 0;
+    if (state->texture.enabled)
+        surfaces[count++] = state->texture.surface;
+    if (state->z_texture.op != ZTEX_DISABLE)
+        surfaces[count++] = state->z_texture.surface;
+    return count;
+}
+
+static bool has_room_for_sources(const GlRound *round, const DrawList *list, const Draw *draw,
+                                 size_t limit) {
+    uint32_t surfaces[2];
+    size_t more = 0;
+    for (int i = sampled_surfaces(&draw->state, surfaces); i-- > 0;)
+        more += has_source(round, surfaces[i]) ? 0 : bytes_of(&list->surfaces.items[surfaces[i]]);
+    return more == 0 || round->draws.count == 0 || round->source_bytes + more <= limit;
+}
+
+static bool add_sources(GlRound *round, const DrawList *list, const Draw *draw) {
+    uint32_t surfaces[2];
+    for (int i = sampled_surfaces(&draw->state, surfaces); i-- > 0;) {
+        if (has_source(round, surfaces[i]))
+            continue;
+        const Surface *surface = &list->surfaces.items[surfaces[i]];
+        GlSource source = {.image = surface->image, .bytes = bytes_of(surface)};
+        round->source_of.items[surfaces[i]] = (uint32_t)round->sources.count;
+        round->source_bytes += source.bytes;
+        if (!ARRAY_PUSH(round->sources, source) || !ARRAY_PUSH(round->surfaces, surfaces[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool add_draw(GlRound *round, const DrawList *list, const Draw *draw, uint32_t skipped) {
+    GlDraw part = {.state = draw->state,
+                   .prim = draw->prim,
+                   .indexed = draw->indexed,
+                   .first = draw->first,
+                   .id = draw->id,
+                   .skipped = skipped,
+                   .start = round->header.primitive_count};
+    if (state_is_textured(&draw->state)) {
+        const Surface *sized = &list->surfaces.items[state_sized_surface(&draw->state)];
+        part.st_scale[0] = (float)(16 * sized->width);
+        part.st_scale[1] = (float)(16 * sized->height);
+    } else {
+        part.state.stq = false;
+    }
+    return ARRAY_PUSH(round->draws, part) && add_sources(round, list, draw);
+}
+
+/* Adds up the work of primitives from `first`, until `end` or the limit. Returns where it stopped.
+ * A dispatch cannot be interrupted, so this is what bounds the time until a deadline is noticed. */
+static uint32_t weigh(GlRound *round, const DrawList *list, const Draw *draw, uint32_t first,
+                      uint32_t end, uint64_t limit) {
+    const Vertex *v = list->vertices.items;
+    Rect target = {0, 0, round->header.width, round->header.height};
+    uint64_t work = round->work;
+    uint32_t n = first;
+    for (; n < end && work < limit; n++) {
+        uint32_t corners[3];
+        draw_corners(list, draw, n, corners);
+        Rect box =
+            rect_intersect(pixel_box(&v[corners[0]], &v[corners[1]], &v[corners[2]]), target);
+        int width = max_int(box.x1 - box.x0 + 1, 0), height = max_int(box.y1 - box.y0 + 1, 0);
+        work += (uint64_t)width * (uint64_t)height;
+    }
+    round->work = work;
+    return n;
+}
+
+static bool begin(GlRound *round, const DrawList *list, const Pass *pass, bool is_first) {
+    const Surface *target = &list->surfaces.items[pass->color];
+    round->header = (GlRoundHeader){.width = target->width,
+                                    .height = target->height,
+                                    .color_format = pass->color_format,
+                                    .depth_format = pass->depth_format,
+                                    .has_depth = pass->has_depth,
+                                    .clear = pass->clear && is_first,
+                                    .clear_color = pass->clear_color,
+                                    .clear_depth = pass->has_depth ? pass->clear_depth : 0};
+    round->work = round->source_bytes = 0;
+    round->draws.count = round->sources.count = round->surfaces.count = 0;
+    while (round->source_of.count < list->surfaces.count)
+        if (!ARRAY_PUSH(round->source_of, 0))
+            return false;
+    return true;
+}
+
+bool gl_round_plan(GlRound *round, const DrawList *list, const Pass *pass, GlCursor *cursor,
+                   GlRoundLimits limits) {
+    if (!begin(round, list, pass, cursor->draw == 0 && cursor->primitive == 0))
+        return false;
+    for (; cursor->draw < pass->draw_count; *cursor = (GlCursor){cursor->draw + 1, 0}) {
+        const Draw *draw = &list->draws.items[pass->first_draw + cursor->draw];
+        uint32_t first = cursor->primitive, count = draw_primitive_count(draw);
+        uint32_t room = ROUND_PRIMITIVES - round->header.primitive_count;
+        if (count == 0)
+            continue;
+        if (room == 0 || round->work >= limits.work ||
+            !has_room_for_sources(round, list, draw, limits.source_bytes))
+            break;
+        if (!add_draw(round, list, draw, first))
+            return false;
+        uint32_t end = count - first > room ? first + room : count;
+        cursor->primitive = weigh(round, list, draw, first, end, limits.work);
+        round->header.primitive_count += cursor->primitive - first;
+        if (cursor->primitive < count)
+            break;
+    }
+    round->header.draw_count = (uint32_t)round->draws.count;
+    return true;
+}
+
+static GlPlacement placement_of(const GlRound *round, const DrawList *list, uint32_t number) {
+    const Surface *surface = &list->surfaces.items[number];
+    const Image *image = surface->image;
+    size_t start = round->sources.items[round->source_of.items[number]].offset / sizeof(uint32_t);
+    if (!image)
+        return (GlPlacement){surface->width, surface->height, {(uint32_t)start}};
+    GlPlacement placement = {image->width, image->height};
+    for (int level = 0; level < image->levels; level++)
+        placement.level_starts[level] = (uint32_t)start + (uint32_t)image->offsets[level];
+    return placement;
+}
+
+void gl_round_link(GlRound *round, const DrawList *list) {
+    for (size_t i = 0; i < round->draws.count; i++) {
+        GlDraw *draw = &round->draws.items[i];
+        if (draw->state.texture.enabled)
+            draw->textures[0] = placement_of(round, list, draw->state.texture.surface);
+        if (draw->state.z_texture.op != ZTEX_DISABLE)
+            draw->textures[1] = placement_of(round, list, draw->state.z_texture.surface);
+    }
+}
+
+void gl_round_free(GlRound *round) {
+    free(round->draws.items);
+    free(round->sources.items);
+    free(round->surfaces.items);
+    free(round->source_of.items);
+}

@@ -1,0 +1,72 @@
+#include "render/gl/shaders.h"
+
+#include "render/canvas.h"
+#include "render/formats.h"
+
+/* Declares `name`, a string that holds a file of render/gl/shaders. */
+#define EMBED(name, file)                                                                          \
+    __asm__(".pushsection .rodata\n" #name ":\n"                                                   \
+            ".incbin \"render/gl/shaders/" file "\"\n"                                             \
+            ".byte 0\n"                                                                            \
+            ".popsection");                                                                        \
+    extern const char name[] /* NOLINT(bugprone-macro-parentheses): a declaration */
+
+EMBED(state_glsl, "state.glsl");
+EMBED(geometry_glsl, "geometry.glsl");
+EMBED(coverage_glsl, "coverage.glsl");
+EMBED(sampler_glsl, "sampler.glsl");
+EMBED(pixel_glsl, "pixel.glsl");
+EMBED(setup_comp, "setup.comp");
+EMBED(tile_comp, "tile.comp");
+
+#define CONSTANT(name)                                                                             \
+    { #name, name }
+
+static const struct {
+    const char *name;
+    int value;
+} constants[] = {
+    CONSTANT(TILE_SIDE),        CONSTANT(GROUP_PRIMITIVES), CONSTANT(ROUND_PRIMITIVES),
+    CONSTANT(BINDING_DRAWS),    CONSTANT(BINDING_OUTLINES), CONSTANT(BINDING_ATTRIBUTES),
+    CONSTANT(BINDING_MASKS),    CONSTANT(BINDING_COLOR),    CONSTANT(BINDING_DEPTH),
+    CONSTANT(BINDING_TAGS),     CONSTANT(UNIT_VERTICES),    CONSTANT(UNIT_INDICES),
+    CONSTANT(UNIT_HEAP),        CONSTANT(UNIT_LOD_TABLES),  CONSTANT(IMAGE_MAX_LEVELS),
+    CONSTANT(COORDINATE_LIMIT), CONSTANT(LOD_TABLE_SIZE),   CONSTANT(TAG_NOTHING),
+};
+
+static GLuint link_source(const char *source, Error *error) {
+    GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
+    GLint is_linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    if (is_linked)
+        return program;
+    char log[1024] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    error_set(error, ERROR_UNAVAILABLE, "the GL driver refused a shader: %s", log);
+    return 0;
+}
+
+/* The driver's log names a file by its place in `files`, from 1. */
+static GLuint compile(const char *const *files, size_t count, Error *error) {
+    Buffer source = {0};
+    buffer_printf(&source, "#version 450 core\n");
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        buffer_printf(&source, "#define %s %d\n", constants[i].name, constants[i].value);
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&source, "#line 1 %zu\n%s", i + 1, files[i]);
+    GLuint program =
+        source.failed ? error_no_memory(error) : link_source((const char *)source.data, error);
+    buffer_free(&source);
+    return program;
+}
+
+GLuint gl_compile_setup(Error *error) {
+    const char *const files[] = {state_glsl, geometry_glsl, setup_comp};
+    return compile(files, COUNT_OF(files), error);
+}
+
+GLuint gl_compile_tile(Error *error) {
+    const char *const files[] = {state_glsl,   geometry_glsl, coverage_glsl,
+                                 sampler_glsl, pixel_glsl,    tile_comp};
+    return compile(files, COUNT_OF(files), error);
+}

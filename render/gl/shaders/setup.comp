@@ -1,0 +1,246 @@
+// The first half of render/reference/coverage.c, one invocation for each primitive; then binning.
+//
+// A primitive's bit is set in a mask for each row of tiles and each column of tiles that its box
+// reaches. A tile's candidates are its row's mask AND its column's, already in drawing order.
+
+layout(local_size_x = GROUP_PRIMITIVES) in;
+
+layout(binding = UNIT_VERTICES) uniform usamplerBuffer vertices;
+layout(binding = UNIT_INDICES) uniform usamplerBuffer indices;
+
+layout(std430, binding = BINDING_OUTLINES) restrict writeonly buffer Outlines {
+    Outline outlines[];
+};
+layout(std430, binding = BINDING_ATTRIBUTES) restrict writeonly buffer AttributeSets {
+    Attributes attribute_sets[];
+};
+layout(std430, binding = BINDING_MASKS) restrict writeonly buffer Masks {
+    uint masks[];
+};
+
+struct Vertex {
+    ivec2 at;
+    uint z, color;
+    vec2 st;
+    float q;
+    uint fog;
+};
+
+struct Primitive {
+    Vertex v[3];
+    uint mapping;
+    Outline outline;
+    Plane weights[2];
+    dvec2 totals;
+};
+
+const Plane ZERO = Plane(0.0lf, ivec2(0));
+
+uint draw_of(uint primitive) {
+    uint found = 0;
+    for (uint stride = 1u << findMSB(this_round.draw_count); stride > 0; stride >>= 1) {
+        uint next = min(found + stride, this_round.draw_count - 1);
+        found = draws[next].start <= primitive ? next : found;
+    }
+    return found;
+}
+
+uvec3 draw_corners(uint prim, uint first, uint n) {
+    uint count = prim == PRIM_POINTS ? 1 : prim >= PRIM_TRIANGLES && prim <= PRIM_FAN ? 3 : 2;
+    bool shares = prim == PRIM_LINE_STRIP || prim == PRIM_STRIP || prim == PRIM_FAN;
+    uint start = first + (shares ? n : n * count);
+    return uvec3(prim == PRIM_FAN ? first : start, start + uint(count > 1), start + count - 1);
+}
+
+Vertex vertex_at(uint corner, bool indexed) {
+    int number = int(indexed ? texelFetch(indices, int(corner)).x : corner);
+    uvec4 a = texelFetch(vertices, 2 * number), b = texelFetch(vertices, 2 * number + 1);
+    return Vertex(ivec2(a.xy), a.z, a.w, uintBitsToFloat(b.xy), uintBitsToFloat(b.z), b.w);
+}
+
+vec2 scale_st(Vertex v, vec2 scale, bool perspective) {
+    precise vec2 scaled = v.st * scale;
+    precise vec2 divided = scaled * q_reciprocal(v.q);
+    return perspective ? scaled
+                       : trunc(vec2(clamp_coordinate(divided.x), clamp_coordinate(divided.y)));
+}
+
+void prepare_stq(inout Primitive p, vec2 scale, bool is_sprite) {
+    if (is_sprite)
+        p.v[0].q = p.v[1].q;
+    bool perspective = p.v[0].q != p.v[1].q || p.v[0].q != p.v[2].q;
+    p.mapping = perspective ? MAP_PERSPECTIVE : MAP_AFFINE;
+    for (int i = 0; i < 3; i++)
+        p.v[i].st = scale_st(p.v[i], scale, perspective);
+}
+
+ivec4 pixel_box(ivec2 a, ivec2 b, ivec2 c) {
+    return (ivec4(min(a, min(b, c)), max(a, max(b, c))) + 15) >> 4;
+}
+
+// The plane that is `value` at the point `at` and rises by `slope` for each sixteenth.
+Plane plane_through(ivec2 at, double value, ivec2 slope) {
+    return Plane(value - double(slope.x) * at.x - double(slope.y) * at.y, 16 * slope);
+}
+
+// Negative wherever `plane` is below `least`. It is 16 times flatter, so that it fits 32 bits
+// across a tile.
+Plane at_least(Plane plane, int least) {
+    return Plane(floor((plane.origin - least) * 0.0625lf), plane.slope >> 4);
+}
+
+void set_up_point(inout Primitive p) {
+    ivec2 pixel = (p.v[0].at + 8) >> 4;
+    p.outline.box = ivec4(pixel, pixel + 1);
+    p.mapping = MAP_EXACT;
+}
+
+// `end` is (major, minor).
+bool has_left_pixel(ivec2 end, int direction) {
+    ivec2 offset = end - ((end + 8) & ~15);
+    int along = offset.x * direction, reach = along + abs(offset.y);
+    return along > 0 && (reach > 8 || (reach == 8 && offset.y >= 0));
+}
+
+// The reference rounds the line's minor coordinate at each step. The pixels that it picks are those
+// between two parallel edges, half a pixel to either side.
+void set_up_line(inout Primitive p) {
+    ivec2 start = p.v[0].at, span = p.v[1].at - start;
+    bool by_x = abs(span.x) >= abs(span.y);
+    ivec2 a = by_x ? start : start.yx, b = by_x ? p.v[1].at : p.v[1].at.yx;
+    int direction = b.x < a.x ? -1 : 1, extent = abs(b.x - a.x);
+    int first = ((a.x + 8) >> 4) + (has_left_pixel(a, direction) ? direction : 0);
+    int last = ((b.x + 8) >> 4) - (has_left_pixel(b, direction) ? 0 : direction);
+    ivec4 box = ivec4(direction > 0 ? first : last, (min(a.y, b.y) >> 4) - 1,
+                      (direction > 0 ? last : first) + 1, (max(a.y, b.y) >> 4) + 3);
+    p.outline.box = extent == 0 ? ivec4(0) : by_x ? box : box.yxwz;
+
+    ivec2 along = ivec2(direction, 0), across = ivec2(direction * (b.y - a.y), -extent);
+    along = by_x ? along : along.yx;
+    across = by_x ? across : across.yx;
+    p.outline.edges[0] = at_least(plane_through(start, 8.0lf * extent, across), 0);
+    p.outline.edges[1] = at_least(plane_through(start, 8.0lf * extent, -across), 1);
+    p.weights[0] = p.weights[1] = plane_through(start, 0, along);
+    p.totals = dvec2(extent);
+    p.v[2] = p.v[0]; // so that the second weight moves nothing but an exact V
+    p.mapping = p.mapping == MAP_PERSPECTIVE ? MAP_PERSPECTIVE : MAP_EXACT;
+}
+
+void set_up_sprite(inout Primitive p) {
+    Vertex a = p.v[0], b = p.v[1];
+    p.outline.box = pixel_box(a.at, b.at, b.at);
+    p.weights[0] = plane_through(a.at, 0, ivec2(sign(b.at.x - a.at.x), 0));
+    p.weights[1] = plane_through(a.at, 0, ivec2(0, sign(b.at.y - a.at.y)));
+    p.totals = dvec2(abs(b.at - a.at));
+    p.v[0] = b;
+    p.v[0].st = a.st;
+    p.mapping = MAP_EXACT;
+}
+
+Plane edge_function(ivec2 a, ivec2 b) {
+    return plane_through(a, 0, ivec2(a.y - b.y, b.x - a.x));
+}
+
+Plane inner_side(ivec2 a, ivec2 b) {
+    bool is_top_left = b.y < a.y || (b.y == a.y && b.x > a.x);
+    return at_least(edge_function(a, b), is_top_left ? 0 : 1);
+}
+
+void set_up_triangle(inout Primitive p) {
+    dvec2 ab = dvec2(p.v[1].at - p.v[0].at), ac = dvec2(p.v[2].at - p.v[0].at);
+    double area = ab.x * ac.y - ab.y * ac.x;
+    if (area < 0) {
+        Vertex second = p.v[1];
+        p.v[1] = p.v[2];
+        p.v[2] = second;
+    }
+    ivec2 a = p.v[0].at, b = p.v[1].at, c = p.v[2].at;
+    p.outline.box = area == 0 ? ivec4(0) : pixel_box(a, b, c);
+    p.outline.edges = Plane[3](inner_side(b, c), inner_side(c, a), inner_side(a, b));
+    p.weights = Plane[2](edge_function(c, a), edge_function(a, b));
+    p.totals = dvec2(abs(area));
+}
+
+Primitive set_up(uint d, uint n) {
+    uint prim = draws[d].prim;
+    uvec3 corners = draw_corners(prim, draws[d].first, n);
+    Primitive p;
+    for (int i = 0; i < 3; i++)
+        p.v[i] = vertex_at(corners[i], draws[d].indexed);
+    if (!draws[d].state.gouraud)
+        p.v[0].color = p.v[1].color = p.v[2].color;
+    p.mapping = MAP_AFFINE;
+    p.outline.edges = Plane[3](ZERO, ZERO, ZERO);
+    p.weights = Plane[2](ZERO, ZERO);
+    p.totals = dvec2(1);
+    if (draws[d].state.stq)
+        prepare_stq(p, vec2(draws[d].st_scale[0], draws[d].st_scale[1]), prim == PRIM_SPRITE);
+
+    if (prim == PRIM_POINTS)
+        set_up_point(p);
+    else if (prim == PRIM_SPRITE)
+        set_up_sprite(p);
+    else if (prim < PRIM_TRIANGLES)
+        set_up_line(p);
+    else
+        set_up_triangle(p);
+    return p;
+}
+
+Attributes attributes_of(Primitive p, uint d) {
+    Vertex a = p.v[0], b = p.v[1], c = p.v[2];
+    dvec2 inverses = dvec2(fine_reciprocal(p.totals.x), fine_reciprocal(p.totals.y));
+    precise dvec2 z_slopes = (dvec2(b.z, c.z) - double(a.z)) * inverses.x;
+    return Attributes(p.weights, p.totals, inverses, z_slopes,
+                      uvec3(a.color, b.color, c.color), a.z,
+                      vec3(a.st.x, b.st.x, c.st.x), reciprocal(float(p.totals.x)),
+                      vec3(a.st.y, b.st.y, c.st.y), a.fog | b.fog << 8 | c.fog << 16,
+                      vec3(a.q, b.q, c.q), d << 2 | p.mapping);
+}
+
+// Stores the primitive and returns its box, or all zeros if that is empty.
+ivec4 store_primitive(uint number) {
+    uint d = draw_of(number);
+    Primitive p = set_up(d, number - draws[d].start + draws[d].skipped);
+    Rect scissor = draws[d].state.scissor;
+    ivec2 size = ivec2(this_round.width, this_round.height);
+    ivec4 box = ivec4(max(p.outline.box.xy, max(ivec2(scissor.x0, scissor.y0), 0)),
+                      min(p.outline.box.zw, min(ivec2(scissor.x1, scissor.y1), size)));
+    if (box.x >= box.z || box.y >= box.w)
+        return ivec4(0);
+    outlines[number] = Outline(box, p.outline.edges);
+    attribute_sets[number] = attributes_of(p, d);
+    return box;
+}
+
+// By axis and primitive: the first tile reached | how many are << 16.
+shared uint reaches[2][GROUP_PRIMITIVES];
+
+uint mask_word(uint axis, uint line, uint word) {
+    uint bits = 0;
+    for (uint bit = 0; bit < 32; bit++) {
+        uint reach = reaches[axis][32 * word + bit];
+        bits |= uint(line - (reach & 0xffffu) < reach >> 16) << bit;
+    }
+    return bits;
+}
+
+void main() {
+    uint self = gl_LocalInvocationIndex, number = gl_GlobalInvocationID.x;
+    ivec4 box = ivec4(0);
+    if (number < this_round.primitive_count)
+        box = store_primitive(number);
+    uvec2 first = uvec2(box.xy) / TILE_SIDE, end = (uvec2(box.zw) + TILE_SIDE - 1) / TILE_SIDE;
+    reaches[0][self] = first.x | (end.x - first.x) << 16;
+    reaches[1][self] = first.y | (end.y - first.y) << 16;
+    barrier();
+
+    // The masks of the columns come first, and then those of the rows.
+    uvec2 tiles = (uvec2(this_round.width, this_round.height) + TILE_SIDE - 1) / TILE_SIDE;
+    uint word = self / 32;
+    for (uint line = self % 32; line < tiles.x + tiles.y; line += 32) {
+        bool is_row = line >= tiles.x;
+        masks[line * (ROUND_PRIMITIVES / 32) + number / 32] =
+            mask_word(uint(is_row), is_row ? line - tiles.x : line, word);
+    }
+}

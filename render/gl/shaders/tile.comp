@@ -1,0 +1,160 @@
+// render/reference/reference.c, turned inside out: a work group is a tile, and an invocation keeps
+// one pixel and takes the fragments that cover it, in order.
+//
+// The tile's candidates are taken a batch at a time. Each pixel first notes which of them cover it
+// and then shades only those, so neighbours work on different small triangles at the same moment.
+//
+// llvmpipe ends all loops once a shader has made 65,535 turns. A batch takes under 100, and a round
+// has at most ROUND_PRIMITIVES / BATCH batches.
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+
+layout(std430, binding = BINDING_OUTLINES) restrict readonly buffer Outlines {
+    Outline outlines[];
+};
+layout(std430, binding = BINDING_ATTRIBUTES) restrict readonly buffer AttributeSets {
+    Attributes attribute_sets[];
+};
+layout(std430, binding = BINDING_MASKS) restrict readonly buffer Masks {
+    uvec4 masks[];
+};
+layout(std430, binding = BINDING_COLOR) buffer Colors {
+    uint colors[];
+};
+layout(std430, binding = BINDING_DEPTH) buffer Depths {
+    uint depths[];
+};
+layout(std430, binding = BINDING_TAGS) buffer Tags {
+    uint tags[];
+};
+
+// Each invocation looks after the mask bits of one of setup.comp's groups.
+const uint GROUPS = TILE_SIDE * TILE_SIDE, GROUP_WORDS = GROUP_PRIMITIVES / 32;
+const uint BATCH = 32;
+
+shared uint candidate_bits[GROUPS * GROUP_WORDS];
+shared uint group_counts[GROUPS], group_starts[GROUPS];
+
+// A candidate's outline, from the tile's corner. Each edge is (slope.x, slope.y, origin).
+shared ivec3 batch_edges[BATCH][3];
+shared uvec2 batch_boxes[BATCH]; // a bit for each column | a bit for each row << 8; the primitive
+
+uint gather_group(uint group) {
+    const uint line_length = ROUND_PRIMITIVES / 128;
+    uint column = gl_WorkGroupID.x, row = gl_NumWorkGroups.x + gl_WorkGroupID.y, count = 0;
+    for (uint i = 0; i < GROUP_WORDS / 4; i++) {
+        uint at = group * (GROUP_WORDS / 4) + i;
+        uvec4 bits = masks[column * line_length + at] & masks[row * line_length + at];
+        for (uint word = 0; word < 4; word++) {
+            candidate_bits[4 * at + word] = bits[word];
+            count += uint(bitCount(bits[word]));
+        }
+    }
+    return count;
+}
+
+// Fills in the candidates' bits, and returns how many there are.
+uint gather_candidates() {
+    uint self = gl_LocalInvocationIndex;
+    uint groups = (this_round.primitive_count + GROUP_PRIMITIVES - 1) / GROUP_PRIMITIVES;
+    if (self < groups)
+        group_counts[self] = gather_group(self);
+    barrier();
+    uint start = 0, total = 0;
+    for (uint group = 0; group < groups; group++) {
+        uint count = group_counts[group];
+        start += group < self ? count : 0;
+        total += count;
+    }
+    group_starts[self] = start;
+    return total;
+}
+
+uint nth_candidate(uint n) {
+    uint group = 0;
+    for (uint stride = GROUPS / 2; stride > 0; stride >>= 1)
+        group += group_starts[group + stride] <= n ? stride : 0;
+    n -= group_starts[group];
+    uint word = group * GROUP_WORDS;
+    for (uint i = 1; i < GROUP_WORDS; i++) {
+        uint count = uint(bitCount(candidate_bits[word]));
+        word += uint(n >= count);
+        n -= n >= count ? count : 0;
+    }
+    uint bits = candidate_bits[word], bit = 0;
+    for (uint stride = 16; stride > 0; stride >>= 1) {
+        uint count = uint(bitCount(bits >> bit & ((1u << stride) - 1)));
+        bit += n >= count ? stride : 0;
+        n -= n >= count ? count : 0;
+    }
+    return 32 * word + bit;
+}
+
+void load_candidate(uint slot, uint primitive) {
+    // An edge moves less than this across a tile, so clamping keeps its sign.
+    const double far = 1 << 30;
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE_SIDE;
+    Outline outline = outlines[primitive];
+    for (int i = 0; i < 3; i++) {
+        Plane edge = outline.edges[i];
+        batch_edges[slot][i] = ivec3(edge.slope, int(clamp(plane_at(edge, corner), -far, far)));
+    }
+    ivec4 ends = ivec4(1) << clamp(outline.box - corner.xyxy, 0, TILE_SIDE);
+    batch_boxes[slot] = uvec2((ends.z - ends.x) | (ends.w - ends.y) << TILE_SIDE, primitive);
+}
+
+// A bit for each of the batch's first `count` candidates that covers this invocation's pixel.
+uint covering_candidates(uint count) {
+    ivec2 at = ivec2(gl_LocalInvocationID.xy);
+    uint own_bits = 1u << at.x | 1u << (TILE_SIDE + at.y), found = 0;
+    for (uint slot = 0; slot < count; slot++) {
+        int signs = 0;
+        for (int i = 0; i < 3; i++) {
+            ivec3 edge = batch_edges[slot][i];
+            signs |= edge.x * at.x + edge.y * at.y + edge.z;
+        }
+        found |= uint(signs >= 0 && (batch_boxes[slot].x & own_bits) == own_bits) << slot;
+    }
+    return found;
+}
+
+void draw_batch(uint count, ivec2 pixel, inout Stored stored) {
+    for (uint left = covering_candidates(count); left != 0; left &= left - 1) {
+        Attributes attributes = attribute_sets[batch_boxes[findLSB(left)].y];
+        pixel_shade(attributes.draw_and_mapping >> 2, interpolate(attributes, pixel), stored);
+    }
+}
+
+Stored load_pixel(int at) {
+    return Stored(colors[at], this_round.has_depth ? depths[at] : 0,
+                  this_round.has_tags ? tags[at] : 0);
+}
+
+void store_pixel(int at, Stored stored) {
+    colors[at] = stored.color;
+    if (this_round.has_depth)
+        depths[at] = stored.z;
+    if (this_round.has_tags)
+        tags[at] = stored.tag;
+}
+
+void main() {
+    uint self = gl_LocalInvocationIndex, total = gather_candidates();
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    int at = pixel.y * this_round.width + pixel.x;
+    bool is_inside = pixel.x < this_round.width && pixel.y < this_round.height;
+    bool may_change = is_inside && (total > 0 || this_round.clear);
+    Stored stored = Stored(this_round.clear_color, this_round.clear_depth, TAG_NOTHING);
+    if (may_change && !this_round.clear)
+        stored = load_pixel(at);
+    for (uint done = 0; done < total; done += BATCH) {
+        uint count = min(total - done, BATCH);
+        barrier();
+        if (self < count)
+            load_candidate(self, nth_candidate(done + self));
+        barrier();
+        draw_batch(count, pixel, stored);
+    }
+    if (may_change)
+        store_pixel(at, stored);
+}
