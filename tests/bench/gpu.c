@@ -1,0 +1,79 @@
+/* `gl` beside ordinary OpenGL on the same device, and beside `soft` on two threads. */
+#include "render/gl/gl.h"
+#include "tests/bench/race.h"
+
+#include <stdio.h>
+
+enum { SOFT_THREADS = 2, TEXTURE_BUDGET = 256 << 20 };
+
+static const double target_grid_ms = 1.5;
+
+typedef struct {
+    const Settings *settings;
+    GlContext context;
+    Canvas *soft, *compute;
+} Table;
+
+static bool add_row(const Table *table, int number, const Scene *scene, Error *error) {
+    Runner runners[] = {{"soft", table->soft},
+                        {"gl", table->compute},
+                        {"ordinary", .peer = peer_create(&table->context, &scene->list, error)}};
+    bool ok = runners[2].peer && race(table->settings, scene, runners, COUNT_OF(runners), error);
+    peer_destroy(runners[2].peer);
+    if (!ok)
+        return false;
+    double ms = runners[1].best_ms, ratio = runners[0].best_ms / ms;
+    printf("  %-24s %4d x %-4d %8.2f %12.2f %8.2f %8.1f", scene->name, scene->list.width,
+           scene->list.height, ms, runners[2].best_ms, runners[0].best_ms, ratio);
+    if (number == SCENE_38400)
+        printf("  target %.1f ms: %s", target_grid_ms, verdict(ms <= target_grid_ms));
+    printf("\n");
+    return true;
+}
+
+static bool print_table(const Table *table, Error *error) {
+    const Settings *settings = table->settings;
+    printf(
+        "gl on %s\n"
+        "gl sends the list's vertices each frame; ordinary GL's are static. Both read the colour\n"
+        "back. soft (%s) has %d threads, and gl is checked to equal it. Best of %d.\n",
+        table->context.description, simd_names[settings->simd], SOFT_THREADS, settings->runs);
+    printf("  %-24s %-11s %8s %12s %8s %8s\n", "scene", "size", "gl ms", "ordinary ms", "soft ms",
+           "soft/gl");
+    bool ok = true;
+    for (int i = 0; ok && i < scene_count(settings); i++) {
+        Scene scene;
+        scene_name(settings, i, scene.name);
+        if (!is_wanted(settings, scene.name))
+            continue;
+        ok = scene_make(&scene, settings, i, error) && add_row(table, i, &scene, error);
+        scene_free(&scene);
+    }
+    return ok;
+}
+
+static bool measure(Table *table, Error *error) {
+    Pool *pool = pool_create(SOFT_THREADS);
+    Gl *gl = gl_create(table->settings->gl_device, TEXTURE_BUDGET);
+    table->soft = pool ? soft_open(pool, table->settings->simd) : NULL;
+    bool ok = (gl && table->soft) || error_no_memory(error);
+    table->compute = ok ? gl_open(gl, error) : NULL;
+    ok = table->compute && print_table(table, error);
+    canvas_close(table->compute);
+    canvas_close(table->soft);
+    gl_destroy(gl);
+    pool_destroy(pool);
+    return ok;
+}
+
+bool bench_gpu(const Settings *settings, Error *error) {
+    Table table = {settings};
+    if (!gl_context_open(&table.context, settings->gl_device, error))
+        return false;
+    bool is_skipped = table.context.is_software && !settings->gl_device;
+    if (is_skipped)
+        printf("gl is not measured: there is no GPU. --gl-device llvmpipe measures it anyway.\n");
+    bool ok = is_skipped || measure(&table, error);
+    gl_context_close(&table.context);
+    return ok;
+}

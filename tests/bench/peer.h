@@ -1,0 +1,18 @@
+/* The peer: a draw list drawn with ordinary OpenGL, the way a game would draw it.
+ *
+ * Everything that can be is done once, ahead: vertex and index buffers, textures, samplers, and a
+ * shader for each combination of stages. Neighbouring draws with one state become one call. Where
+ * GL has no equal of a GS stage it does the nearest cheap thing, so its picture is only similar. */
+#pragma once
+
+#include "render/drawlist.h"
+#include "render/gl/context.h"
+
+typedef struct Peer Peer;
+
+/* The context is current. It and the list outlive the peer. */
+Peer *peer_create(const GlContext *context, const DrawList *list, Error *error);
+void peer_destroy(Peer *peer);
+
+/* Draws the frame and reads its colour back, valid until the next call; NULL on failure. */
+const uint32_t *peer_draw(Peer *peer, Error *error);

@@ -1,0 +1,22 @@
+/* The frames that are timed. */
+#pragma once
+
+#include "render/drawlist.h"
+#include "tests/bench/bench.h"
+
+typedef struct {
+    char name[64];
+    DrawList list;
+    Image *texture;
+} Scene;
+
+enum { SCENE_96, SCENE_4704, SCENE_38400, SCENE_BLENDED, SCENE_BUILT_IN_COUNT };
+
+int scene_count(const Settings *settings);
+void scene_name(const Settings *settings, int number, char name[64]);
+
+/* Free the scene even if this fails. */
+bool scene_make(Scene *scene, const Settings *settings, int number, Error *error);
+void scene_free(Scene *scene);
+
+size_t scene_primitive_count(const Scene *scene);
