@@ -301,10 +301,11 @@ static int expect_refusal(const char *reason) {
 
 /* Libraries read their variables once, so this takes a new process. */
 static bool is_refused_under(char *variable, char *reason) {
+    char self[4096] = "", *arguments[] = {"env", variable, self, reason, NULL};
     pid_t child;
     int status = -1;
-    if (posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *[]){"gl_test", reason, NULL},
-                    (char *[]){variable, NULL}) == 0)
+    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0 &&
+        posix_spawnp(&child, "env", NULL, NULL, arguments, environ) == 0)
         waitpid(child, &status, 0);
     return status == 0;
 }

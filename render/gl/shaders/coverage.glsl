@@ -38,8 +38,8 @@ int coordinate_along(vec3 ends, double travelled, double total, double inverse_t
 
 Fragment interpolate(Attributes a, ivec2 pixel) {
     // Only the pixel at a line's end can lie beyond its vertices.
-    dvec2 e = clamp(dvec2(plane_at(a.weights[0], pixel), plane_at(a.weights[1], pixel)), dvec2(0),
-                    a.totals);
+    dvec2 e = dvec2(plane_at(a.weight1, pixel), plane_at(a.weight2, pixel));
+    e = clamp(e, dvec2(0), a.totals);
     precise vec2 w = vec2(e) * a.scale;
     Fragment f;
     f.pixel = pixel;

@@ -3,6 +3,9 @@
 // Where the reference has 64-bit integers these shaders have doubles, which every GL 4 driver
 // offers. No such value reaches 2^53, so they are exact. Arithmetic that does round is `precise`,
 // which forbids fusing and reordering it.
+//
+// No double may be in a local array, or in a struct that has one: NVIDIA's compiler (580) keeps
+// those in 32-bit registers and so rounds them to floats.
 
 const float COLOR_BIAS = 1.0 / 1024, UV_BIAS = 1.0 / 32;
 const double Z_BIAS = 1.0lf / 1024;
@@ -17,18 +20,19 @@ struct Plane {
 // Every kind of primitive covers the pixels of a box at which three planes are not negative.
 struct Outline {
     ivec4 box;
-    Plane edges[3];
+    Plane edge0, edge1, edge2;
 };
 
-// Vertex i + 1 weighs weights[i] / totals[i]. Only a sprite's two totals differ.
+// Vertices 1 and 2 weigh weight1 / totals.x and weight2 / totals.y. Only in a sprite do the two
+// totals differ.
 struct Attributes {
-    Plane weights[2];
+    Plane weight1, weight2;
     dvec2 totals, inverse_totals;
     dvec2 z_slopes;
     uvec3 colors;
     uint z;
     vec3 s;
-    float scale; // 1 / totals[0]
+    float scale; // 1 / totals.x
     vec3 t;
     uint fogs; // a byte for each vertex
     vec3 q;

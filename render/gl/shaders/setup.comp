@@ -27,10 +27,10 @@ struct Vertex {
 };
 
 struct Primitive {
-    Vertex v[3];
+    Vertex v0, v1, v2;
     uint mapping;
     Outline outline;
-    Plane weights[2];
+    Plane weight1, weight2;
     dvec2 totals;
 };
 
@@ -67,11 +67,12 @@ vec2 scale_st(Vertex v, vec2 scale, bool perspective) {
 
 void prepare_stq(inout Primitive p, vec2 scale, bool is_sprite) {
     if (is_sprite)
-        p.v[0].q = p.v[1].q;
-    bool perspective = p.v[0].q != p.v[1].q || p.v[0].q != p.v[2].q;
+        p.v0.q = p.v1.q;
+    bool perspective = p.v0.q != p.v1.q || p.v0.q != p.v2.q;
     p.mapping = perspective ? MAP_PERSPECTIVE : MAP_AFFINE;
-    for (int i = 0; i < 3; i++)
-        p.v[i].st = scale_st(p.v[i], scale, perspective);
+    p.v0.st = scale_st(p.v0, scale, perspective);
+    p.v1.st = scale_st(p.v1, scale, perspective);
+    p.v2.st = scale_st(p.v2, scale, perspective);
 }
 
 ivec4 pixel_box(ivec2 a, ivec2 b, ivec2 c) {
@@ -90,7 +91,7 @@ Plane at_least(Plane plane, int least) {
 }
 
 void set_up_point(inout Primitive p) {
-    ivec2 pixel = (p.v[0].at + 8) >> 4;
+    ivec2 pixel = (p.v0.at + 8) >> 4;
     p.outline.box = ivec4(pixel, pixel + 1);
     p.mapping = MAP_EXACT;
 }
@@ -105,9 +106,9 @@ bool has_left_pixel(ivec2 end, int direction) {
 // The reference rounds the line's minor coordinate at each step. The pixels that it picks are those
 // between two parallel edges, half a pixel to either side.
 void set_up_line(inout Primitive p) {
-    ivec2 start = p.v[0].at, span = p.v[1].at - start;
+    ivec2 start = p.v0.at, span = p.v1.at - start;
     bool by_x = abs(span.x) >= abs(span.y);
-    ivec2 a = by_x ? start : start.yx, b = by_x ? p.v[1].at : p.v[1].at.yx;
+    ivec2 a = by_x ? start : start.yx, b = by_x ? p.v1.at : p.v1.at.yx;
     int direction = b.x < a.x ? -1 : 1, extent = abs(b.x - a.x);
     int first = ((a.x + 8) >> 4) + (has_left_pixel(a, direction) ? direction : 0);
     int last = ((b.x + 8) >> 4) - (has_left_pixel(b, direction) ? 0 : direction);
@@ -118,22 +119,22 @@ void set_up_line(inout Primitive p) {
     ivec2 along = ivec2(direction, 0), across = ivec2(direction * (b.y - a.y), -extent);
     along = by_x ? along : along.yx;
     across = by_x ? across : across.yx;
-    p.outline.edges[0] = at_least(plane_through(start, 8.0lf * extent, across), 0);
-    p.outline.edges[1] = at_least(plane_through(start, 8.0lf * extent, -across), 1);
-    p.weights[0] = p.weights[1] = plane_through(start, 0, along);
+    p.outline.edge0 = at_least(plane_through(start, 8.0lf * extent, across), 0);
+    p.outline.edge1 = at_least(plane_through(start, 8.0lf * extent, -across), 1);
+    p.weight1 = p.weight2 = plane_through(start, 0, along);
     p.totals = dvec2(extent);
-    p.v[2] = p.v[0]; // so that the second weight moves nothing but an exact V
+    p.v2 = p.v0; // so that the second weight moves nothing but an exact V
     p.mapping = p.mapping == MAP_PERSPECTIVE ? MAP_PERSPECTIVE : MAP_EXACT;
 }
 
 void set_up_sprite(inout Primitive p) {
-    Vertex a = p.v[0], b = p.v[1];
+    Vertex a = p.v0, b = p.v1;
     p.outline.box = pixel_box(a.at, b.at, b.at);
-    p.weights[0] = plane_through(a.at, 0, ivec2(sign(b.at.x - a.at.x), 0));
-    p.weights[1] = plane_through(a.at, 0, ivec2(0, sign(b.at.y - a.at.y)));
+    p.weight1 = plane_through(a.at, 0, ivec2(sign(b.at.x - a.at.x), 0));
+    p.weight2 = plane_through(a.at, 0, ivec2(0, sign(b.at.y - a.at.y)));
     p.totals = dvec2(abs(b.at - a.at));
-    p.v[0] = b;
-    p.v[0].st = a.st;
+    p.v0 = b;
+    p.v0.st = a.st;
     p.mapping = MAP_EXACT;
 }
 
@@ -147,17 +148,20 @@ Plane inner_side(ivec2 a, ivec2 b) {
 }
 
 void set_up_triangle(inout Primitive p) {
-    dvec2 ab = dvec2(p.v[1].at - p.v[0].at), ac = dvec2(p.v[2].at - p.v[0].at);
+    dvec2 ab = dvec2(p.v1.at - p.v0.at), ac = dvec2(p.v2.at - p.v0.at);
     double area = ab.x * ac.y - ab.y * ac.x;
     if (area < 0) {
-        Vertex second = p.v[1];
-        p.v[1] = p.v[2];
-        p.v[2] = second;
+        Vertex second = p.v1;
+        p.v1 = p.v2;
+        p.v2 = second;
     }
-    ivec2 a = p.v[0].at, b = p.v[1].at, c = p.v[2].at;
+    ivec2 a = p.v0.at, b = p.v1.at, c = p.v2.at;
     p.outline.box = area == 0 ? ivec4(0) : pixel_box(a, b, c);
-    p.outline.edges = Plane[3](inner_side(b, c), inner_side(c, a), inner_side(a, b));
-    p.weights = Plane[2](edge_function(c, a), edge_function(a, b));
+    p.outline.edge0 = inner_side(b, c);
+    p.outline.edge1 = inner_side(c, a);
+    p.outline.edge2 = inner_side(a, b);
+    p.weight1 = edge_function(c, a);
+    p.weight2 = edge_function(a, b);
     p.totals = dvec2(abs(area));
 }
 
@@ -165,13 +169,14 @@ Primitive set_up(uint d, uint n) {
     uint prim = draws[d].prim;
     uvec3 corners = draw_corners(prim, draws[d].first, n);
     Primitive p;
-    for (int i = 0; i < 3; i++)
-        p.v[i] = vertex_at(corners[i], draws[d].indexed);
+    p.v0 = vertex_at(corners[0], draws[d].indexed);
+    p.v1 = vertex_at(corners[1], draws[d].indexed);
+    p.v2 = vertex_at(corners[2], draws[d].indexed);
     if (!draws[d].state.gouraud)
-        p.v[0].color = p.v[1].color = p.v[2].color;
+        p.v0.color = p.v1.color = p.v2.color;
     p.mapping = MAP_AFFINE;
-    p.outline.edges = Plane[3](ZERO, ZERO, ZERO);
-    p.weights = Plane[2](ZERO, ZERO);
+    p.outline = Outline(ivec4(0), ZERO, ZERO, ZERO);
+    p.weight1 = p.weight2 = ZERO;
     p.totals = dvec2(1);
     if (draws[d].state.stq)
         prepare_stq(p, vec2(draws[d].st_scale[0], draws[d].st_scale[1]), prim == PRIM_SPRITE);
@@ -188,10 +193,10 @@ Primitive set_up(uint d, uint n) {
 }
 
 Attributes attributes_of(Primitive p, uint d) {
-    Vertex a = p.v[0], b = p.v[1], c = p.v[2];
+    Vertex a = p.v0, b = p.v1, c = p.v2;
     dvec2 inverses = dvec2(fine_reciprocal(p.totals.x), fine_reciprocal(p.totals.y));
     precise dvec2 z_slopes = (dvec2(b.z, c.z) - double(a.z)) * inverses.x;
-    return Attributes(p.weights, p.totals, inverses, z_slopes,
+    return Attributes(p.weight1, p.weight2, p.totals, inverses, z_slopes,
                       uvec3(a.color, b.color, c.color), a.z,
                       vec3(a.st.x, b.st.x, c.st.x), reciprocal(float(p.totals.x)),
                       vec3(a.st.y, b.st.y, c.st.y), a.fog | b.fog << 8 | c.fog << 16,
@@ -208,7 +213,7 @@ ivec4 store_primitive(uint number) {
                       min(p.outline.box.zw, min(ivec2(scissor.x1, scissor.y1), size)));
     if (box.x >= box.z || box.y >= box.w)
         return ivec4(0);
-    outlines[number] = Outline(box, p.outline.edges);
+    outlines[number] = Outline(box, p.outline.edge0, p.outline.edge1, p.outline.edge2);
     attribute_sets[number] = attributes_of(p, d);
     return box;
 }

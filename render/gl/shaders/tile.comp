@@ -5,7 +5,8 @@
 // and then shades only those, so neighbours work on different small triangles at the same moment.
 //
 // llvmpipe ends all loops once a shader has made 65,535 turns. A batch takes under 100, and a round
-// has at most ROUND_PRIMITIVES / BATCH batches.
+// has at most ROUND_PRIMITIVES / BATCH batches. It also runs a loop's body once more after a test
+// at the top has failed, so the costly loops test at the bottom.
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 
@@ -90,15 +91,18 @@ uint nth_candidate(uint n) {
     return 32 * word + bit;
 }
 
-void load_candidate(uint slot, uint primitive) {
+ivec3 edge_in_tile(Plane edge, ivec2 corner) {
     // An edge moves less than this across a tile, so clamping keeps its sign.
     const double far = 1 << 30;
+    return ivec3(edge.slope, int(clamp(plane_at(edge, corner), -far, far)));
+}
+
+void load_candidate(uint slot, uint primitive) {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE_SIDE;
     Outline outline = outlines[primitive];
-    for (int i = 0; i < 3; i++) {
-        Plane edge = outline.edges[i];
-        batch_edges[slot][i] = ivec3(edge.slope, int(clamp(plane_at(edge, corner), -far, far)));
-    }
+    batch_edges[slot][0] = edge_in_tile(outline.edge0, corner);
+    batch_edges[slot][1] = edge_in_tile(outline.edge1, corner);
+    batch_edges[slot][2] = edge_in_tile(outline.edge2, corner);
     ivec4 ends = ivec4(1) << clamp(outline.box - corner.xyxy, 0, TILE_SIDE);
     batch_boxes[slot] = uvec2((ends.z - ends.x) | (ends.w - ends.y) << TILE_SIDE, primitive);
 }
@@ -119,10 +123,27 @@ uint covering_candidates(uint count) {
 }
 
 void draw_batch(uint count, ivec2 pixel, inout Stored stored) {
-    for (uint left = covering_candidates(count); left != 0; left &= left - 1) {
+    uint left = covering_candidates(count);
+    if (left == 0)
+        return;
+    do {
         Attributes attributes = attribute_sets[batch_boxes[findLSB(left)].y];
         pixel_shade(attributes.draw_and_mapping >> 2, interpolate(attributes, pixel), stored);
-    }
+        left &= left - 1;
+    } while (left != 0);
+}
+
+void draw_candidates(uint total, ivec2 pixel, inout Stored stored) {
+    uint self = gl_LocalInvocationIndex, done = 0;
+    do {
+        uint count = min(total - done, BATCH);
+        barrier();
+        if (self < count)
+            load_candidate(self, nth_candidate(done + self));
+        barrier();
+        draw_batch(count, pixel, stored);
+        done += count;
+    } while (done < total);
 }
 
 Stored load_pixel(int at) {
@@ -139,7 +160,7 @@ void store_pixel(int at, Stored stored) {
 }
 
 void main() {
-    uint self = gl_LocalInvocationIndex, total = gather_candidates();
+    uint total = gather_candidates();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     int at = pixel.y * this_round.width + pixel.x;
     bool is_inside = pixel.x < this_round.width && pixel.y < this_round.height;
@@ -147,14 +168,8 @@ void main() {
     Stored stored = Stored(this_round.clear_color, this_round.clear_depth, TAG_NOTHING);
     if (may_change && !this_round.clear)
         stored = load_pixel(at);
-    for (uint done = 0; done < total; done += BATCH) {
-        uint count = min(total - done, BATCH);
-        barrier();
-        if (self < count)
-            load_candidate(self, nth_candidate(done + self));
-        barrier();
-        draw_batch(count, pixel, stored);
-    }
+    if (total > 0)
+        draw_candidates(total, pixel, stored);
     if (may_change)
         store_pixel(at, stored);
 }
