@@ -7,11 +7,11 @@ enum { SPARES_MAX_BYTES = 192 << 20, SMALLEST_SIZE = 64 << 10 };
 bool gl_buffer_create(GlBuffer *buffer, GlBufferKind kind, size_t size, Error *error) {
     const GLbitfield mapping =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    bool is_mapped = kind == BUFFER_READABLE;
+    bool is_mapped = kind == BUFFER_MAPPED;
     *buffer = (GlBuffer){.kind = kind, .size = size};
     glCreateBuffers(1, &buffer->name);
     glNamedBufferStorage(buffer->name, (GLsizeiptr)size, NULL,
-                         is_mapped ? mapping | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
+                         is_mapped ? mapping | GL_CLIENT_STORAGE_BIT : 0);
     if (is_mapped)
         buffer->mapped = glMapNamedBufferRange(buffer->name, 0, (GLsizeiptr)size, mapping);
     GLenum code = glGetError();

@@ -7,7 +7,7 @@
 
 typedef enum {
     BUFFER_ON_DEVICE,
-    BUFFER_READABLE, /* in host memory that the GPU can write, and always mapped */
+    BUFFER_MAPPED, /* in host memory that the GPU can reach */
 } GlBufferKind;
 
 /* Zeroed is none. */

@@ -71,14 +71,6 @@ static void close_surface(void *context, uint32_t number) {
         gl_spares_give(&walk->canvas->device->spares, &walk->canvas->targets.items[number].buffer);
 }
 
-static bool send(const Walk *walk, GlBuffer *buffer, const void *data, size_t bytes) {
-    if (!gl_spares_take(&walk->canvas->device->spares, buffer, BUFFER_ON_DEVICE, bytes,
-                        walk->error))
-        return false;
-    glNamedBufferSubData(buffer->name, 0, (GLsizeiptr)bytes, data);
-    return true;
-}
-
 static bool begin_frame(Walk *walk) {
     GlCanvas *canvas = walk->canvas;
     const DrawList *list = walk->list;
@@ -91,10 +83,10 @@ static bool begin_frame(Walk *walk) {
         gl_spares_give(&canvas->device->spares, &canvas->tags.buffer);
     else if (!fit(walk, &canvas->tags, list->width, list->height))
         return false;
-    return send(walk, &walk->buffers.vertices, list->vertices.items,
-                list->vertices.count * sizeof(Vertex)) &&
-           send(walk, &walk->buffers.indices, list->indices.items,
-                list->indices.count * sizeof(uint32_t));
+    return gl_device_send(canvas->device, &walk->buffers.vertices, list->vertices.items,
+                          list->vertices.count * sizeof(Vertex), walk->error) &&
+           gl_device_send(canvas->device, &walk->buffers.indices, list->indices.items,
+                          list->indices.count * sizeof(uint32_t), walk->error);
 }
 
 static void end_frame(Walk *walk) {
@@ -117,7 +109,8 @@ static bool run_round(Walk *walk, const Pass *pass) {
         return true;
     for (size_t i = 0; i < round->sources.count; i++)
         round->sources.items[i].buffer = targets[round->surfaces.items[i]].buffer.name;
-    if (!gl_heap_place(&device->heap, round->sources.items, round->sources.count, walk->error))
+    if (!gl_heap_place(&device->heap, &device->uploader, round->sources.items, round->sources.count,
+                       walk->error))
         return false;
     gl_round_link(round, walk->list);
 
@@ -195,7 +188,7 @@ static bool copy_to_host(const Reading *r) {
     const size_t padding = 2 * sizeof(uint32_t); /* as every image has */
     size_t bytes = plane_bytes(r->from->width, r->from->height);
     GlBuffer *buffer = &r->to->buffer;
-    if (!gl_spares_take(&r->device->spares, buffer, BUFFER_READABLE, bytes + padding, r->error))
+    if (!gl_spares_take(&r->device->spares, buffer, BUFFER_MAPPED, bytes + padding, r->error))
         return false;
     glCopyNamedBufferSubData(r->from->buffer.name, buffer->name, 0, 0, (GLsizeiptr)bytes);
     gl_device_finish(r->device);

@@ -24,7 +24,8 @@ static bool bind_scratch(GLuint binding, size_t size, Error *error) {
 
 static bool create_buffers(GlDevice *device, Error *error) {
     GlBuffer tables;
-    if (!bind_scratch(BINDING_OUTLINES, (size_t)ROUND_PRIMITIVES * OUTLINE_BYTES, error) ||
+    if (!gl_uploader_init(&device->uploader, error) ||
+        !bind_scratch(BINDING_OUTLINES, (size_t)ROUND_PRIMITIVES * OUTLINE_BYTES, error) ||
         !bind_scratch(BINDING_ATTRIBUTES, (size_t)ROUND_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
         !bind_scratch(BINDING_MASKS, MASK_BYTES, error) ||
         !gl_buffer_create(&tables, BUFFER_ON_DEVICE, sizeof(LodTables), error) ||
@@ -33,7 +34,7 @@ static bool create_buffers(GlDevice *device, Error *error) {
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, device->header.name);
     glCreateTextures(GL_TEXTURE_BUFFER, UNIT_COUNT, device->views);
     glBindTextures(0, UNIT_COUNT, device->views);
-    glNamedBufferSubData(tables.name, 0, sizeof(LodTables), lod_tables());
+    gl_upload(&device->uploader, tables.name, 0, lod_tables(), sizeof(LodTables));
     glTextureBuffer(device->views[UNIT_LOD_TABLES], GL_R8UI, tables.name);
     return true;
 }
@@ -92,6 +93,14 @@ bool gl_device_check(GlDevice *device, Error *error) {
                 code);
 }
 
+bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t size,
+                    Error *error) {
+    if (!gl_spares_take(&device->spares, buffer, BUFFER_ON_DEVICE, size, error))
+        return false;
+    gl_upload(&device->uploader, buffer->name, 0, data, size);
+    return true;
+}
+
 static void bind_buffers(const GlDevice *device, const GlRoundBuffers *buffers) {
     glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
     glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
@@ -123,11 +132,10 @@ static void dispatch(const GlDevice *device, const GlRoundHeader *header) {
 bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error) {
     GlRound *round = &device->round;
     size_t draw_bytes = round->draws.count * sizeof(GlDraw);
-    if (!gl_spares_take(&device->spares, &device->draws, BUFFER_ON_DEVICE, draw_bytes, error))
+    if (!gl_device_send(device, &device->draws, round->draws.items, draw_bytes, error))
         return false;
     round->header.has_tags = buffers->planes[PLANE_TAG].name != 0;
-    glNamedBufferSubData(device->header.name, 0, sizeof round->header, &round->header);
-    glNamedBufferSubData(device->draws.name, 0, (GLsizeiptr)draw_bytes, round->draws.items);
+    gl_upload(&device->uploader, device->header.name, 0, &round->header, sizeof round->header);
     bind_buffers(device, buffers);
     dispatch(device, &round->header);
 

@@ -16,6 +16,7 @@ typedef struct {
     size_t max_elements; /* of a buffer texture */
     GlBuffer header, draws;
     GlSpares spares;
+    GlUploader uploader;
     GlHeap heap;
     GlRound round;
     GlRoundLimits limits;
@@ -36,6 +37,10 @@ void gl_device_release(GlDevice *device);
 
 /* False if the context has been lost or the driver has reported an error, now or earlier. */
 bool gl_device_check(GlDevice *device, Error *error);
+
+/* Makes `buffer`, which may be none, hold these bytes. */
+bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t size,
+                    Error *error);
 
 /* Sends the device's round, planned and linked. It may still be running on return. */
 bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error);

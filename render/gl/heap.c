@@ -101,7 +101,7 @@ static bool move_house(GlHeap *heap, size_t missing, Error *error) {
 }
 
 /* There is room, in the buffer and among the residents. */
-static size_t place_image(GlHeap *heap, const Image *image) {
+static size_t place_image(GlHeap *heap, GlUploader *uploader, const Image *image) {
     const GlResident *known = find(heap, image);
     if (known)
         return known->offset;
@@ -109,13 +109,14 @@ static size_t place_image(GlHeap *heap, const Image *image) {
     GlResident *slot = &heap->residents.items[at];
     memmove(slot + 1, slot, (heap->residents.count++ - at) * sizeof *slot);
     *slot = (GlResident){image->serial, heap->round, heap->used, bytes};
-    glNamedBufferSubData(heap->buffer.name, (GLintptr)heap->used, (GLsizeiptr)bytes, image->pixels);
+    gl_upload(uploader, heap->buffer.name, heap->used, image->pixels, bytes);
     heap->used += bytes;
     heap->bytes_sent += bytes;
     return slot->offset;
 }
 
-bool gl_heap_place(GlHeap *heap, GlSource *sources, size_t count, Error *error) {
+bool gl_heap_place(GlHeap *heap, GlUploader *uploader, GlSource *sources, size_t count,
+                   Error *error) {
     if (!ARRAY_RESERVE(heap->residents, count))
         return error_no_memory(error);
     heap->round++;
@@ -127,7 +128,7 @@ bool gl_heap_place(GlHeap *heap, GlSource *sources, size_t count, Error *error) 
     size_t top = heap->buffer.size;
     for (GlSource *source = sources; source < sources + count; source++) {
         if (source->image) {
-            source->offset = place_image(heap, source->image);
+            source->offset = place_image(heap, uploader, source->image);
             continue;
         }
         source->offset = top -= source->bytes;

@@ -5,7 +5,7 @@
  * buffer, which is larger if the budget allows, and the rest are forgotten. */
 #pragma once
 
-#include "render/gl/buffers.h"
+#include "render/gl/uploader.h"
 #include "render/image.h"
 #include "render/support/memory.h"
 
@@ -39,7 +39,8 @@ bool gl_heap_init(GlHeap *heap, GLuint view, size_t max_elements, size_t budget,
 void gl_heap_release(GlHeap *heap);
 
 /* Puts a round's sources in the heap and sets their offsets. Earlier offsets no longer hold. */
-bool gl_heap_place(GlHeap *heap, GlSource *sources, size_t count, Error *error);
+bool gl_heap_place(GlHeap *heap, GlUploader *uploader, GlSource *sources, size_t count,
+                   Error *error);
 
 /* Brings a heap that has outgrown its budget back within it. */
 bool gl_heap_trim(GlHeap *heap, Error *error);

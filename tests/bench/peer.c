@@ -99,7 +99,7 @@ static void send_mesh(Peer *peer) {
 static bool prepare_read_back(Peer *peer, const GlContext *context, Error *error) {
     size_t bytes = sizeof(uint32_t) * (size_t)peer->list->width * (size_t)peer->list->height;
     if (!context->is_software)
-        return gl_buffer_create(&peer->mapped, BUFFER_READABLE, bytes, error);
+        return gl_buffer_create(&peer->mapped, BUFFER_MAPPED, bytes, error);
     peer->pixels = arena_alloc(&peer->arena, bytes, 1);
     return peer->pixels || error_no_memory(error);
 }

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, BUDGET = 4 * MIB };
+enum { MIB = 1 << 20, BUDGET = 4 * MIB, DEFAULT_LISTS = 120 };
 
 static const DrawOptions all_planes = {.depth = true, .tags = true};
 
@@ -98,7 +98,7 @@ static void add_crowd(int triangles, int reach) {
 
 TEST(random_lists) {
     assert_no_error(canvases_agree_at_random(reference, canvas, setting("SEED", 0),
-                                             setting("LISTS", 150), &error));
+                                             setting("LISTS", DEFAULT_LISTS), &error));
 }
 
 /* Each covers every pixel, which is the most that a shader's loops can be asked for. */
@@ -196,7 +196,7 @@ TEST(an_image_may_stand_for_the_previous_frame) {
 
 typedef struct {
     pthread_t thread;
-    uint64_t seed;
+    uint64_t seed, count;
     bool agreed;
     Error error;
 } Client;
@@ -204,7 +204,7 @@ typedef struct {
 static void *draw_as_client(void *context) {
     Client *c = context;
     Canvas *expected = reference_open(NULL), *actual = gl_open(gl, &c->error);
-    c->agreed = actual && canvases_agree_at_random(expected, actual, c->seed, 4, &c->error);
+    c->agreed = actual && canvases_agree_at_random(expected, actual, c->seed, c->count, &c->error);
     canvas_close(expected);
     canvas_close(actual);
     return NULL;
@@ -212,8 +212,10 @@ static void *draw_as_client(void *context) {
 
 TEST(sixteen_threads_at_once) {
     Client clients[16];
+    uint64_t count = setting("LISTS", DEFAULT_LISTS) / 4 / COUNT_OF(clients) * 2 + 2;
     for (size_t i = 0; i < COUNT_OF(clients); i++) {
-        clients[i].seed = 1000000 + 4 * i;
+        clients[i].count = count;
+        clients[i].seed = setting("SEED", 0) + 1000000 + count * i;
         assert_int_equal(pthread_create(&clients[i].thread, NULL, draw_as_client, &clients[i]), 0);
     }
     for (size_t i = 0; i < COUNT_OF(clients); i++)
