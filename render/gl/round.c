@@ -1,6 +1,5 @@
 #include "render/gl/round.h"
 
-#include "render/geometry.h"
 #include "render/gl/shaders.h"
 
 #include <stdlib.h>
@@ -67,21 +66,34 @@ static bool add_draw(GlRound *round, const DrawList *list, const Draw *draw, uin
     return ARRAY_PUSH(round->draws, part) && add_sources(round, list, draw);
 }
 
+/* The pixels that three coordinates span, generously. The three distances add up to twice that. */
+static uint64_t span(int a, int b, int c) {
+    return (uint64_t)(abs(a - b) + abs(b - c) + abs(c - a)) / 32 + 1;
+}
+
+static const Vertex *vertex_at(const DrawList *list, const uint32_t *indices, uint32_t corner) {
+    return &list->vertices.items[indices ? indices[corner] : corner];
+}
+
 /* Adds up the work of primitives from `first`, until `end` or the limit. Returns where it stopped.
  * A dispatch cannot be interrupted, so this is what bounds the time until a deadline is noticed. */
 static uint32_t weigh(GlRound *round, const DrawList *list, const Draw *draw, uint32_t first,
                       uint32_t end, uint64_t limit) {
-    const Vertex *v = list->vertices.items;
-    Rect target = {0, 0, round->header.width, round->header.height};
+    const uint64_t target = (uint64_t)round->header.width * (uint64_t)round->header.height;
     uint64_t work = round->work;
+    /* As draw_corners, whose choices would double the time if they were made for each primitive. */
+    const uint32_t count = (uint32_t)prim_corner_count(draw->prim);
+    const uint32_t stride = prim_shares_vertices(draw->prim) ? 1 : count;
+    const uint32_t hub_stride = draw->prim == PRIM_FAN ? 0 : stride;
+    const uint32_t *indices = draw->indexed ? list->indices.items : NULL;
     uint32_t n = first;
     for (; n < end && work < limit; n++) {
-        uint32_t corners[3];
-        draw_corners(list, draw, n, corners);
-        Rect box =
-            rect_intersect(pixel_box(&v[corners[0]], &v[corners[1]], &v[corners[2]]), target);
-        int width = max_int(box.x1 - box.x0 + 1, 0), height = max_int(box.y1 - box.y0 + 1, 0);
-        work += (uint64_t)width * (uint64_t)height;
+        uint32_t start = draw->first + n * stride;
+        const Vertex *a = vertex_at(list, indices, draw->first + n * hub_stride);
+        const Vertex *b = vertex_at(list, indices, start + (count > 1));
+        const Vertex *c = vertex_at(list, indices, start + count - 1);
+        uint64_t box = span(a->x, b->x, c->x) * span(a->y, b->y, c->y);
+        work += box < target ? box : target;
     }
     round->work = work;
     return n;
