@@ -46,6 +46,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
+$(call objects,api/about.c): api/openapi.json
 
 $(BUILD)/librefshot.a: $(call objects,$(core))
 	@$(RM) $@

@@ -25,6 +25,18 @@ Image *image_create(int width, int height, int levels) {
     return image;
 }
 
+Image *image_create_checked(int64_t width, int64_t height, int levels, Error *error) {
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE) {
+        error_set(error, ERROR_TOO_LARGE, "the picture is %lld x %lld; the limit is %d a side",
+                  (long long)width, (long long)height, IMAGE_MAX_SIDE);
+        return NULL;
+    }
+    Image *image = image_create((int)width, (int)height, levels);
+    if (!image)
+        error_no_memory(error);
+    return image;
+}
+
 Image *image_copy(const Image *image) {
     Image *copy = image_create(image->width, image->height, image->levels);
     if (copy)

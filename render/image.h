@@ -4,6 +4,8 @@
  * names must not change afterwards: back ends may keep a copy, found again by its serial. */
 #pragma once
 
+#include "render/support/error.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,6 +25,8 @@ typedef struct {
 
 /* An image with one reference and undefined content; NULL if memory ran out. */
 Image *image_create(int width, int height, int levels);
+/* The same for a size that a file states, which is refused if past the limit. */
+Image *image_create_checked(int64_t width, int64_t height, int levels, Error *error);
 Image *image_copy(const Image *image);
 /* Any thread may retain and release. Both accept NULL. */
 Image *image_retain(Image *image);

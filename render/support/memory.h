@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -31,6 +32,14 @@ typedef struct {
     const uint8_t *data;
     size_t size;
 } Bytes;
+
+static inline Bytes text_bytes(const char *text) {
+    return (Bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static inline bool bytes_start_with(Bytes bytes, const char *start) {
+    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
 
 /* Bytes being put together. After an append fails, `failed` stays set and later ones do nothing,
  * so a writer checks once at the end. A zero byte follows the content. */

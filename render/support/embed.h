@@ -1,0 +1,13 @@
+/* Files built into the program. The Makefile lists each as a prerequisite of the object. */
+#pragma once
+
+#include "render/support/memory.h"
+
+/* Defines `static Bytes name(void)`, the content of the file at `path`. */
+#define EMBED(name, path)                                                                          \
+    __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" path "\"\n" #name "_end:\n"        \
+            ".popsection");                                                                        \
+    static Bytes name(void) {                                                                      \
+        extern const uint8_t name##_start[], name##_end[];                                         \
+        return (Bytes){name##_start, (uintptr_t)name##_end - (uintptr_t)name##_start};             \
+    }
