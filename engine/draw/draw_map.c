@@ -1,0 +1,96 @@
+#include "engine/draw/draw_map.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* One frame being built. */
+typedef struct {
+    const StoredFrame *frame;
+    DrawList *list;
+    size_t *passes; /* by target; 0 until its first use makes it */
+} Replay;
+
+static size_t pass_of_target(Replay *replay, size_t target) {
+    if (!replay->passes[target])
+        replay->passes[target] = capture_target(replay->list, replay->frame->targets[target]);
+    return replay->passes[target];
+}
+
+static uint32_t surface_of(Replay *replay, const Sampled *sampled) {
+    DrawList *list = replay->list;
+    const int *box = sampled->box;
+    switch (sampled->origin) {
+    case FROM_IMAGE:
+        return drawlist_texture(list, sampled->image);
+    case FROM_TARGET: {
+        size_t pass = pass_of_target(replay, sampled->target);
+        return list->passes.items[pass].color;
+    }
+    case FROM_FRAME:
+        return box[2] ? capture_rect(list, box[0], box[1], box[2], box[3])
+                      : capture_rect(list, 0, 0, list->width, list->height);
+    case FROM_SCALED:
+        return capture_scaled(list, box[2], box[3]);
+    default:
+        return SURFACE_PREVIOUS;
+    }
+}
+
+static bool is_hidden(const View *view, const Draw *draw) {
+    char layer[16];
+    return view->hide && snprintf(layer, sizeof layer, "%d", draw->layer) > 0 &&
+           (view_hides(view, draw->name) || view_hides(view, layer));
+}
+
+static void build(const Map *base, const View *view, DrawList *list) {
+    const DrawMap *map = (const DrawMap *)base;
+    const StoredFrame *frame = &map->frames[view->step];
+    drawlist_begin(list, &(FrameSetup){view->width, view->height, map->color_format,
+                                       map->depth_format, frame->clear_color, frame->clear_depth});
+    Replay replay = {frame, list, calloc(frame->target_count + 1, sizeof(size_t))};
+    list->failed |= !replay.passes;
+    list->projection = map->projection;
+    if (!list->failed && view->step == 0)
+        list->surfaces.items[SURFACE_PREVIOUS].image = map->previous;
+    for (size_t i = 0; i < frame->draw_count && !list->failed; i++) {
+        const StoredDraw *stored = &map->draws.items[frame->first_draw + i];
+        Draw draw = stored->draw;
+        if (is_hidden(view, &draw))
+            continue;
+        if (view->off[OFF_FOG])
+            draw.state.fog = (FogState){0};
+        if (draw.state.texture.enabled)
+            draw.state.texture.surface = surface_of(&replay, &stored->texture);
+        if (draw.state.z_texture.op != ZTEX_DISABLE)
+            draw.state.z_texture.surface = surface_of(&replay, &stored->z_texture);
+        drawlist_resume(list, stored->target ? pass_of_target(&replay, stored->target - 1) : 0);
+        drawlist_add(list, draw, map->vertices.items + draw.first, draw.count);
+    }
+    free(replay.passes);
+}
+
+static bool check_view(const Map *base, const View *view, Error *error) {
+    const Image *previous = ((const DrawMap *)base)->previous;
+    for (Switch s = OFF_FOG + 1; s < OFF_COUNT; s++)
+        if (view->off[s])
+            return FAIL(error, ERROR_INVALID,
+                        "off: a draw map has no %s, only fog; use hide to leave draws out",
+                        switch_names[s]);
+    if (previous && (previous->width != view->width || previous->height != view->height))
+        return FAIL(error, ERROR_INVALID,
+                    "width, height: this map brings its previous frame, so it is drawn at %d x %d",
+                    previous->width, previous->height);
+    return true;
+}
+
+static bool needs_previous(const Map *base, const View *view) {
+    return ((const DrawMap *)base)->frames[view->step].reads_previous;
+}
+
+static void free_map(Map *base) {
+    free(((DrawMap *)base)->draws.items);
+    free(((DrawMap *)base)->vertices.items);
+}
+
+const MapKind draw_kind = {"draw",     sizeof(DrawMap), draw_map_load, free_map,
+                           check_view, needs_previous,  build};

@@ -1,0 +1,113 @@
+#include "engine/input/archive.h"
+
+#include "engine/limits.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+bool archive_is_file(Bytes bytes) {
+    enum { TAR_MARK = 257 };
+    static const char *const starts[] = {"PK\3\4",   "PK\5\6",           "\x1f\x8b",
+                                         "\3757zXZ", "\x28\xb5\x2f\xfd", "BZh"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (bytes_start_with(bytes, starts[i]))
+            return true;
+    return bytes.size > TAR_MARK + 5 && memcmp(bytes.data + TAR_MARK, "ustar", 5) == 0;
+}
+
+static bool damaged(struct archive *archive, Error *error) {
+    const char *reason = archive_error_string(archive);
+    return FAIL(error, ERROR_INVALID, "not a readable zip or tar: %s",
+                reason ? reason : "cut short");
+}
+
+static bool read_content(struct archive *archive, Buffer *content, Error *error) {
+    uint8_t block[1 << 16];
+    for (la_ssize_t size; (size = archive_read_data(archive, block, sizeof block)) != 0;) {
+        if (size < 0)
+            return damaged(archive, error);
+        buffer_append(content, block, (size_t)size);
+        if (content->failed)
+            return error_no_memory(error);
+        if (content->size > LIMIT_FILE_BYTES)
+            return FAIL(error, ERROR_TOO_LARGE, "over the limit of %zu MiB",
+                        LIMIT_FILE_BYTES / MIB);
+    }
+    return true;
+}
+
+static bool add_member(Files *files, struct archive *archive, struct archive_entry *entry,
+                       Error *error) {
+    const char *path = archive_entry_pathname(entry);
+    if (!path || archive_entry_filetype(entry) != AE_IFREG || strstr(path, "__MACOSX/"))
+        return true;
+    while (strncmp(path, "./", 2) == 0)
+        path += 2;
+    if (archive_entry_size(entry) > (la_int64_t)LIMIT_FILE_BYTES)
+        return FAIL(error, ERROR_TOO_LARGE, "%.300s: over the limit of %zu MiB", path,
+                    LIMIT_FILE_BYTES / MIB);
+    Buffer content = {0};
+    if (read_content(archive, &content, error))
+        return files_add(files, path, &content, error);
+    buffer_free(&content);
+    error_prefix(error, "%.300s", path);
+    return false;
+}
+
+static bool read_members(Files *files, struct archive *archive, Bytes bytes, Error *error) {
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_format_zip(archive);
+    archive_read_support_format_tar(archive);
+    if (archive_read_open_memory(archive, bytes.data, bytes.size) != ARCHIVE_OK)
+        return damaged(archive, error);
+    for (int count = 0; count <= LIMIT_ARCHIVE_FILES; count++) {
+        struct archive_entry *entry;
+        int status = archive_read_next_header(archive, &entry);
+        if (status == ARCHIVE_EOF)
+            return true;
+        if (status < ARCHIVE_WARN)
+            return damaged(archive, error);
+        if (!add_member(files, archive, entry, error))
+            return false;
+    }
+    return FAIL(error, ERROR_TOO_LARGE, "the archive has over %d files", LIMIT_ARCHIVE_FILES);
+}
+
+bool archive_unpack(Files *files, Bytes bytes, Error *error) {
+    files->is_archive = true;
+    /* libarchive gives names in the thread's character set. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    struct archive *archive = archive_read_new();
+    bool ok = archive ? read_members(files, archive, bytes, error) : error_no_memory(error);
+    archive_read_free(archive);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return ok;
+}
+
+static la_ssize_t append_block(struct archive *archive, void *out, const void *data, size_t size) {
+    (void)archive;
+    buffer_append(out, data, size);
+    return (la_ssize_t)size;
+}
+
+void archive_write_tar(Buffer *out, const ArchiveMember *members, size_t count) {
+    struct archive *archive = archive_write_new();
+    struct archive_entry *entry = archive_entry_new();
+    bool ok = archive && entry && archive_write_set_format_ustar(archive) == ARCHIVE_OK &&
+              archive_write_open(archive, out, NULL, append_block, NULL) == ARCHIVE_OK;
+    for (size_t i = 0; ok && i < count; i++) {
+        archive_entry_set_pathname(entry, members[i].path);
+        archive_entry_set_mode(entry, AE_IFREG | 0644);
+        archive_entry_set_size(entry, (la_int64_t)members[i].content.size);
+        ok = archive_write_header(archive, entry) == ARCHIVE_OK &&
+             archive_write_data(archive, members[i].content.data, members[i].content.size) >= 0;
+    }
+    archive_entry_free(entry);
+    out->failed |= archive_write_free(archive) != ARCHIVE_OK || !ok;
+}

@@ -1,0 +1,52 @@
+#include "engine/input/encoding.h"
+
+#include <sodium.h>
+
+void base64_encode(Buffer *out, Bytes bytes) {
+    size_t size = sodium_base64_encoded_len(bytes.size, sodium_base64_VARIANT_ORIGINAL);
+    char *text = (char *)buffer_extend(out, size - 1);
+    if (text)
+        sodium_bin2base64(text, size, bytes.data, bytes.size, sodium_base64_VARIANT_ORIGINAL);
+}
+
+bool base64_decode(Buffer *out, const char *text, Error *error) {
+    size_t length = strlen(text), room = length / 4 * 3 + 3, size = 0;
+    uint8_t *bytes = buffer_extend(out, room);
+    if (!bytes)
+        return error_no_memory(error);
+    int status = sodium_base642bin(bytes, room, text, length, " \r\n=", &size, NULL,
+                                   sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+    out->size -= room - size;
+    out->data[out->size] = 0;
+    return status == 0 || FAIL(error, ERROR_INVALID, "this is not base64");
+}
+
+bool is_data_uri(const char *text) {
+    return strncmp(text, "data:", 5) == 0;
+}
+
+bool data_uri_decode(Buffer *out, const char *uri, Error *error) {
+    const char *mark = strstr(uri, ";base64,");
+    return mark ? base64_decode(out, mark + strlen(";base64,"), error)
+                : FAIL(error, ERROR_INVALID, "a data: URI must be in base64");
+}
+
+void percent_decode(Buffer *out, const char *text) {
+    buffer_extend(out, 0);
+    for (; *text; text++) {
+        uint8_t byte;
+        if (*text == '%' && text[1] && sodium_hex2bin(&byte, 1, text + 1, 2, NULL, NULL, NULL) == 0)
+            text += 2;
+        else
+            byte = (uint8_t)*text;
+        buffer_append(out, &byte, 1);
+    }
+}
+
+Hash hash_of(Bytes bytes) {
+    uint8_t digest[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(digest, bytes.data, bytes.size);
+    Hash hash;
+    sodium_bin2hex(hash.hex, sizeof hash.hex, digest, sizeof digest);
+    return hash;
+}

@@ -1,0 +1,21 @@
+/* Base64, percent-encoding and SHA-256 names. Each appends to `out`. */
+#pragma once
+
+#include "render/support/error.h"
+#include "render/support/memory.h"
+
+void base64_encode(Buffer *out, Bytes bytes);
+/* Line breaks are allowed. */
+bool base64_decode(Buffer *out, const char *text, Error *error);
+
+bool is_data_uri(const char *text);
+bool data_uri_decode(Buffer *out, const char *uri, Error *error);
+
+/* A % without two hex digits after it stays as it is. */
+void percent_decode(Buffer *out, const char *text);
+
+typedef struct {
+    char hex[65];
+} Hash;
+
+Hash hash_of(Bytes bytes);

@@ -1,0 +1,27 @@
+/* JSON text in and out. */
+#pragma once
+
+#include "render/support/error.h"
+#include "render/support/memory.h"
+
+#include <jansson.h>
+
+Bytes without_bom(Bytes text);
+
+/* Whether the text starts as a JSON object does. */
+bool json_looks_like_object(Bytes text);
+
+/* NULL on failure, with the line and column in the error. Repeated keys are refused. */
+json_t *json_parse(Bytes text, Error *error);
+
+/* Appends compact JSON, and releases the value. A NULL value fails the buffer. */
+void json_append_new(Buffer *out, json_t *value, size_t flags);
+
+/* A string of any bytes: if they are not UTF-8, those above 127 become question marks. */
+json_t *json_lossy_string(const char *text);
+
+/* An integer if the value is whole. */
+json_t *json_plain_number(double value);
+
+/* [r, g, b] or [r, g, b, a]. */
+json_t *json_color(uint32_t color, int channels);

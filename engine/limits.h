@@ -1,0 +1,19 @@
+/* What a map may ask of the machine. Each is well above what real levels need. */
+#pragma once
+
+#define MIB ((size_t)1 << 20)
+
+#define LIMIT_FILE_BYTES (768 * MIB)      /* one file, or one upload */
+#define LIMIT_UNPACKED_BYTES (2048 * MIB) /* all the files of one map */
+#define LIMIT_JSON_BYTES (256 * MIB)
+#define LIMIT_JSON_MEMORY (1024 * MIB)   /* for one parsed document */
+#define LIMIT_TEXTURE_BYTES (2048 * MIB) /* all the decoded textures of one map */
+#define LIMIT_IMPORT_MEMORY (4096 * MIB)
+
+enum {
+    LIMIT_ARCHIVE_FILES = 100000,
+    LIMIT_IMPORT_SECONDS = 60,
+    LIMIT_STEPS = 1000000,
+    LIMIT_TRIANGLES = 20000000, /* in a scene, counting each use of a model */
+    LIMIT_OBJECTS = 1000000,    /* likewise, counting each node and mesh */
+};

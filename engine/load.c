@@ -1,0 +1,214 @@
+/* From bytes to a map: finding the map in an archive, and its kind from its content. */
+#include "engine/scene/load.h"
+#include "engine/input/archive.h"
+#include "engine/kind.h"
+#include "engine/model/import.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const MapKind *const kinds[] = {&scene_kind, &draw_kind};
+
+static Map *create_map(const MapKind *kind, const Field *root) {
+    Map *map = calloc(1, kind->size);
+    if (!field_allocated(root, map != NULL) || !map)
+        return NULL;
+    map->kind = kind;
+    map->references = 1;
+    MapInfo *info = &map->info;
+    *info = (MapInfo){.kind = kind->name, .steps = 1};
+    info->cameras = json_object();
+    info->animations = json_object();
+    info->layers = json_object();
+    info->hideable = json_object();
+    info->warnings = json_array();
+    field_allocated(root, info->cameras && info->animations && info->layers && info->hideable &&
+                              info->warnings);
+    if (get_int(root, "version", 1, INT32_MAX, 1) > MAP_FORMAT_VERSION)
+        field_fail(root, "version", "made for a newer refshot; this one reads version %d",
+                   MAP_FORMAT_VERSION);
+    info->width = get_int(root, "width", 1, TARGET_MAX_SIDE, 512);
+    info->height = get_int(root, "height", 1, TARGET_MAX_SIDE, 448);
+    info->aspect = get_number(root, "aspect", 1.0 / TARGET_MAX_SIDE, TARGET_MAX_SIDE, 0);
+    info->rate = get_int(root, "rate", 1, 1000, 30);
+    return map;
+}
+
+static Map *load_document(Files *files, const File *file, json_t *document, Error *error) {
+    const char *names[COUNT_OF(kinds) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        names[i] = kinds[i]->name;
+    Reader reader = {.error = error};
+    Field root = field_root(document, &reader);
+    if (!json_object_get(document, "kind"))
+        field_fail(&root, "kind", "missing; a map says whether it is a \"scene\" or a \"draw\"");
+    Map *map = create_map(kinds[get_choice(&root, "kind", names, 0)], &root);
+    if (map && !reader.failed)
+        map->kind->load(&(Source){map, files, file}, &root);
+    if (!map || reader.failed) {
+        map_release(map);
+        return NULL;
+    }
+    map->info.bytes += map->arena.size + map->texture_bytes + 128 * map->info.objects.count;
+    return map;
+}
+
+static bool is_gltf(const json_t *document) {
+    return json_object_get(document, "asset") && !json_object_get(document, "kind");
+}
+
+/* The file's own document, or for a model a scene that holds it. */
+static json_t *document_of(const File *file, Error *error) {
+    Bytes content = buffer_bytes(&file->content);
+    json_t *document = NULL;
+    if (json_looks_like_object(content)) {
+        document = json_parse(content, error);
+        if (!is_gltf(document))
+            return document;
+        json_decref(document);
+    } else if (model_format_of(content) == MODEL_UNKNOWN) {
+        bool is_utf16 =
+            bytes_start_with(content, "\xff\xfe") || bytes_start_with(content, "\xfe\xff");
+        error_set(error, ERROR_INVALID, "%s",
+                  content.size == 0 ? "the file is empty"
+                  : is_utf16        ? "the file is UTF-16 text; save it as UTF-8"
+                             : "not a map: expected scene or draw JSON, glTF, GLB or OBJ, or a zip "
+                               "or tar that holds one");
+        return NULL;
+    }
+    document = bare_model_scene();
+    if (!document)
+        error_no_memory(error);
+    return document;
+}
+
+static Map *load_member(Files *files, const File *file, Error *error) {
+    json_t *document = document_of(file, error);
+    Map *map = document ? load_document(files, file, document, error) : NULL;
+    json_decref(document);
+    return map;
+}
+
+static bool contains(Bytes bytes, const char *text) {
+    return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
+}
+
+static bool is_json_map(Bytes content) {
+    return json_looks_like_object(content) && contains(content, "\"kind\"") &&
+           !contains(content, "\"asset\"");
+}
+
+bool map_is_likely(const char *name, Bytes start) {
+    static const char *const endings[] = {".gltf", ".glb", ".obj",   ".zip",
+                                          ".tar",  ".tgz", ".tar.gz"};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (length > strlen(endings[i]) &&
+            strcasecmp(name + length - strlen(endings[i]), endings[i]) == 0)
+            return true;
+    return is_json_map(start);
+}
+
+/* Lower is better: a JSON map before any model, then the nearest to the top. 0 is no map. */
+static size_t rank_of(const File *file) {
+    enum { MODEL_RANK = 1 << 20 };
+    Bytes content = buffer_bytes(&file->content);
+    size_t depth = 1;
+    for (const char *c = file->path; *c; c++)
+        depth += *c == '/';
+    if (is_json_map(content))
+        return depth;
+    ModelFormat format = model_format_of(content);
+    bool is_model = format == MODEL_GLTF ? contains(content, "\"asset\"") : format != MODEL_UNKNOWN;
+    return is_model ? MODEL_RANK + depth : 0;
+}
+
+static Map *load_archive(Bytes content, Error *error) {
+    Files files = {0};
+    const File *best = NULL, *rival = NULL;
+    size_t best_rank = SIZE_MAX;
+    bool unpacked = archive_unpack(&files, content, error);
+    for (size_t i = 0; unpacked && i < files.held.count; i++) {
+        size_t rank = rank_of(files.held.items[i]);
+        if (rank && rank <= best_rank) {
+            rival = rank == best_rank ? best : NULL;
+            best = files.held.items[i];
+            best_rank = rank;
+        }
+    }
+    Map *map = NULL;
+    if (rival)
+        error_set(
+            error, ERROR_INVALID,
+            "the archive holds more than one map, such as %.300s and %.300s; keep one, or add "
+            "a scene that names the models",
+            rival->path, best->path);
+    else if (unpacked && !best)
+        error_set(error, ERROR_INVALID, "the archive holds no scene, draw list, glTF, GLB or OBJ");
+    else if (best && !(map = load_member(&files, best, error)))
+        error_prefix(error, "%.300s", best->path);
+    files_close(&files);
+    return map;
+}
+
+Map *map_load_bytes(Bytes content, Error *error) {
+    Map *map = NULL;
+    if (archive_is_file(content)) {
+        map = load_archive(content, error);
+    } else {
+        Files files = {0};
+        Buffer copy = {0};
+        buffer_append(&copy, content.data, content.size);
+        const File *file = files_add(&files, "map", &copy, error);
+        map = file ? load_member(&files, file, error) : NULL;
+        files_close(&files);
+    }
+    if (map)
+        map->info.hash = hash_of(content);
+    return map;
+}
+
+static Map *load_from_folder(Files *files, const char *name, Error *error) {
+    const File *file = files_read(files, "", name, error);
+    if (!file)
+        return NULL;
+    Bytes content = buffer_bytes(&file->content);
+    Map *map =
+        archive_is_file(content) ? load_archive(content, error) : load_member(files, file, error);
+    if (!map || !files_hash(files, &map->info.hash, error)) {
+        map_release(map);
+        return NULL;
+    }
+    map->stamps = files->stamps;
+    files->stamps = (Stamps){0};
+    return map;
+}
+
+Map *map_load_file(const char *path, Error *error) {
+    char *folder = strdup(path);
+    const char *slash = strrchr(path, '/');
+    Files files = {0};
+    bool opened =
+        folder ? files_open_folder(&files, dirname(folder), error) : error_no_memory(error);
+    Map *map = opened ? load_from_folder(&files, slash ? slash + 1 : path, error) : NULL;
+    files_close(&files);
+    free(folder);
+    return map;
+}
+
+Map *map_load_json(json_t *document, Error *error) {
+    Buffer text = {0};
+    json_append_new(&text, json_incref(document), 0);
+    Files files = {0};
+    Map *map = NULL;
+    if (text.failed)
+        error_no_memory(error);
+    else if (is_gltf(document))
+        map = map_load_bytes(buffer_bytes(&text), error);
+    else if ((map = load_document(&files, &(File){.path = ""}, document, error)))
+        map->info.hash = hash_of(buffer_bytes(&text));
+    files_close(&files);
+    buffer_free(&text);
+    return map;
+}

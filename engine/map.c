@@ -1,0 +1,146 @@
+#include "engine/kind.h"
+#include "engine/limits.h"
+
+#include <fenv.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const switch_names[] = {"fog", "shades", "feedback", "noise", "fade", NULL};
+
+Map *map_retain(Map *map) {
+    atomic_fetch_add(&map->references, 1);
+    return map;
+}
+
+void map_release(Map *map) {
+    if (!map || atomic_fetch_sub(&map->references, 1) != 1)
+        return;
+    map->kind->free(map);
+    json_decref(map->info.cameras);
+    json_decref(map->info.animations);
+    json_decref(map->info.layers);
+    json_decref(map->info.hideable);
+    json_decref(map->info.warnings);
+    free(map->info.objects.items);
+    for (size_t i = 0; i < map->images.count; i++)
+        image_release(map->images.items[i]);
+    free(map->images.items);
+    stamps_free(&map->stamps);
+    arena_free(&map->arena);
+    free(map);
+}
+
+const MapInfo *map_info(const Map *map) {
+    return &map->info;
+}
+
+bool map_is_fresh(const Map *map) {
+    return stamps_are_fresh(&map->stamps);
+}
+
+void *map_alloc(Map *map, const Field *field, size_t count, size_t item_size) {
+    void *memory = arena_alloc(&map->arena, count, item_size);
+    field_allocated(field, memory != NULL);
+    return memory;
+}
+
+const char *map_string(Map *map, const Field *field, const char *text) {
+    const char *copy = arena_string(&map->arena, text);
+    return field_allocated(field, copy != NULL) ? copy : "";
+}
+
+const Image *map_keep_image(Map *map, Image *image, Error *error) {
+    if (!image)
+        return NULL;
+    map->texture_bytes += image_bytes(image);
+    if (map->texture_bytes > LIMIT_TEXTURE_BYTES)
+        error_set(error, ERROR_TOO_LARGE, "the map's textures are over the limit of %zu MiB",
+                  LIMIT_TEXTURE_BYTES / MIB);
+    else if (ARRAY_PUSH(map->images, image) || error_no_memory(error))
+        return image;
+    image_release(image);
+    return NULL;
+}
+
+const char *map_add_object(Map *map, const Field *field, uint32_t id, const char *name) {
+    json_t *valid = json_lossy_string(name);
+    name = map_string(map, field, valid ? json_string_value(valid) : "");
+    field_allocated(field, valid && ARRAY_PUSH(map->info.objects, (MapObject){id, name}) &&
+                               json_object_set(map->info.hideable, name, json_true()) == 0);
+    json_decref(valid);
+    return name;
+}
+
+void map_add_layer(Map *map, const Field *field, const char *name, int priority) {
+    field_allocated(field,
+                    json_object_set_new(map->info.layers, name, json_integer(priority)) == 0 &&
+                        json_object_set(map->info.hideable, name, json_true()) == 0);
+}
+
+void map_warn(Map *map, const char *format, ...) {
+    enum { MOST_WARNINGS = 200 };
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (json_array_size(map->info.warnings) < MOST_WARNINGS)
+        json_array_append_new(map->info.warnings, json_lossy_string(text));
+}
+
+static bool check_name(const char *field, const char *what, const char *name, json_t *known,
+                       Error *error) {
+    if (!name || json_object_get(known, name))
+        return true;
+    fail_unknown(error, what, name, known);
+    error_prefix(error, "%s", field);
+    return false;
+}
+
+/* The console's frame, and its multiples, have pixels a little wider than they are tall. */
+static double default_aspect(const MapInfo *info, int width, int height) {
+    if (info->aspect > 0 && width * info->height == height * info->width)
+        return info->aspect;
+    if (width % 512 == 0 && width / 512 * 448 == height)
+        return 4.0 / 3;
+    return (double)width / height;
+}
+
+bool map_check_view(const Map *map, View *view, Error *error) {
+    const MapInfo *info = &map->info;
+    if (view->step >= info->steps)
+        return FAIL(error, ERROR_INVALID, "step: %d is past the end; this map has steps 0 to %d",
+                    view->step, info->steps - 1);
+    view->width = view->width ? view->width : info->width;
+    view->height = view->height ? view->height : info->height;
+    if (view->aspect == 0)
+        view->aspect = default_aspect(info, view->width, view->height);
+    if (json_object_size(info->cameras) == 0 &&
+        (view->camera_name || view->has_camera || view->fov > 0))
+        return FAIL(error, ERROR_INVALID, "camera: a %s map has no camera", info->kind);
+    for (void *at = json_object_iter(view->hide); at; at = json_object_iter_next(view->hide, at))
+        if (!check_name("hide", "object or layer", json_object_iter_key(at), info->hideable, error))
+            return false;
+    return check_name("camera", "camera", view->camera_name, info->cameras, error) &&
+           check_name("animation", "animation", view->animation, info->animations, error) &&
+           (!map->kind->check_view || map->kind->check_view(map, view, error));
+}
+
+bool map_needs_previous(const Map *map, const View *view) {
+    return view->step > 0 && map->kind->needs_previous(map, view);
+}
+
+bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
+    /* The call is through a pointer, so no arithmetic can be moved across these changes. */
+    int rounding = fegetround();
+    fesetround(FE_TOWARDZERO);
+    map->kind->build(map, view, list);
+    fesetround(rounding);
+    if (list->failed)
+        return error_no_memory(error);
+    list->aspect = view->aspect;
+    if (view->has_upto)
+        drawlist_truncate(list, view->upto);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* A map turns a view into a draw list.
+ *
+ * Once loaded it never changes, so any number of threads may use it at once. */
+#pragma once
+
+#include "engine/input/files.h"
+#include "engine/view.h"
+#include "render/drawlist.h"
+
+/* The version of the JSON map formats. A map may state it; one that states a later one is refused.
+ */
+enum { MAP_FORMAT_VERSION = 1 };
+
+typedef struct {
+    uint32_t id;
+    const char *name;
+} MapObject;
+
+/* The JSON values are the map's own, for reading only. */
+typedef struct {
+    const char *kind;
+    Hash hash;
+    int width, height;
+    double aspect; /* 0 if the map does not say */
+    int steps, rate;
+    json_t *cameras, *animations, *layers; /* objects, whose keys are the names in order */
+    json_t *hideable;                      /* likewise: every object and layer */
+    json_t *warnings;                      /* an array of strings */
+    ARRAY(MapObject) objects;
+    size_t bytes; /* roughly, of the memory it holds */
+} MapInfo;
+
+typedef struct Map Map;
+
+/* Each gives a map with one reference, or NULL. Content decides the kind. */
+Map *map_load_bytes(Bytes content, Error *error);
+Map *map_load_file(const char *path, Error *error);
+Map *map_load_json(json_t *document, Error *error);
+
+/* Whether a file that starts with these bytes may be a map. */
+bool map_is_likely(const char *name, Bytes start);
+
+Map *map_retain(Map *map);
+/* Accepts NULL. */
+void map_release(Map *map);
+
+const MapInfo *map_info(const Map *map);
+/* False once a file that the map was loaded from has changed. */
+bool map_is_fresh(const Map *map);
+
+/* Checks the view against the map, and fills in its size and aspect. The rest need this done. */
+bool map_check_view(const Map *map, View *view, Error *error);
+
+/* Whether the view's frame samples the one before it. */
+bool map_needs_previous(const Map *map, const View *view);
+
+/* Fills a zeroed or used list, which borrows from the map. */
+bool map_build(const Map *map, const View *view, DrawList *list, Error *error);

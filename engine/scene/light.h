@@ -1,0 +1,28 @@
+/* Vertex lighting: ambient light, and the three lights that count most for an object. */
+#pragma once
+
+#include "engine/scene/scene.h"
+
+enum { LIGHTS_AT_ONCE = 3 };
+
+/* Unused places are dark. */
+typedef struct {
+    Vec ambient;
+    Vec toward[LIGHTS_AT_ONCE], colors[LIGHTS_AT_ONCE];
+} Lighting;
+
+/* The lights for an object whose origin is at `position`. */
+Lighting lighting_at(const Scene *scene, int step, Vec ambient, Vec position);
+
+/* The same lights, for normals in the space that the matrix takes to the world. */
+Lighting lighting_before(const Lighting *lighting, const Matrix *to_world);
+
+/* Red, green and blue, where 1 is full strength. */
+static inline Vec lighting_on(const Lighting *lighting, Vec normal) {
+    Vec sum = lighting->ambient;
+    for (int i = 0; i < LIGHTS_AT_ONCE; i++) {
+        float facing = dot(lighting->toward[i], normal);
+        sum += lighting->colors[i] * ((facing + fabsf(facing)) * 0.5F);
+    }
+    return sum;
+}

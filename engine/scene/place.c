@@ -1,0 +1,161 @@
+/* Where everything is at a step: objects, their poses and switches, the camera and its zone. */
+#include "engine/scene/frame.h"
+
+/* A task sees what the effect task's cues did in this step only if it runs after it. */
+static bool has_acted(const Frame *frame, const Event *event, int task) {
+    return event->step < frame->view->step + (task > frame->scene->effect_task);
+}
+
+static void apply_switches(Frame *frame) {
+    const Scene *scene = frame->scene;
+    for (size_t e = 0; e < scene->script.events.count; e++) {
+        const Event *event = &scene->script.events.items[e];
+        for (size_t i = 0; i < event->action->object_count; i++) {
+            uint32_t object = event->action->objects[i];
+            if (has_acted(frame, event, scene->objects.items[object].task))
+                frame->placed[object].switches[event->action->type - ACTION_Z_WRITE] =
+                    event->action->on;
+        }
+    }
+}
+
+void frame_place_objects(Frame *frame) {
+    const Scene *scene = frame->scene;
+    int step = frame->view->step;
+    for (size_t i = 0; i < scene->objects.count; i++)
+        memcpy(frame->placed[i].switches, scene->objects.items[i].switches, SWITCH_COUNT);
+    apply_switches(frame);
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        Placed *placed = &frame->placed[i];
+        placed->to_world =
+            placement(track_at(&object->position, step), track_at(&object->rotation, step),
+                      track_at(&object->scale, step));
+        placed->opacity = clamp_float(track_at(&object->opacity, step)[0], 0, 1);
+        placed->hidden =
+            !placed_has(placed, ACTION_VISIBLE) || view_hides(frame->view, object->own_name);
+        if (object->parent == NO_ROW)
+            continue;
+        const Placed *parent = &frame->placed[object->parent];
+        placed->to_world = multiply(&parent->to_world, &placed->to_world);
+        placed->opacity *= parent->opacity;
+        placed->hidden |= parent->hidden;
+    }
+}
+
+bool frame_pose(Frame *frame, const Object *object, const Asset *asset) {
+    Playback play =
+        asset == object->asset ? object->playback : (Playback){.speed = 1, .loop = true};
+    const Animation *asked = model_find_animation(&asset->model, frame->view->animation);
+    play.animation = asked ? asked : play.animation;
+    float seconds =
+        ((float)frame->view->step - play.start) * play.speed / (float)frame->scene->map.info.rate;
+    if (play.animation && play.loop && seconds > play.animation->seconds &&
+        play.animation->seconds > 0)
+        seconds = fmodf(seconds, play.animation->seconds);
+    return frame_allocated(frame, pose_set(&frame->pose, &asset->model, play.animation, seconds));
+}
+
+Matrix asset_to_world(const Asset *asset, const Placed *placed) {
+    Matrix m = placed->to_world;
+    for (int i = 0; asset->in_metres && i < 3; i++)
+        m.columns[i] *= 100;
+    return m;
+}
+
+/* In degrees, by bisection. */
+static float fov_with_half_tangent(float wanted) {
+    float low = 0.01F, high = CAMERA_MAX_FOV;
+    for (int i = 0; i < 32; i++) {
+        float middle = (low + high) / 2;
+        *(tangent(radians_of(middle) / 2) < wanted ? &low : &high) = middle;
+    }
+    return high;
+}
+
+/* A model's camera keeps its vertical angle, and looks down its node's -Z. */
+static Camera camera_of_model(Frame *frame, const SceneCamera *camera) {
+    const Object *object = &frame->scene->objects.items[camera->object];
+    Matrix m = asset_to_world(object->asset, &frame->placed[camera->object]);
+    if (frame_pose(frame, object, object->asset))
+        m = multiply(&m, &frame->pose.matrices.items[camera->of_model->node]);
+    Vec eye = m.columns[3];
+    float half = tangent(camera->of_model->y_fov / 2) * (float)frame->view->aspect;
+    return camera_looking(eye, eye - normalized(m.columns[2]) * (1000 + length_of(eye)),
+                          normalized(m.columns[1]), fov_with_half_tangent(half));
+}
+
+static Camera chosen_camera(Frame *frame) {
+    const Scene *scene = frame->scene;
+    const View *view = frame->view;
+    if (view->has_camera)
+        return view->camera;
+    json_t *number =
+        view->camera_name ? json_object_get(scene->map.info.cameras, view->camera_name) : NULL;
+    const SceneCamera *camera = &scene->cameras.items[json_integer_value(number)];
+    if (camera->type == CAMERA_OF_MODEL)
+        return camera_of_model(frame, camera);
+    if (camera->type == CAMERA_FRAMING)
+        return camera_framing(&scene->bounds, camera->target.constant, view);
+    return camera_looking(
+        track_at(&camera->eye, view->step), track_at(&camera->target, view->step),
+        track_at(&camera->up, view->step),
+        clamp_float(track_at(&camera->fov, view->step)[0], 0.01F, CAMERA_MAX_FOV));
+}
+
+static const Zone *zone_at(const Scene *scene, Vec point) {
+    for (size_t i = 0; i < scene->zones.count; i++) {
+        const Zone *zone = &scene->zones.items[i];
+        bool inside = true;
+        for (int axis = 0; axis < 3; axis++)
+            inside &= point[axis] >= zone->box.low[axis] && point[axis] <= zone->box.high[axis];
+        if (inside)
+            return zone;
+    }
+    return &scene->outside;
+}
+
+uint32_t frame_set_camera(Frame *frame) {
+    const Scene *scene = frame->scene;
+    Camera camera = chosen_camera(frame);
+    camera.fov = frame->view->fov > 0 ? frame->view->fov : camera.fov;
+    frame->lens = lens_of(&camera, frame->view, scene->depth_scale);
+    const Zone *zone = zone_at(scene, frame->lens.eye);
+    const FogSetting *fog = &zone->fog;
+    for (size_t e = 0; e < scene->script.events.count; e++) {
+        const Event *event = &scene->script.events.items[e];
+        if (event->action->type == ACTION_FOG && has_acted(frame, event, TASK_SCENE))
+            fog = &event->action->fog;
+    }
+    frame->fog = fog_by_depth(fog);
+    frame->ambient = zone->ambient / 255;
+    return zone->background;
+}
+
+void frame_add_bounds(Frame *frame, const Matrix *to_world, Box *bounds) {
+    const Model *model = frame->pose.model;
+    for (size_t node = 0; node < model->nodes.count; node++) {
+        for (uint32_t n = 0; n < model->nodes.items[node].meshes.count; n++) {
+            PosedMesh posed;
+            if (!frame_allocated(frame, pose_mesh(&frame->pose, node, n, &posed)))
+                return;
+            Matrix m = multiply(to_world, &posed.to_model);
+            for (uint32_t i = 0; i < posed.mesh->indices.count; i++)
+                box_add(bounds, transform_point(&m, posed_position(&posed, posed.indices[i])));
+        }
+    }
+}
+
+Box frame_bounds(Frame *frame) {
+    Box bounds = EMPTY_BOX;
+    for (size_t i = 0; i < frame->scene->objects.count; i++) {
+        const Object *object = &frame->scene->objects.items[i];
+        if (object->shape == SHAPE_SPRITE)
+            box_add(&bounds, frame->placed[i].to_world.columns[3]);
+        if (object->shape != SHAPE_MODEL || !frame_pose(frame, object, object->asset))
+            continue;
+        Matrix to_world = asset_to_world(object->asset, &frame->placed[i]);
+        frame_add_bounds(frame, &to_world, &bounds);
+    }
+    return bounds;
+}

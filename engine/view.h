@@ -1,0 +1,36 @@
+/* What a request says about the frame that it wants from a map. Zeroed, it is the map's default. */
+#pragma once
+
+#include "engine/input/json.h"
+
+typedef struct {
+    float eye[3], target[3], up[3]; /* a zero `up` is +Y */
+    float fov;                      /* horizontal, in degrees */
+} Camera;
+
+#define CAMERA_DEFAULT_FOV 45
+#define CAMERA_MIN_FOV 0.01
+#define CAMERA_MAX_FOV 179
+
+typedef enum { OFF_FOG, OFF_SHADES, OFF_FEEDBACK, OFF_NOISE, OFF_FADE, OFF_COUNT } Switch;
+
+extern const char *const switch_names[OFF_COUNT + 1];
+
+typedef struct {
+    int step;
+    const char *camera_name;
+    bool has_camera; /* `camera` is used, in place of any of the map's */
+    Camera camera;
+    float fov; /* replaces that of the map's camera */
+    int width, height;
+    double aspect;
+    const char *animation; /* played by every model that has it */
+    bool off[OFF_COUNT];
+    json_t *hide; /* an object whose keys name objects and layers */
+    bool has_upto;
+    size_t upto;
+} View;
+
+static inline bool view_hides(const View *view, const char *name) {
+    return view->hide && name && json_object_get(view->hide, name);
+}
