@@ -1,0 +1,24 @@
+/* Maps by name: the bundled ones, the files under a folder, and uploads. Any thread may call. */
+#pragma once
+
+#include "engine/map.h"
+
+typedef struct Library Library;
+
+/* `folder` may be NULL. NULL on failure. */
+Library *library_open(const char *data, const char *folder, size_t cache_budget, Error *error);
+void library_close(Library *library);
+size_t library_bytes(Library *library);
+
+/* "bundled", "folder" or "upload": where a map of that name comes from, if there is one. */
+const char *library_source_of(const Library *library, const char *name);
+
+/* A reference; NULL on failure. */
+Map *library_get(Library *library, const char *name, Error *error);
+
+/* Loads the content, and keeps it only if that works. Returns a reference, or NULL. */
+Map *library_put(Library *library, const char *name, Bytes content, bool *is_new, Error *error);
+bool library_delete(Library *library, const char *name, Error *error);
+
+/* An array with each map's name and source; NULL on failure. */
+json_t *library_list(Library *library, Error *error);

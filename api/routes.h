@@ -1,0 +1,36 @@
+/* What the routes share. */
+#pragma once
+
+#include "api/api.h"
+#include "api/library.h"
+#include "api/studios.h"
+#include "engine/timeline.h"
+
+struct Api {
+    ApiSettings settings;
+    Library *library;
+    Studios *studios;
+    Timeline *timeline;
+};
+
+/* One request on its way through a route. */
+typedef struct {
+    Api *api;
+    const Request *request;
+    const char *name; /* the decoded rest of the path, for a route that has one */
+    Reply *reply;     /* 200 unless the route says otherwise */
+    Error *error;
+} Call;
+
+/* A route that fails sets the error, and its reply is replaced. */
+typedef bool Route(Call *call);
+
+Route get_shot, get_drawlist, get_pixel, get_clip;
+Route list_maps, get_map, put_map, delete_map;
+Route get_health, get_info, get_openapi;
+
+/* Takes the value. */
+bool reply_json(Reply *reply, json_t *value);
+
+/* [{"id": ..., "name": ...}] */
+json_t *objects_json(const Map *map);

@@ -1,0 +1,46 @@
+#include "server/http.h"
+#include "server/listener.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Serves until one of the signals comes. */
+static bool serve(const Settings *settings, const sigset_t *stop_signals, Error *error) {
+    Listener listener;
+    if (!listener_open(&listener, settings, error))
+        return false;
+    Api *api = api_open(&settings->api, error);
+    Http *http = api ? http_start(listener.socket, api, settings, error) : NULL;
+    if (http) {
+        printf("listening on %s\ntry: curl -o field.png '%s/v1/shot?map=field'\n", listener.url,
+               listener.url);
+        fflush(stdout);
+        sigwait(stop_signals, &(int){0});
+        http_stop(http);
+    }
+    if (api)
+        api_close(api);
+    close(listener.socket);
+    return http != NULL;
+}
+
+int main(int argc, char **argv) {
+    /* Blocked before any thread starts, so that only sigwait sees them. */
+    sigset_t stop_signals;
+    sigemptyset(&stop_signals);
+    sigaddset(&stop_signals, SIGINT);
+    sigaddset(&stop_signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    Settings settings;
+    Error error;
+    SettingsResult result = settings_read(&settings, argc, argv, &error);
+    if (result == SETTINGS_ANSWERED ||
+        (result == SETTINGS_READ && serve(&settings, &stop_signals, &error)))
+        return 0;
+    fprintf(stderr, "refshotd: %s\n", error.text);
+    return result == SETTINGS_WRONG ? 2 : 1;
+}

@@ -1,0 +1,141 @@
+#include "server/settings.h"
+
+#include "render/support/integer.h"
+
+#include <ctype.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef enum { IS_TEXT, IS_NUMBER, IS_SWITCH, IS_SIMD } Type;
+
+typedef struct {
+    const char *name, *argument;
+    size_t offset;
+    Type type;
+    int low, high;
+    const char *otherwise; /* NULL if it depends on the machine, or there is none */
+    const char *help;
+} Setting;
+
+#define AT(member) offsetof(Settings, member)
+
+enum { MOST_THREADS = 256, MOST_MIB = 1 << 20 };
+
+static const Setting table[] = {
+    {"host", "ADDRESS", AT(host), IS_TEXT, 0, 0, "127.0.0.1", "where to listen"},
+    {"port", "N", AT(port), IS_NUMBER, 0, 65535, "8152", "0 picks a free one"},
+    {"data", "DIR", AT(api.data), IS_TEXT, 0, 0, "refshot-data", "where uploads are kept"},
+    {"maps", "DIR", AT(api.maps), IS_TEXT, 0, 0, NULL, "serve the maps and models under it"},
+    {"threads", "N", AT(api.threads), IS_NUMBER, 1, MOST_THREADS, NULL,
+     "that draw one frame (one for each core)"},
+    {"workers", "N", AT(workers), IS_NUMBER, 1, MOST_THREADS, "8", "requests served at once"},
+    {"queue", "N", AT(queue), IS_NUMBER, 0, 100000, "512", "requests that may wait"},
+    {"time-limit", "SECONDS", AT(api.time_limit), IS_NUMBER, 1, 86400, "300",
+     "for drawing one request"},
+    {"map-cache", "MIB", AT(api.map_cache_mib), IS_NUMBER, 0, MOST_MIB, "1024", "for loaded maps"},
+    {"checkpoints", "MIB", AT(api.checkpoint_mib), IS_NUMBER, 0, MOST_MIB, "240",
+     "for frames that later steps need"},
+    {"simd", "LEVEL", AT(api.simd), IS_SIMD, 0, 0, NULL,
+     "portable, avx2 or avx512 (the CPU's best)"},
+    {"gl-device", "NAME", AT(api.gl_device), IS_TEXT, 0, 0, NULL,
+     "a number, or part of a name (a real GPU first)"},
+    {"gl-textures", "MIB", AT(api.gl_texture_mib), IS_NUMBER, 0, MOST_MIB, "512",
+     "for textures kept on the GPU"},
+    {"no-auth", "", AT(no_auth), IS_SWITCH, 0, 1, "0",
+     "allow a --host that other machines can reach"},
+};
+
+static bool set(Settings *settings, const Setting *setting, const char *text, Error *error) {
+    void *place = (char *)settings + setting->offset;
+    if (setting->type == IS_TEXT) {
+        *(const char **)place = text;
+        return *text || FAIL(error, ERROR_INVALID, "it cannot be empty");
+    }
+    if (setting->type == IS_SIMD) {
+        for (SimdLevel level = 0; level <= simd_best(); level++)
+            if (strcmp(text, simd_names[level]) == 0)
+                return *(int *)place = (int)level, true;
+        return FAIL(error, ERROR_INVALID,
+                    "expected a level from portable up to this CPU's %s, not \"%s\"",
+                    simd_names[simd_best()], text);
+    }
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !(value >= setting->low && value <= setting->high) ||
+        value != (int)value)
+        return FAIL(error, ERROR_INVALID, "expected a whole number from %d to %d, not \"%s\"",
+                    setting->low, setting->high, text);
+    *(int *)place = (int)value;
+    return true;
+}
+
+static bool read_environment(Settings *settings, Error *error) {
+    for (const Setting *setting = table; setting < table + COUNT_OF(table); setting++) {
+        char variable[48];
+        snprintf(variable, sizeof variable, "REFSHOT_%s", setting->name);
+        for (char *c = variable; *c; c++)
+            *c = (char)(*c == '-' ? '_' : toupper(*c));
+        const char *text = getenv(variable);
+        text = text && *text ? text : setting->otherwise;
+        if (text && !set(settings, setting, text, error)) {
+            error_prefix(error, "%s", variable);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_help(void) {
+    puts("Usage: refshotd [FLAG]...\nServes reference shots over HTTP.\n");
+    for (const Setting *s = table; s < table + COUNT_OF(table); s++) {
+        int width = printf("  --%s %s", s->name, s->argument);
+        printf("%*s%s", 25 - width, "", s->help);
+        if (s->otherwise && s->type != IS_SWITCH)
+            printf(" (%s)", s->otherwise);
+        putchar('\n');
+    }
+    puts("  --help, --version\n\nEach flag is also a variable: REFSHOT_TIME_LIMIT for "
+         "--time-limit.");
+}
+
+/* Moves `argument` past the flag's value, if that is the next one. */
+static bool read_flag(Settings *settings, char ***argument, Error *error) {
+    const char *flag = **argument;
+    size_t length = strcspn(flag, "=");
+    for (const Setting *s = table; s < table + COUNT_OF(table); s++) {
+        if (length != 2 + strlen(s->name) || strncmp(flag, "--", 2) != 0 ||
+            strncmp(flag + 2, s->name, length - 2) != 0)
+            continue;
+        const char *text = flag[length]           ? flag + length + 1
+                           : s->type == IS_SWITCH ? "1"
+                                                  : *++*argument;
+        if (text ? set(settings, s, text, error) : FAIL(error, ERROR_INVALID, "it needs a value"))
+            return true;
+        error_prefix(error, "--%s", s->name);
+        return false;
+    }
+    return FAIL(error, ERROR_INVALID, "unknown flag %s; --help lists them", flag);
+}
+
+SettingsResult settings_read(Settings *settings, int argc, char **argv, Error *error) {
+    cpu_set_t cores;
+    int core_count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    *settings =
+        (Settings){.api = {.threads = min_int(core_count, MOST_THREADS), .simd = (int)simd_best()}};
+    if (!read_environment(settings, error))
+        return SETTINGS_WRONG;
+    for (char **argument = argv + 1; argument < argv + argc; argument++) {
+        if (strcmp(*argument, "--help") == 0 || strcmp(*argument, "-h") == 0) {
+            print_help();
+            return SETTINGS_ANSWERED;
+        }
+        if (strcmp(*argument, "--version") == 0) {
+            printf("refshotd %s, revision %d\n", REFSHOT_VERSION, RENDER_REVISION);
+            return SETTINGS_ANSWERED;
+        }
+        if (!read_flag(settings, &argument, error))
+            return SETTINGS_WRONG;
+    }
+    return SETTINGS_READ;
+}
