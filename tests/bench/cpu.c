@@ -23,8 +23,9 @@ static bool add_row(Table *table, const Scene *scene, Error *error) {
     if (!ok)
         return false;
     double ratio = runners[1].best_ms / runners[0].best_ms;
-    printf("  %-24s %10zu %9.2f %12.2f %7.2f %7.1f%%\n", scene->name, scene_primitive_count(scene),
-           runners[0].best_ms, runners[1].best_ms, ratio, runners[1].alike);
+    printf("  %-28.28s %10zu %9.2f %12.2f %7.2f %7.1f%%\n", scene->name,
+           scene_primitive_count(scene), runners[0].best_ms, runners[1].best_ms, ratio,
+           runners[1].alike);
     table->log_sum += log(ratio);
     table->scenes++;
     return true;
@@ -38,7 +39,7 @@ static bool print_table(Table *table, Error *error) {
            "llvmpipe's buffers, textures and shaders are ready beforehand. Best of %d.\n",
            simd_names[settings->simd], table->context.description, settings->threads,
            settings->runs);
-    printf("  %-24s %10s %9s %12s %7s %8s\n", "scene", "primitives", "soft ms", "llvmpipe ms",
+    printf("  %-28s %10s %9s %12s %7s %8s\n", "scene", "primitives", "soft ms", "llvmpipe ms",
            "ratio", "alike");
     bool ok = true;
     for (int i = 0; ok && i < scene_count(settings); i++) {
@@ -46,7 +47,7 @@ static bool print_table(Table *table, Error *error) {
         scene_name(settings, i, scene.name);
         if (!is_wanted(settings, scene.name))
             continue;
-        ok = scene_make(&scene, settings, i, error) && add_row(table, &scene, error);
+        ok = scene_make(&scene, settings, i, (View){0}, error) && add_row(table, &scene, error);
         scene_free(&scene);
     }
     if (ok && table->scenes > 0) {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static const char usage[] = "usage: bench [OPTION...] [MODEL...]\n"
-                            "  --section NAME    only cpu or gpu\n"
+                            "  --section NAME    only cpu, gpu, engine or http\n"
                             "  --scene TEXT      only the scenes whose names contain this\n"
                             "  --threads N       instead of one and then all\n"
                             "  --simd LEVEL      portable, avx2 or avx512, instead of the best\n"
@@ -25,6 +25,8 @@ typedef struct {
 static const Section sections[] = {
     {"cpu", bench_cpu, true},
     {"gpu", bench_gpu},
+    {"engine", bench_engine},
+    {"http", bench_http},
 };
 
 static bool parse_count(const char *text, int *out) {

@@ -168,6 +168,7 @@ static void begin_pass(const Peer *peer, size_t number) {
         color[c] = (float)channel_of(with_gl_alpha(pass->clear_color), c) / 255;
     glColorMask(true, true, true, true);
     glDepthMask(true);
+    glDisable(GL_SCISSOR_TEST);
     glClearColor(color[0], color[1], color[2], color[3]);
     glClearDepth(pass->clear_depth * 0x1p-32);
     glClear(GL_COLOR_BUFFER_BIT | (pass->has_depth ? GL_DEPTH_BUFFER_BIT : 0));

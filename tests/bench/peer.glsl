@@ -46,7 +46,9 @@ out vec4 result;
 
 void main() {
     result = color;
-#if Z_TEXTURED
+#if Z_TEXTURED && Z_IS_COUNT
+    gl_FragDepth = round(255.0 * texture(image, uv).r) / 4294967296.0;
+#elif Z_TEXTURED
     gl_FragDepth = texture(image, uv).r;
 #elif TEXTURED
     vec4 texel = texture(image, uv);

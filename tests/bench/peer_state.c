@@ -1,5 +1,7 @@
 #include "tests/bench/peer_state.h"
 
+#include "render/support/integer.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -36,6 +38,7 @@ static GLuint program_for(const DrawState *state, PeerPrograms *programs) {
         {"DECAL", state->texture.function == TFX_DECAL},
         {"TEXTURE_ALPHA", state->texture.use_alpha},
         {"Z_TEXTURED", !state->texture.enabled && state->z_texture.op != ZTEX_DISABLE},
+        {"Z_IS_COUNT", state->z_texture.surface > SURFACE_DEPTH}, /* of shadow volumes */
         {"FOGGED", state->fog.mode == FOG_VERTEX},
         {"CUT_OUT", cuts_out(&state->alpha_test)},
     };
@@ -144,6 +147,13 @@ static void apply_color_mask(uint32_t keep_bits) {
                 channel_of(keep_bits, 2) != 255, channel_of(keep_bits, 3) != 255);
 }
 
+static void apply_scissor(Rect box) {
+    box = rect_intersect(box, (Rect){0, 0, TARGET_MAX_SIDE, TARGET_MAX_SIDE});
+    set_enabled(GL_SCISSOR_TEST,
+                box.x1 - box.x0 < TARGET_MAX_SIDE || box.y1 - box.y0 < TARGET_MAX_SIDE);
+    glScissor(box.x0, box.y0, max_int(box.x1 - box.x0, 0), max_int(box.y1 - box.y0, 0));
+}
+
 static void apply_uniform(const DrawState *state) {
     const AlphaTestState *alpha = &state->alpha_test;
     float least = (float)alpha->reference + (alpha->test == TEST_GREATER ? 0.5F : -0.5F);
@@ -161,6 +171,8 @@ void peer_state_apply(const PeerState *next, const PeerState *last) {
         glUseProgram(next->program);
     if (CHANGED(program) || CHANGED(state->fog.color) || CHANGED(state->alpha_test))
         apply_uniform(state);
+    if (CHANGED(state->scissor))
+        apply_scissor(state->scissor);
     if (CHANGED(texture))
         glBindTextureUnit(0, next->texture);
     if (CHANGED(state->texture))

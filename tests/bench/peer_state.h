@@ -4,7 +4,7 @@
 #include "render/drawlist.h"
 #include "render/gl/context.h"
 
-enum { PEER_STAGE_COUNT = 7 };
+enum { PEER_STAGE_COUNT = 8 };
 
 /* By combination of stages; compiled when first needed. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "tests/bench/scenes.h"
 
+#include "tests/support/bundled_map.h"
 #include "tests/support/random.h"
 
 #include <stdio.h>
@@ -14,10 +15,9 @@ static const struct {
     const char *name;
     int cells; /* along each side of a layer */
 } built_in[] = {
-    [SCENE_96] = {"grid-96", 4},
-    [SCENE_4704] = {"grid-4704", 28},
-    [SCENE_38400] = {"grid-38400", 80},
-    [SCENE_BLENDED] = {"blended-100"},
+    [SCENE_96] = {"grid-96", 4},        [SCENE_4704] = {"grid-4704", 28},
+    [SCENE_38400] = {"grid-38400", 80}, [SCENE_BLENDED] = {"blended-100"},
+    [SCENE_FIELD] = {"field"},
 };
 
 /* Squares, ramps and a little grain, so that a texel read from the wrong place shows. */
@@ -118,24 +118,38 @@ static bool make_synthetic(Scene *scene, int cells, Error *error) {
 }
 
 int scene_count(const Settings *settings) {
-    (void)settings;
-    return SCENE_BUILT_IN_COUNT;
+    return SCENE_BUILT_IN_COUNT + settings->model_count;
 }
 
+/* A model is named by its folder and file, as many are called scene.gltf. */
 void scene_name(const Settings *settings, int number, char name[64]) {
-    (void)settings;
-    snprintf(name, 64, "%s", built_in[number].name);
+    if (number < SCENE_BUILT_IN_COUNT) {
+        snprintf(name, 64, "%s", built_in[number].name);
+        return;
+    }
+    const char *path = settings->models[number - SCENE_BUILT_IN_COUNT];
+    const char *start = path + strlen(path);
+    for (int slashes = 0; start > path && (start[-1] != '/' || slashes++ == 0);)
+        start--;
+    snprintf(name, 64, "%s", start);
 }
 
-bool scene_make(Scene *scene, const Settings *settings, int number, Error *error) {
+bool scene_make(Scene *scene, const Settings *settings, int number, View view, Error *error) {
     *scene = (Scene){0};
     scene_name(settings, number, scene->name);
-    return make_synthetic(scene, built_in[number].cells, error);
+    if (number < SCENE_FIELD)
+        return make_synthetic(scene, built_in[number].cells, error);
+    scene->map = number == SCENE_FIELD
+                     ? bundled_load(scene->name, error)
+                     : map_load_file(settings->models[number - SCENE_BUILT_IN_COUNT], error);
+    return scene->map && map_check_view(scene->map, &view, error) &&
+           map_build(scene->map, &view, &scene->list, error);
 }
 
 void scene_free(Scene *scene) {
     drawlist_free(&scene->list);
     image_release(scene->texture);
+    map_release(scene->map);
 }
 
 size_t scene_primitive_count(const Scene *scene) {

@@ -1,22 +1,24 @@
 /* The frames that are timed. */
 #pragma once
 
-#include "render/drawlist.h"
+#include "engine/map.h"
 #include "tests/bench/bench.h"
 
 typedef struct {
     char name[64];
     DrawList list;
-    Image *texture;
+    Image *texture; /* a synthetic scene's */
+    Map *map;       /* any other's */
 } Scene;
 
-enum { SCENE_96, SCENE_4704, SCENE_38400, SCENE_BLENDED, SCENE_BUILT_IN_COUNT };
+/* The models follow these. */
+enum { SCENE_96, SCENE_4704, SCENE_38400, SCENE_BLENDED, SCENE_FIELD, SCENE_BUILT_IN_COUNT };
 
 int scene_count(const Settings *settings);
 void scene_name(const Settings *settings, int number, char name[64]);
 
-/* Free the scene even if this fails. */
-bool scene_make(Scene *scene, const Settings *settings, int number, Error *error);
+/* `view` is for maps and models. Free the scene even if this fails. */
+bool scene_make(Scene *scene, const Settings *settings, int number, View view, Error *error);
 void scene_free(Scene *scene);
 
 size_t scene_primitive_count(const Scene *scene);
