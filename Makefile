@@ -47,6 +47,18 @@ $(BUILD)/objects/%.o: %.c Makefile
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,api/about.c): api/openapi.json
+$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field)
+
+# The library holds the maps, so their maker takes what it needs of it piece by piece.
+$(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \
+		engine/input/files.c engine/input/encoding.c render/codecs/png_write.c \
+		render/support/error.c render/support/memory.c)
+	@$(link)
+
+$(BUILD)/maps/%.tar: $(BUILD)/map-maker
+	@mkdir -p $(@D)
+	@echo "  MAP $*"
+	@$< $* $@
 
 $(BUILD)/librefshot.a: $(call objects,$(core))
 	@$(RM) $@

@@ -1,6 +1,10 @@
 #include "engine/bundled/bundled.h"
 
-const BundledMap bundled_maps[] = {{0}};
+#include "render/support/embed.h"
+
+EMBED(field_map, BUILD_FOLDER "/maps/field.tar")
+
+const BundledMap bundled_maps[] = {{"field", field_map}, {0}};
 
 const BundledMap *bundled_find(const char *name) {
     for (const BundledMap *map = bundled_maps; map->name; map++)

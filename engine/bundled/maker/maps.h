@@ -1,0 +1,9 @@
+/* Each fills an empty stage with one map. */
+#pragma once
+
+#include "engine/bundled/maker/stage.h"
+
+void make_field(Stage *stage);
+void make_town(Stage *stage);
+void make_dungeon(Stage *stage);
+void make_cutscene(Stage *stage);
