@@ -46,6 +46,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
+$(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/about.c): api/openapi.json
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field)
 
