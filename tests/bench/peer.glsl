@@ -7,8 +7,9 @@
 #define VARYING in
 #endif
 
+// The GS would be `noperspective`, but Mesa 22.3 spoils such values where it clips at a corner.
 #if GOURAUD
-noperspective VARYING vec4 color;
+VARYING vec4 color;
 #else
 flat VARYING vec4 color;
 #endif
@@ -16,7 +17,7 @@ flat VARYING vec4 color;
 VARYING vec2 uv;
 #endif
 #if FOGGED
-noperspective VARYING float fog;
+VARYING float fog;
 #endif
 
 #if VERTEX
