@@ -3,6 +3,8 @@
  * REFSHOT_GL_DEVICE chooses the device; SEED and LISTS choose other random lists. */
 #include "render/gl/gl.h"
 #include "render/reference/reference.h"
+#include "render/soft/soft.h"
+#include "tests/support/bundled_map.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 #include "tests/support/random_list.h"
@@ -99,6 +101,39 @@ static void add_crowd(int triangles, int reach) {
 TEST(random_lists) {
     assert_no_error(canvases_agree_at_random(reference, canvas, setting("SEED", 0),
                                              setting("LISTS", DEFAULT_LISTS), &error));
+}
+
+static bool is_on_llvmpipe(void) {
+    char device[256];
+    return gl_describe(gl, device, sizeof device, &error) && strstr(device, "llvmpipe");
+}
+
+/* Each frame has the one checked before it as its previous frame, on both canvases. */
+static void check_view(const char *name, const Map *map, View view, Canvas *soft) {
+    if (!map_check_view(map, &view, &error) || !map_build(map, &view, &list, &error) ||
+        !canvases_agree(soft, canvas, &list, &all_planes, &error))
+        fail_msg("%s at step %d: %s", name, view.step, error.text);
+}
+
+/* A GPU has time for every step at full size; llvmpipe for a few small ones. */
+TEST(every_bundled_map) {
+    enum { FEW = 3, NOISY_STEP = 1965 }; /* the cutscene has raster noise for only ten steps */
+    bool is_slow = is_on_llvmpipe();
+    Pool *pool = pool_create(4);
+    Canvas *soft = soft_open(pool, simd_best());
+    assert_non_null(bundled_maps[0].name);
+    for (const BundledMap *bundled = bundled_maps; bundled->name; bundled++) {
+        Map *map = bundled_load(bundled->name, &error);
+        assert_no_error(map);
+        int steps = map_info(map)->steps, stride = is_slow ? (steps + FEW - 1) / FEW : 1;
+        View view = is_slow ? (View){.width = 160, .height = 140} : (View){0};
+        for (; view.step < steps; view.step++)
+            if (view.step % stride == 0 || view.step == NOISY_STEP)
+                check_view(bundled->name, map, view, soft);
+        map_release(map);
+    }
+    canvas_close(soft);
+    pool_destroy(pool);
 }
 
 /* Each covers every pixel, which is the most that a shader's loops can be asked for. */
@@ -343,6 +378,7 @@ int main(int argc, char **argv) {
     print_message("GL device: %s\n", device);
     const struct CMUnitTest tests[] = {
         canvas_test(random_lists),
+        canvas_test(every_bundled_map),
         canvas_test(a_tile_with_100000_primitives),
         canvas_test(a_million_and_a_half_triangles),
         canvas_test(the_largest_target),
