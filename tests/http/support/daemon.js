@@ -1,0 +1,156 @@
+// Starts the real daemon on loopback and talks to it as a client does.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { after } from 'node:test';
+
+export const BUILD = path.resolve(process.env.BUILD || 'build');
+export const BACKENDS = ['soft', 'reference', 'gl'];
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'refshot-'));
+const running = new Set();
+
+after(async () => {
+  const codes = await Promise.all([...running].map((daemon) => daemon.stop()));
+  rmSync(scratch, { recursive: true });
+  assert.deepEqual(codes.filter((code) => code !== 0), [], 'every daemon exits cleanly');
+});
+
+/** A new folder that holds `files`, an object of paths and contents. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(path.join(scratch, 'f'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), asBody(content));
+  }
+  return folder;
+}
+
+export function asBody(content) {
+  return typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
+}
+
+const ARRAYS = { color: Uint8Array, depth: Uint32Array, distance: Float32Array, fog: Uint8Array, id: Uint32Array };
+
+/** One raw buffer of a shot. */
+class Picture {
+  constructor(reply, buffer) {
+    [this.width, this.height] = reply.headers.get('refshot-size').split('x').map(Number);
+    this.bytes = reply.bytes;
+    this.headers = reply.headers;
+    this.values = new ARRAYS[buffer](new Uint8Array(reply.bytes).buffer);
+    this.isColor = buffer === 'color';
+  }
+
+  at(x, y) {
+    const i = y * this.width + x;
+    return this.isColor ? [...this.values.subarray(4 * i, 4 * i + 4)] : this.values[i];
+  }
+
+  rgb(x, y) {
+    return this.at(x, y).slice(0, 3);
+  }
+
+  /** The [x, y] of each pixel whose value passes, row by row. */
+  where(passes) {
+    const found = [];
+    for (let y = 0; y < this.height; y++)
+      for (let x = 0; x < this.width; x++) if (passes(this.at(x, y), x, y)) found.push([x, y]);
+    return found;
+  }
+}
+
+class Daemon {
+  constructor(child, url) {
+    this.child = child;
+    this.url = url;
+  }
+
+  async request(method, route, body, headers) {
+    const reply = await fetch(this.url + route, { method, headers, body: body === undefined ? body : asBody(body) });
+    const bytes = Buffer.from(await reply.arrayBuffer());
+    return { status: reply.status, headers: reply.headers, bytes, json: () => JSON.parse(bytes.toString()) };
+  }
+
+  async ok(method, route, body, headers) {
+    const reply = await this.request(method, route, body, headers);
+    if (reply.status >= 300) assert.fail(`${method} ${route}: ${reply.bytes}`);
+    return reply;
+  }
+
+  get(route, headers) {
+    return this.ok('GET', route, undefined, headers);
+  }
+
+  async put(name, content) {
+    return (await this.ok('PUT', `/v1/maps/${encodeURIComponent(name)}`, content)).json();
+  }
+
+  async shot(map, fields = {}) {
+    const reply = await this.ok('POST', '/v1/shot', { map, format: 'raw', ...fields });
+    return new Picture(reply, fields.buffer ?? 'color');
+  }
+
+  /** The hashes of all five buffers. */
+  async hashes(map, fields = {}) {
+    const { buffers } = (await this.ok('POST', '/v1/shot', { map, format: 'json', ...fields })).json();
+    return Object.fromEntries(Object.entries(buffers).map(([name, { hash }]) => [name, hash]));
+  }
+
+  async drawlist(map, fields = {}) {
+    return (await this.ok('POST', '/v1/drawlist', { map, ...fields })).json();
+  }
+
+  async draws(map, fields) {
+    return (await this.drawlist(map, fields)).frames[0].draws;
+  }
+
+  /** Asserts that the request gets problem JSON with that status and detail. */
+  async refuses(status, detail, method, route, body) {
+    const reply = await this.request(method, route, body);
+    assert.equal(reply.status, status, `${route}: ${reply.bytes.subarray(0, 300)}`);
+    assert.equal(reply.headers.get('content-type'), 'application/problem+json');
+    assert.equal(reply.json().status, status);
+    assert.match(reply.json().detail, detail);
+  }
+
+  refusesShot(detail, map, fields = {}) {
+    return this.refuses(400, detail, 'POST', '/v1/shot', { map, ...fields });
+  }
+
+  /** Resolves to the exit code. */
+  async stop(signal = 'SIGTERM') {
+    running.delete(this);
+    this.child.ref();
+    if (this.child.exitCode === null && this.child.kill(signal)) await once(this.child, 'exit');
+    return this.child.exitCode;
+  }
+}
+
+export async function startDaemon(flags = [], variables = {}) {
+  const env = { ...process.env, REFSHOT_PORT: '0', REFSHOT_DATA: folderWith(), ...variables };
+  const child = spawn(path.join(BUILD, 'refshotd'), flags, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const [output] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
+  const daemon = new Daemon(child, /^listening on (http:\S+)\n/.exec(output)[1]);
+  daemon.greeting = output.toString();
+  child.stdout.destroy();
+  child.unref();
+  running.add(daemon);
+  return daemon;
+}
+
+export function assertNear(actual, expected, tolerance) {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
+}
+
+export function assertSameBytes(actual, expected, message = 'the bytes differ') {
+  assert.ok(actual.bytes.equals(expected.bytes), message);
+}
+
+/** Seeded; each call gives a whole number below `limit`. */
+export function randomSource(seed) {
+  return (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+}
