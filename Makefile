@@ -48,7 +48,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/about.c): api/openapi.json
-$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field)
+$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene)
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
 $(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \

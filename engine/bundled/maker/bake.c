@@ -56,10 +56,14 @@ static Vec light_at(const Prop *prop, const Lights *lights, Vec position, Vec no
 }
 
 void bake(Prop *prop, const Lights *lights) {
+    bake_among(prop, lights, prop);
+}
+
+void bake_among(Prop *prop, const Lights *lights, const Prop *surroundings) {
     for (size_t m = 0; m < prop->mesh_count; m++) {
         for (size_t i = 0; i < prop->meshes[m].vertices.count; i++) {
             PropVertex *vertex = &prop->meshes[m].vertices.items[i];
-            Vec light = light_at(prop, lights, vertex->position, vertex->normal);
+            Vec light = light_at(surroundings, lights, vertex->position, vertex->normal);
             vertex->tint *= (Vec){light[0], light[1], light[2], 1};
         }
     }

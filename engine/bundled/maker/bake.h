@@ -21,3 +21,5 @@ void lights_add(Lights *lights, Lamp lamp);
 
 /* Multiplies each vertex's tint by the light that gets to it past the prop's blockers. */
 void bake(Prop *prop, const Lights *lights);
+/* The same, past another prop's. */
+void bake_among(Prop *prop, const Lights *lights, const Prop *surroundings);

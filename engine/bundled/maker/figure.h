@@ -11,6 +11,8 @@ typedef struct {
     int from, to;
 } Walk;
 
+#define FIGURE_STANDS ((Walk){0, 1})
+
 void figure_define(Stage *stage);
 /* Adds the limbs, as descendants of the latest object of that name. */
 void figure_place(Stage *stage, const char *parent, Walk walk);

@@ -9,7 +9,10 @@
 static const struct {
     const char *name;
     void (*make)(Stage *stage);
-} maps[] = {{"field", make_field}};
+} maps[] = {{"field", make_field},
+            {"town", make_town},
+            {"dungeon", make_dungeon},
+            {"cutscene", make_cutscene}};
 
 int main(int argc, char **argv) {
     require(argc == 3, "usage: map-maker NAME FILE");
