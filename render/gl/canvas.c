@@ -79,6 +79,7 @@ static bool begin_frame(Walk *walk) {
         return FAIL(walk->error, ERROR_TOO_LARGE,
                     "this GL device takes at most %zu vertices and %zu indices in a frame",
                     most / 2, most);
+    walk->buffers.frame = ++canvas->device->frames_begun;
     if (!walk->options->tags)
         gl_spares_give(&canvas->device->spares, &canvas->tags.buffer);
     else if (!fit(walk, &canvas->tags, list->width, list->height))
@@ -97,6 +98,7 @@ static void end_frame(Walk *walk) {
     for (size_t i = SURFACE_FIXED_COUNT; !walk->ok && i < canvas->targets.count; i++)
         gl_spares_give(&device->spares, &canvas->targets.items[i].buffer);
     walk->ok = gl_heap_trim(&device->heap, walk->error) && walk->ok;
+    glFlush();
 }
 
 static bool run_round(Walk *walk, const Pass *pass) {

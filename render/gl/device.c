@@ -8,6 +8,7 @@ enum {
     /* Pixels' worth of work in a round, and in flight: a fraction of a second on a slow device. */
     GPU_WORK = 1 << 28,
     SOFTWARE_WORK = 1 << 22,
+    WORTH_A_FLUSH = 512, /* primitives */
     MASK_BYTES = 2 * (TARGET_MAX_SIDE / TILE_SIDE) * (ROUND_PRIMITIVES / 8),
     /* Drivers keep a buffer's size in a signed 32-bit word. */
     MAX_ELEMENTS = INT32_MAX / 16,
@@ -101,9 +102,12 @@ bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t
     return true;
 }
 
-static void bind_buffers(const GlDevice *device, const GlRoundBuffers *buffers) {
-    glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
-    glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
+static void bind_buffers(GlDevice *device, const GlRoundBuffers *buffers) {
+    if (device->bound_frame != buffers->frame) {
+        glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
+        glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
+        device->bound_frame = buffers->frame;
+    }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_DRAWS, device->draws.name);
     for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
         /* The shader leaves an absent plane alone, but every block needs a buffer. */
@@ -143,7 +147,7 @@ bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error 
         round->work + (uint64_t)round->header.width * (uint64_t)round->header.height;
     if (device->work_in_flight >= device->limits.work)
         gl_device_finish(device);
-    else
+    else if (round->header.primitive_count >= WORTH_A_FLUSH)
         glFlush(); /* so that the GPU draws this round while the next is planned */
     return true;
 }

@@ -21,11 +21,13 @@ typedef struct {
     GlRound round;
     GlRoundLimits limits;
     uint64_t work_in_flight;
+    uint64_t frames_begun, bound_frame;
     size_t planes_read_back;
 } GlDevice;
 
 /* What a round reads and writes, besides textures. A plane that is not wanted is none. */
 typedef struct {
+    uint64_t frame; /* which one the vertices and indices are of, from 1 */
     GlBuffer vertices, indices;
     GlBuffer planes[PLANE_COUNT];
 } GlRoundBuffers;
