@@ -53,7 +53,14 @@ typedef struct {
     const Program *program;
 } Batch;
 
-/* The slot that takes these fragments. The batch is not full. */
+/* These give the slot for some fragments. The batch is not full. */
+INLINE Fragments *batch_new_slot(Batch *batch, Hit hit) {
+    unsigned slot = batch->count++;
+    batch->slot_of[hit.block] = (uint8_t)slot;
+    batch->hits[slot] = hit;
+    return &batch->slots[slot];
+}
+
 INLINE Fragments *batch_slot(Batch *batch, Hit hit) {
     unsigned slot = batch->slot_of[hit.block];
     Hit held = batch->hits[slot];

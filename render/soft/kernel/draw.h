@@ -5,7 +5,7 @@
 #pragma once
 
 #include "render/soft/kernel/flat.h"
-#include "render/soft/kernel/triangle.h"
+#include "render/soft/kernel/interpolate.h"
 
 enum { DEFERRED_TRIANGLES = 1024, DEFERRED_HITS = 8192 };
 

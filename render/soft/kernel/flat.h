@@ -18,7 +18,12 @@ INLINE void add_fragments(Tile *tile, Batch *batch, Hit hit, const Fragments *fr
         hit.lanes = (uint16_t)early_depth(tile, batch->program, hit, from->z);
     if (!hit.lanes)
         return;
-    Fragments *f = batch_add(tile, batch, hit);
+    batch_make_room(tile, batch);
+    if (hit.lanes == ALL_LANES) {
+        *batch_new_slot(batch, hit) = *from;
+        return;
+    }
+    Fragments *f = batch_slot(batch, hit);
     Mask mask = mask_of(hit.lanes);
     put_colors(&f->color, mask, from->color);
     put(&f->tag, mask, from->tag);

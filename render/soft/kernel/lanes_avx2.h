@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANES 8
-#define EVEN_LANES 0, 2, 4, 6, 8, 10, 12, 14
-#define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15
+#define EVEN_LANES 0, 2, 8, 10, 4, 6, 12, 14
+#define ODD_LANES 1, 3, 9, 11, 5, 7, 13, 15
 #define LANE_COLUMNS 0, 1, 2, 3, 0, 1, 2, 3
 #define LANE_ROWS 0, 0, 0, 0, 1, 1, 1, 1
 
@@ -84,8 +84,9 @@ INLINE Doubles high_doubles(Ints v) {
 
 /* Adding 2^52 to a whole number leaves it in the double's low word. */
 INLINE Ints truncate_doubles(Doubles low, Doubles high) {
-    return even_lanes((Ints)(_mm256_floor_pd(low) + 0x1p52),
-                      (Ints)(_mm256_floor_pd(high) + 0x1p52));
+    __m256 words = _mm256_shuffle_ps((__m256)(_mm256_floor_pd(low) + 0x1p52),
+                                     (__m256)(_mm256_floor_pd(high) + 0x1p52), 0x88);
+    return (Ints)_mm256_permute4x64_pd((__m256d)words, 0xd8);
 }
 
 INLINE Ints look_up_8(const void *table, Ints index) {

@@ -219,8 +219,7 @@ INLINE void batch_use(Tile *tile, Batch *batch, const Program *program) {
     batch->program = program;
 }
 
-INLINE Fragments *batch_add(Tile *tile, Batch *batch, Hit hit) {
+INLINE void batch_make_room(Tile *tile, Batch *batch) {
     if (batch->count == BATCH_SLOTS)
         batch_flush(tile, batch);
-    return batch_slot(batch, hit);
 }

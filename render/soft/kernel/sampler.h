@@ -110,14 +110,16 @@ INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) 
 
 INLINE void fetch_pairs(Footprint *p, const uint32_t *pixels) {
     const uint32_t *left = (const uint32_t *)p->left, *right = (const uint32_t *)p->right;
-    uint32_t *pairs = (uint32_t *)p->pairs;
-#pragma GCC unroll 32
-    for (size_t i = 0; i < 2 * (size_t)LANES; i++)
-        memcpy(pairs + 2 * i, pixels + left[i], 2 * sizeof *pairs);
+    uint32_t *top = (uint32_t *)p->pairs[0], *bottom = (uint32_t *)p->pairs[1];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LANES; i++) {
+        memcpy(top + place_of_pair(i), pixels + left[i], 2 * sizeof *pixels);
+        memcpy(bottom + place_of_pair(i), pixels + left[LANES + i], 2 * sizeof *pixels);
+    }
     for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1) {
         size_t i = (size_t)__builtin_ctz(lanes);
-        pairs[2 * i + 1] = pixels[right[i]];
-        pairs[2 * (LANES + i) + 1] = pixels[right[LANES + i]];
+        top[place_of_pair(i) + 1] = pixels[right[i]];
+        bottom[place_of_pair(i) + 1] = pixels[right[LANES + i]];
     }
 }
 
@@ -126,8 +128,8 @@ INLINE Colors lerp_colors(Colors a, Colors b, Shorts weight) {
 }
 
 INLINE Colors filter_row(const Ints pairs[2], Shorts weight) {
-    return lerp_colors(unpack_colors(even_lanes(pairs[0], pairs[1])),
-                       unpack_colors(odd_lanes(pairs[0], pairs[1])), weight);
+    return lerp_colors(unpack_colors(first_of_pairs(pairs)), unpack_colors(second_of_pairs(pairs)),
+                       weight);
 }
 
 static void filter_footprints(Footprint *prints, unsigned count, const Image *image, Colors *out) {

@@ -1,8 +1,8 @@
-/* Triangles, in three steps over lists of hits: coverage, early depth, and interpolation. Each
- * rounds exactly as reference/coverage.c does. */
+/* A triangle's coverage and early depth test, as lists of hits. Z rounds exactly as it does in
+ * reference/coverage.c. */
 #pragma once
 
-#include "render/soft/kernel/pixel.h"
+#include "render/soft/kernel/tile.h"
 
 #include <stdlib.h>
 
@@ -179,117 +179,4 @@ INLINE unsigned test_depth(Tile *tile, const Triangle *t, Hit *hits, unsigned co
         kept += hit.lanes != 0;
     }
     return kept;
-}
-
-/* Four attributes: a colour, or S, T, Q and F. */
-typedef float Quad __attribute__((vector_size(16)));
-typedef int32_t IntQuad __attribute__((vector_size(16)));
-
-typedef struct {
-    Quad base, by_1, by_2;
-} Planes;
-
-INLINE Planes planes_through(const Quad at[3], Quad bias) {
-    return (Planes){at[0] + bias, at[1] - at[0], at[2] - at[0]};
-}
-
-INLINE Floats plane_at(const Planes *planes, int i, Floats w1, Floats w2) {
-    return planes->base[i] + w1 * planes->by_1[i] + w2 * planes->by_2[i];
-}
-
-INLINE Planes color_planes(const Triangle *t) {
-    Quad at[3];
-    for (int i = 0; i < 3; i++) {
-        IntQuad word = (IntQuad){0} + (int32_t)t->v[i]->color;
-        at[i] = __builtin_convertvector(word >> (IntQuad){0, 8, 16, 24} & 255, Quad);
-    }
-    return planes_through(at, (Quad){0} + COLOR_BIAS);
-}
-
-INLINE Planes texture_and_fog_planes(const Triangle *t, bool perspective) {
-    const Program *program = t->program;
-    Quad at[3];
-    for (int i = 0; i < 3; i++) {
-        const Vertex *v = t->v[i];
-        at[i] = (Quad){v->s, v->t, v->q, (float)(int)v->fog};
-        if (program->state->stq)
-            at[i] *= (Quad){program->size_in_sixteenths[0], program->size_in_sixteenths[1], 1, 1};
-        if (program->state->stq && !perspective)
-            at[i] = (Quad){affine_coordinate(at[i][0], v->q), affine_coordinate(at[i][1], v->q),
-                           v->q, at[i][3]};
-    }
-    float bias = perspective ? 0 : UV_BIAS;
-    return planes_through(at, (Quad){bias, bias, 0, COLOR_BIAS});
-}
-
-INLINE Colors colors_at(const Planes *planes, Floats w1, Floats w2) {
-    Ints channels[4];
-#pragma GCC unroll 4
-    for (int c = 0; c < 4; c++)
-        channels[c] = truncate_floats(plane_at(planes, c, w1, w2));
-    return (Colors){(Shorts)(channels[0] | channels[2] << 16),
-                    (Shorts)(channels[1] | channels[3] << 16)};
-}
-
-INLINE Ints whole_coordinates(Floats v) {
-    return floor_floats(
-        min_floats(max_floats(v, splat_float(-COORDINATE_LIMIT)), splat_float(COORDINATE_LIMIT)));
-}
-
-INLINE Floats q_reciprocals(Floats q) {
-    Ints smallest = (Ints)splat_float(SMALLEST_Q);
-    return 1 / (Floats)choose(is_less((Ints)q & INT32_MAX, smallest), smallest, (Ints)q);
-}
-
-/* Adds the triangle's fragments at these hits to the batch. */
-static void interpolate(Tile *tile, Batch *batch, const Triangle *t, const Hit *hits,
-                        unsigned count) {
-    const Program *program = t->program;
-    const DrawState *state = program->state;
-    const Vertex *const *v = t->v;
-    const bool is_flat =
-        !state->gouraud || ((v[0]->color == v[1]->color) & (v[0]->color == v[2]->color));
-    const bool perspective = state->stq && (v[0]->q != v[1]->q || v[0]->q != v[2]->q);
-    const bool textured = state_is_textured(state), fogged = state->fog.mode == FOG_VERTEX;
-    const bool has_levels = state->texture.max_level > 0, with_z = program->shades_with_z;
-    const EdgeLanes edge1 = edge_lanes(&t->edges[1]), edge2 = edge_lanes(&t->edges[2]);
-    const Planes colors = color_planes(t), others = texture_and_fog_planes(t, perspective);
-    const DepthPlane depth = with_z ? depth_plane(t) : (DepthPlane){0};
-    const float scale = 1 / (float)t->area;
-
-    batch_use(tile, batch, program);
-    for (unsigned i = 0; i < count; i++) {
-        Fragments *f = batch_add(tile, batch, hits[i]);
-        Mask mask = mask_of(hits[i].lanes);
-        Ints e1 = edge_at(&edge1, hits[i].block), e2 = edge_at(&edge2, hits[i].block);
-        Floats w1 = to_floats(e1) * scale, w2 = to_floats(e2) * scale;
-        if (t->is_vast) {
-            VastBlock vast;
-            measure_vast(t, hits[i].block, &vast);
-            w1 = vast.e1 * scale;
-            w2 = vast.e2 * scale;
-            put(&f->z, mask, vast.z);
-        } else if (with_z) {
-            put(&f->z, mask, depth_at(&depth, e1, e2));
-        }
-        put_colors(&f->color, mask,
-                   is_flat ? unpack_colors(splat((int32_t)t->flat_color))
-                           : colors_at(&colors, w1, w2));
-        Ints tag = splat((int32_t)t->tag);
-        put(&f->tag, mask, fogged ? tag | truncate_floats(plane_at(&others, 3, w1, w2)) : tag);
-        if (!textured)
-            continue;
-        Floats across = plane_at(&others, 0, w1, w2), down = plane_at(&others, 1, w1, w2);
-        if (perspective || has_levels) {
-            Floats q = plane_at(&others, 2, w1, w2);
-            put(&f->q, mask, (Ints)q);
-            if (perspective) {
-                Floats reciprocal = q_reciprocals(q);
-                across *= reciprocal;
-                down *= reciprocal;
-            }
-        }
-        put(&f->u, mask, whole_coordinates(across));
-        put(&f->v, mask, whole_coordinates(down));
-    }
 }

@@ -46,12 +46,18 @@ INLINE Ints shift_right(Ints v, int bits) {
     return (Ints)((Words)v >> bits);
 }
 
-INLINE Ints even_lanes(Ints low, Ints high) {
-    return __builtin_shufflevector(low, high, EVEN_LANES);
+/* Where in two vectors to put a lane's pair of words, so that parting the pairs moves nothing
+ * between 128-bit groups, which is slow. */
+INLINE size_t place_of_pair(size_t lane) {
+    return lane / 2 % 2 * LANES + lane / 4 * 4 + lane % 2 * 2;
 }
 
-INLINE Ints odd_lanes(Ints low, Ints high) {
-    return __builtin_shufflevector(low, high, ODD_LANES);
+INLINE Ints first_of_pairs(const Ints pairs[2]) {
+    return (Ints)__builtin_shufflevector((Floats)pairs[0], (Floats)pairs[1], EVEN_LANES);
+}
+
+INLINE Ints second_of_pairs(const Ints pairs[2]) {
+    return (Ints)__builtin_shufflevector((Floats)pairs[0], (Floats)pairs[1], ODD_LANES);
 }
 
 /* A block whose columns, or rows, hold the vector's first lanes. */
