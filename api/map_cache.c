@@ -1,5 +1,6 @@
 #include "api/map_cache.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static size_t cost_of(const Map *map) {
 
 static void drop(MapCache *cache, Entry **link) {
     Entry *entry = *link;
+    assert(entry);
     *link = entry->next;
     cache->bytes -= cost_of(entry->map);
     map_release(entry->map);

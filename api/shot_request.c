@@ -45,7 +45,7 @@ static double read_aspect(const Field *fields) {
     char *end = NULL;
     double across = text ? strtod(text, &end) : 0;
     double down = end && (*end == ':' || *end == '/') ? strtod(end + 1, &end) : 0;
-    if (down > 0 && !*end && across / down >= 1 / widest && across / down <= widest)
+    if (end && down > 0 && !*end && across / down >= 1 / widest && across / down <= widest)
         return across / down;
     return get_number(fields, "aspect", 1 / widest, widest, 0);
 }

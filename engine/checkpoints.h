@@ -8,11 +8,11 @@ typedef struct Checkpoints Checkpoints;
 typedef struct Run Run;
 
 Checkpoints *checkpoints_create(size_t budget);
-void checkpoints_destroy(Checkpoints *checkpoints);
-size_t checkpoints_bytes(Checkpoints *checkpoints);
+void checkpoints_destroy(Checkpoints *all);
+size_t checkpoints_bytes(Checkpoints *all);
 
 /* NULL if memory ran out. */
-Run *run_open(Checkpoints *checkpoints, Hash key);
+Run *run_open(Checkpoints *all, Hash key);
 void run_close(Run *run);
 
 /* A reference to the latest frame before `step`, whose own step goes in `found`; or NULL. */

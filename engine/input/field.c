@@ -53,12 +53,6 @@ bool field_fail(const Field *parent, const char *key, const char *format, ...) {
     return field_fail_with(parent, key, &error);
 }
 
-bool field_allocated(const Field *field, bool allocated) {
-    if (!allocated && field_ok(field))
-        field->reader->failed = !error_no_memory(field->reader->error);
-    return allocated;
-}
-
 __attribute__((format(printf, 2, 3))) static bool expected(const Field *field, const char *format,
                                                            ...) {
     char wanted[1024], found[64] = "";
@@ -84,11 +78,13 @@ static bool has_word(const char *list, const char *word) {
     return false;
 }
 
+static bool is_object(const Field *field) {
+    return is_there(field) && (json_is_object(field->json) || expected(field, "an object"));
+}
+
 bool field_is_object(const Field *field, const char *required, const char *optional) {
-    if (!is_there(field))
+    if (!is_object(field))
         return false;
-    if (!json_is_object(field->json))
-        return expected(field, "an object");
     for (Field member = {0}; optional && field_next_member(field, &member);)
         if (!has_word(required, member.key) && !has_word(optional, member.key))
             return field_fail(&member, NULL, "unknown field; the fields here are: %s%s%s", required,
@@ -114,7 +110,7 @@ size_t field_length(const Field *array, size_t least, size_t most) {
 }
 
 bool field_next_member(const Field *object, Field *member) {
-    if (!field_is_object(object, "", NULL))
+    if (!is_object(object))
         return false;
     void *place = member->key
                       ? json_object_iter_next(object->json, json_object_key_to_iter(member->key))

@@ -43,7 +43,11 @@ __attribute__((format(printf, 3, 4))) bool field_fail(const Field *parent, const
 /* Records an error that came from elsewhere, such as a file that the field names. Always false. */
 bool field_fail_with(const Field *parent, const char *key, const Error *cause);
 /* Records that memory ran out unless `allocated`, and returns it. */
-bool field_allocated(const Field *field, bool allocated);
+static inline bool field_allocated(const Field *field, bool allocated) {
+    if (!allocated && field_ok(field))
+        field->reader->failed = !error_no_memory(field->reader->error);
+    return allocated;
+}
 
 /* True if the field is there, and is an object with every key of `required` and no others but
  * those of `optional`. Both are lists parted by spaces; a NULL `optional` allows any key. */

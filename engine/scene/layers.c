@@ -55,7 +55,7 @@ static void draw_packet(Frame *frame, Packet *packet) {
 void frame_draw_layers(Frame *frame) {
     size_t count = frame->packets.count;
     Packet **order = calloc(count + 1, sizeof(Packet *));
-    if (!frame_allocated(frame, order != NULL) || !order)
+    if (!frame_allocated(frame, order != NULL))
         return;
     for (size_t i = 0; i < count; i++)
         order[i] = &frame->packets.items[i];
