@@ -45,7 +45,7 @@ static GLuint program_for(const DrawState *state, PeerPrograms *programs) {
     char definitions[256];
     int key = 0, length = 0;
     for (int i = 0; i < PEER_STAGE_COUNT; i++) {
-        key |= stages[i].is_on << i;
+        key = 2 * key + (stages[i].is_on ? 1 : 0);
         length += snprintf(definitions + length, sizeof definitions - (size_t)length,
                            "#define %s %d\n", stages[i].name, stages[i].is_on);
     }
@@ -163,7 +163,11 @@ static void apply_uniform(const DrawState *state) {
                     (float)channel_of(fog, 2) / 255, least / 128);
 }
 
-#define CHANGED(field) (!last || memcmp(&next->field, &last->field, sizeof next->field) != 0)
+static bool differs(const void *next, const void *last, size_t size) {
+    return !last || memcmp(next, last, size) != 0;
+}
+
+#define CHANGED(field) differs(&next->field, last ? &last->field : NULL, sizeof next->field)
 
 void peer_state_apply(const PeerState *next, const PeerState *last) {
     const DrawState *state = next->state;

@@ -39,7 +39,8 @@ static bool write_picture(const char *folder, const Scene *scene, const Runner *
     char path[4096];
     snprintf(path, sizeof path, "%s/%s-%s.ppm", folder, scene->name, runner->name);
     for (char *c = path + strnlen(folder, sizeof path - 2) + 1; *c; c++)
-        *c = *c == '/' ? '-' : *c;
+        if (*c == '/')
+            *c = '-';
     FILE *file = fopen(path, "wb");
     if (file) {
         fprintf(file, "P6 %d %d 255\n", scene->list.width, scene->list.height);
