@@ -62,43 +62,41 @@ void building_house(Prop *prop, int seed, int bays) {
              wash, tiles);
 }
 
-/* A strip across the canal that follows the bridge's hump, between two edges given as y and z. */
-static void add_humped(Prop *prop, float reach, float hump, Vec from, Vec to) {
+/* A strip across the canal between two humped edges, each given as y, z and, in w, its hump. */
+static void add_humped(Prop *prop, float reach, Vec from, Vec to) {
     enum { PIECES = 10 };
-    for (int edge = 0; edge < 2; edge++) {
-        for (int i = 0; i <= PIECES; i++) {
-            float x = 2 * ratio(i, PIECES) - 1, span = prop->mesh->paint->span;
-            Vec at = (edge ? to : from) + (Vec){x * reach, hump * (1 - x * x)};
-            prop_vertex(prop, at, at[0] / span, edge ? -length_of(to - from) / span : 0);
-        }
+    const float span = prop->mesh->paint->span;
+    for (int i = 0; i < 2 * (PIECES + 1); i++) {
+        Vec edge = i > PIECES ? to : from;
+        float x = 2 * ratio(i % (PIECES + 1), PIECES) - 1,
+              y = fmaxf(edge[1] + edge[3] * (1 - x * x), 0);
+        prop_vertex(prop, (Vec){x * reach, y, edge[2]}, x * reach / span,
+                    (edge[2] - y + to[3] * (1 - x * x)) / span);
     }
     prop_stitch(prop, PIECES, 1);
 }
 
 void building_bridge(Prop *prop, float half_width, float quay) {
-    const float reach = half_width + 230, hump = 230, half = 150;
-    const Matrix origin = prop->origin;
+    const float reach = half_width + 230, half = 150;
+    const Vec deck = {0, quay, half, 230}, coping = deck + (Vec){0, 84, 7};
     prop_dip(prop, &paint_masonry, WHITE * 1.15F);
     prop_pen_at(prop, (Vec){0, 0, half + 8});
     shape_rib(prop, (Arch){half_width - 30, 20, 250, 2 * half + 16}, 55);
     prop_block(prop, (Vec){-half_width, 275, -2 * half}, (Vec){half_width, 300, 0});
     for (int side = 0; side < 2; side++) {
         prop_pen(prop, (Vec){0}, (Vec){0, side ? 180 : 0}, WHITE);
-        prop_dip(prop, &paint_masonry, WHITE * 0.9F);
-        add_humped(prop, reach, hump, (Vec){0, quay - 55, half}, (Vec){0, quay + 75, half});
-        add_humped(prop, -reach, hump, (Vec){0, quay, half - 30}, (Vec){0, quay + 75, half - 30});
+        prop_dip(prop, &paint_cobbles, WHITE);
+        add_humped(prop, reach, deck, deck - (Vec){0, 0, half});
         prop_dip(prop, &paint_plaster, WHITE);
-        add_humped(prop, reach, hump, (Vec){0, quay + 66, half + 7}, (Vec){0, quay + 84, half + 7});
-        add_humped(prop, reach, hump, (Vec){0, quay + 84, half + 7},
-                   (Vec){0, quay + 84, half - 34});
-        prop_dip(prop, &paint_masonry, WHITE);
+        add_humped(prop, reach, coping - (Vec){0, 18}, coping);
+        add_humped(prop, reach, coping, coping - (Vec){0, 0, 37});
+        prop_dip(prop, &paint_masonry, WHITE * 0.9F);
+        add_humped(prop, reach, (Vec){0, -140, half, 430}, deck + (Vec){0, 75});
+        add_humped(prop, -reach, deck - (Vec){0, 0, 30}, coping - (Vec){0, 0, 37});
         for (int end = -1; end <= 1; end += 2)
             shape_box(prop, (Vec){reach * (float)end - 28, 0, half - 44},
                       (Vec){reach * (float)end + 28, quay + 115, half + 12});
-        prop_dip(prop, &paint_cobbles, WHITE);
-        add_humped(prop, reach, hump, (Vec){0, quay, half}, (Vec){0, quay});
     }
-    prop->pen = origin;
 }
 
 static void add_tower(Prop *prop, float radius, float height) {
@@ -124,6 +122,13 @@ void building_gate(Prop *prop, float half_width, float quay) {
     for (int i = -2; i <= 2; i++)
         shape_box(prop, (Vec){190 * (float)i - 55, top + 70, -10},
                   (Vec){190 * (float)i + 55, top + 170, 40});
+    /* A raised portcullis. */
+    prop_dip(prop, &paint_planks, WHITE * 0.5F);
+    for (int i = -4; i <= 4; i++)
+        shape_rod(prop, 3, (Vec){95 * (float)i, 730, -90}, (Vec){95 * (float)i, 1100, -90}, 10, 16);
+    for (int i = 0; i < 3; i++)
+        shape_rod(prop, 3, (Vec){-half_width, 800 + 95 * (float)i, -90},
+                  (Vec){half_width, 800 + 95 * (float)i, -90}, 14, 14);
     prop_pen_at(prop, (Vec){0, 0, 25});
     prop_dip(prop, &paint_masonry, WHITE * 1.4F);
     shape_rib(prop, (Arch){half_width - 12, opening.spring, half_width - 12, depth + 50}, 110);

@@ -7,9 +7,9 @@
 #include "engine/bundled/maker/scenery.h"
 #include "engine/bundled/maker/shapes.h"
 
-enum { SEED = 31, LAST_FRAME = 2040, ARRIVAL = 320 };
+enum { SEED = 31, LAST_FRAME = 2040, ARRIVAL = 320, LIFT = 620 };
 
-static const Vec to_moon = {0, 0.24F, -0.97F}, sigil_color = {0.3F, 0.8F, 1};
+static const Vec to_moon = {0, 0.215F, -0.977F}, sigil_color = {0.3F, 0.8F, 1};
 static const Lights moonlight = {.sky = {0.2F, 0.27F, 0.48F},
                                  .bounce = {0.1F, 0.14F, 0.28F},
                                  .sun = {0.5F, 0.58F, 0.7F},
@@ -45,7 +45,7 @@ static Vec sky_color(Vec way) {
 
 static void add_sky(Stage *stage) {
     static const char backdrop[] = "'fog':false,'z_write':false";
-    scenery_define_sky(stage, sky_color);
+    scenery_define_sky(stage, sky_color, false);
     stage_place(stage, "sky", "'layer':'sky',%s", backdrop);
 
     Prop *prop = prop_create(FLT_MAX);
@@ -62,12 +62,12 @@ static void add_sky(Stage *stage) {
     Vec moon = to_moon * 50000;
     stage_add(stage, "objects",
               "'name':'moon','layer':'moon','position':" VEC
-              ",'sprite':{'texture':'%s','size':14000}",
+              ",'sprite':{'texture':'%s','size':16000}",
               XYZ(moon), stage_texture(stage, &paint_moon));
 
     prop = prop_create(FLT_MAX);
     for (int i = 0; i < 9; i++)
-        scenery_cloud(prop, 40 * (float)i + 6, roll_in(SEED + 4, i, 3, 9), i % 2 ? 30000 : -26000,
+        scenery_cloud(prop, 40 * (float)i + 6, roll_in(SEED + 4, i, 1, 5), i % 2 ? 30000 : -26000,
                       0.2F, (Vec){0.24F, 0.32F, 0.5F, 0.15F});
     stage_define(stage, "clouds", prop);
     stage_place(stage, "clouds",
@@ -98,7 +98,7 @@ static void add_floor(Stage *stage) {
     shape_card(prop, (Vec){-330, 0, 330}, (Vec){660}, (Vec){0, 0, -660});
     stage_define(stage, "sigil", prop);
     stage_place(stage, "sigil",
-                "'layer':'floor','blend':'add','opacity':{'keys':[[%d,0.2],[%d,0.9]]},"
+                "'layer':'filter','blend':'add','opacity':{'keys':[[%d,0.2],[%d,0.9]]},"
                 "'rotation':{'keys':[[%d,[0,0,0]],[%d,[0,500,0]]]}",
                 ARRIVAL, ARRIVAL + 80, ARRIVAL, LAST_FRAME);
 }
@@ -108,7 +108,7 @@ static void add_ruins(Stage *stage) {
     prop_dip(prop, &paint_masonry, WHITE);
     for (int i = 0; i < 8; i++) {
         float top = i % 3 == 1 ? roll_in(SEED + 5, i, 200, 380) : 620;
-        prop_origin(prop, around(45 * (float)i + 22.5F, 1150, 0), 0);
+        prop_origin(prop, around(36 * (float)i + (i < 4 ? 18.0F : 90.0F), 1150, 0), 0);
         LATHE(prop, 6, {78, 0}, {54, 60}, {48, top}, {top > 600 ? 80 : 40, top + 40},
               {0, top + 44});
     }
@@ -127,14 +127,18 @@ static void add_ruins(Stage *stage) {
 
 /* He is on the feedback's own layer and so over it: he stays sharp, and his trail lies behind. */
 static void add_traveller(Stage *stage, const char *name, const char *members) {
-    stage_add(
+    json_t *traveller = stage_add(
         stage, "objects",
-        "'name':'%s',%s,'position':{'keys':[[0,[0,0,%.0f]],[%d,[0,0,0]],[640,[0,0,0],'smooth'],"
-        "[900,[0,90,0],'smooth'],[1200,[0,60,0],'smooth'],[1600,[0,150,0],'smooth'],[%d,[0,520,-"
-        "500]]]},"
-        "'rotation':{'keys':[[1000,[0,180,0]],[1500,[0,900,0]]],'ease':'smooth'}",
-        name, members, ARRIVAL * FIGURE_PACE, ARRIVAL, LAST_FRAME);
-    figure_place(stage, name, (Walk){0, ARRIVAL});
+        "'name':'%s',%s,'rotation':{'keys':[[1000,[0,180,0]],[1500,[0,900,0]]],'ease':'smooth'}",
+        name, members);
+    track_key(traveller, "position", "linear", 0, (Vec){0, 0, ARRIVAL * FIGURE_PACE});
+    track_key(traveller, "position", "linear", ARRIVAL, (Vec){0});
+    track_key(traveller, "position", "smooth", LIFT, (Vec){0});
+    track_key(traveller, "position", "smooth", 860, (Vec){0, 90});
+    track_key(traveller, "position", "smooth", 1200, (Vec){0, 60});
+    track_key(traveller, "position", "smooth", 1600, (Vec){0, 150});
+    track_key(traveller, "position", "smooth", LAST_FRAME, (Vec){0, 520, -500});
+    figure_place(stage, name, (Acting){ARRIVAL, LIFT});
 }
 
 static void add_wisps(Stage *stage) {
@@ -155,12 +159,12 @@ static void add_cameras(Stage *stage) {
         int step;
         Vec eye, target;
     } keys[] = {
-        {0, {130, 90, 2000}, {0, 190, 1000}},       {320, {-170, 110, 620}, {0, 170, -100}},
-        {560, {-380, 150, -260}, {0, 120, 0}},      {700, {260, 330, -420}, {0, 100, 0}},
-        {822, {330, 120, 420}, {0, 180, 0}},        {960, {40, 110, 700}, {0, 215, 0}},
-        {1250, {-520, 420, 380}, {0, 130, 0}},      {1500, {-200, 160, -480}, {0, 220, 0}},
-        {1700, {420, 150, 200}, {0, 280, -60}},     {1880, {60, 300, 380}, {0, 500, -360}},
-        {LAST_FRAME, {0, 480, 40}, {0, 610, -500}},
+        {0, {130, 90, 2000}, {0, 190, 1000}},   {320, {-170, 110, 620}, {0, 170, -100}},
+        {480, {-340, 150, -220}, {0, 120, 0}},  {620, {260, 260, -300}, {0, 110, 0}},
+        {730, {330, 130, 280}, {0, 140, 0}},    {822, {10, 80, 590}, {0, 150, 0}},
+        {1000, {-260, 130, 560}, {0, 180, 0}},  {1250, {-520, 420, 380}, {0, 130, 0}},
+        {1500, {-200, 160, -480}, {0, 220, 0}}, {1700, {420, 150, 200}, {0, 280, -60}},
+        {1880, {60, 300, 380}, {0, 500, -360}}, {LAST_FRAME, {0, 480, 40}, {0, 610, -500}},
     };
     json_t *camera = stage_camera(stage, "director", "'fov':58");
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -174,7 +178,7 @@ void make_cutscene(Stage *stage) {
     Vec light = -to_moon;
     set_script(stage);
     stage_set(stage,
-              "'ambient':[84,96,150],'lights':[{'type':'distant','direction':" VEC
+              "'ambient':[104,116,170],'lights':[{'type':'distant','direction':" VEC
               ",'color':[210,225,255]},"
               "{'type':'distant','direction':[-0.6,0.3,-0.6],'color':[80,130,150]}]",
               XYZ(light));

@@ -61,7 +61,7 @@ static void add_flames(Stage *stage, const char *parent, const Lights *torches, 
 }
 
 static Lights gloom(Lights lamps, Vec fog) {
-    lamps.sky = (Vec){0.24F, 0.26F, 0.34F} + fog / 700;
+    lamps.sky = (Vec){0.17F, 0.21F, 0.32F} + fog / 1400;
     lamps.bounce = lamps.sky * 0.7F;
     return lamps;
 }
@@ -97,9 +97,9 @@ static void add_room(Stage *stage, const Room *room, int number) {
               "'name':'%s','min':" VEC ",'max':" VEC ",'fog':{'near':400,'far':%.0f,'near_rate':0,"
               "'far_rate':70,'color':" RGB "}",
               theme->name, XYZ(low), XYZ(high), theme->fog_far, XYZ(theme->fog));
-    Vec eye = in_room(room, (Vec){number % 2 ? -170 : 190, 190, 860});
-    Vec target = in_room(room, (Vec){number % 2 ? 20 : -10, 215, 0});
-    stage_camera(stage, theme->name, "'eye':" VEC ",'target':" VEC ",'fov':72", XYZ(eye),
+    Vec eye = in_room(room, (Vec){number % 2 ? -230 : 250, 175, 840});
+    Vec target = in_room(room, (Vec){number % 2 ? 20 : -10, 195, 0});
+    stage_camera(stage, theme->name, "'eye':" VEC ",'target':" VEC ",'fov':65", XYZ(eye),
                  XYZ(target));
 }
 
@@ -121,7 +121,7 @@ static void add_corridors(Stage *stage, const Room rooms[THEME_COUNT]) {
             add_flames(stage, "passage", &torches, i);
         }
     }
-    Vec eye = beyond(rooms, 60, 160) + (Vec){50}, target = beyond(rooms, 2000, 150) - (Vec){60};
+    Vec eye = beyond(rooms, 430, 150) + (Vec){50}, target = beyond(rooms, 2000, 150) - (Vec){60};
     stage_camera(stage, "corridor", "'eye':" VEC ",'target':" VEC ",'fov':60", XYZ(eye),
                  XYZ(target));
 }
@@ -166,7 +166,7 @@ void make_dungeon(Stage *stage) {
     plan_rooms(rooms);
     stage_set(stage,
               "'fog':{'near':200,'far':3600,'near_rate':0,'far_rate':85,'color':[74,92,112]},"
-              "'ambient':[110,96,100],'shadows':{'direction':[-0.3,-0.7,0.55]},"
+              "'ambient':[150,126,118],'shadows':{'direction':[-0.3,-0.7,0.55]},"
               "'lights':[{'type':'point','position':[0,230,0],'color':[255,190,110],'start':600,'"
               "end':1400}]");
     for (int i = 0; i < THEME_COUNT; i++)
@@ -176,6 +176,6 @@ void make_dungeon(Stage *stage) {
     figure_define(stage);
     stage_add(stage, "objects",
               "'name':'traveller','layer':'characters','shadow':{'length':400},"
-              "'position':[-110,0,340],'rotation':[0,150,0]");
+              "'position':[-70,0,370],'rotation':[0,160,0]");
     figure_place(stage, "traveller", FIGURE_STANDS);
 }

@@ -7,7 +7,7 @@
 
 enum { SEED = 7, STEPS = 480, HALF_COLUMNS = 28, HALF_ROWS = 30, MOST_TREES = 256 };
 
-static const Vec lake = {-1900, -190, -4700}, mill = {1500, 0, -5600}, haze = {178, 208, 232};
+static const Vec lake = {-2300, -190, -5600}, mill = {1500, 0, -5600}, haze = {178, 208, 232};
 static const Lights daylight = {.sky = {0.56F, 0.63F, 0.76F},
                                 .bounce = {0.34F, 0.4F, 0.38F},
                                 .sun = {0.92F, 0.8F, 0.52F},
@@ -37,11 +37,13 @@ static float land_noise(int seed, Vec at, int bumps) {
 /* The point of the ground above or below `at`. */
 static Vec grounded(Vec at) {
     float wild = ramp(off_trail(at), 200, 3600), out = radius_of(at[0], at[2] + 3000);
-    float y = 260 * ramp(at[2], -3600, 1200) + wild * (land_noise(0, at, 9) - 0.36F) * 1300;
+    float y = 1150 * ramp(at[2], -4400, 5000) + wild * (land_noise(0, at, 9) - 0.36F) * 1300;
     y += ramp(off_trail(at), 150, 700) * (land_noise(1, at, 40) - 0.4F) * 150;
     y += ramp(out, 4500, 13000) * land_noise(2, at, 7) * 1900 +
          430 * ramp(apart(at, mill), 2600, 300);
-    y += (lake[1] - 160 - y) * ramp(apart(at, lake), 2500, 900);
+    y += (lake[1] - 160 - y) *
+         ramp(apart(at, lake) + 1500 * (land_noise(6, at, 16) - 0.5F), 2900, 1000) *
+         ramp(off_trail(at), 250, 900);
     return (Vec){at[0], y, at[2]};
 }
 
@@ -56,22 +58,22 @@ static void plant(Wood *wood, Vec at, float scale) {
 
 /* A few trees frame the view. The rest stand in groves, clear of the trail, lake and mill. */
 static void plan_wood(Wood *wood) {
-    static const Vec framing[] = {{-860, 0, -760, 1.05F}, {1500, 0, -2100, 0.95F},
-                                  {-950, 0, -2900, 0.7F}, {900, 0, 1500, 1},
-                                  {-900, 0, 2300, 1.1F},  {2300, 0, -3000, 1.1F}};
+    static const Vec framing[] = {{-900, 0, -1150, 1},     {1500, 0, -2100, 0.95F},
+                                  {-2100, 0, -2700, 0.9F}, {900, 0, 1500, 1},
+                                  {-900, 0, 2300, 1.1F},   {2300, 0, -3000, 1.1F}};
     for (size_t i = 0; i < COUNT_OF(framing); i++)
         plant(wood, framing[i], framing[i][3]);
     for (int i = 0; wood->count < 170; i++) {
         Vec at = {roll_in(SEED, 3 * i, -8500, 8500), 0, roll_in(SEED, 3 * i + 1, -12500, 6000)};
         if (land_noise(3, at, 14) > 0.52F && off_trail(at) > (at[2] > -6500 ? 2000.0F : 500.0F) &&
-            apart(at, lake) > 2000 && apart(at, mill) > 1400)
+            apart(at, lake) > 2500 && apart(at, mill) > 1400)
             plant(wood, at, roll_in(SEED, 3 * i + 2, 0.75F, 1.25F));
     }
 }
 
 /* Patches of lush and dry grass, darker where a tree's crown hides the sun. */
 static Vec ground_tint(const Wood *wood, Vec at) {
-    Vec tint = mix((Vec){0.74F, 0.88F, 0.84F}, (Vec){1.2F, 1.08F, 0.84F},
+    Vec tint = mix((Vec){0.74F, 0.88F, 0.84F}, (Vec){1.16F, 1.02F, 0.92F},
                    ramp(land_noise(4, at, 30), 0.35F, 0.65F));
     float shade = 0;
     for (const Vec *tree = wood->trees; tree < wood->trees + wood->count; tree++) {
@@ -115,7 +117,7 @@ static void add_ground(Stage *stage, const Wood *wood) {
     }
     Prop *water = prop_create(900);
     prop_dip(water, &paint_water, (Vec){0.7F, 1.2F, 1.6F});
-    shape_panel(water, lake + (Vec){-2400, 0, 2400}, (Vec){4800}, (Vec){0, 0, -4800});
+    shape_panel(water, lake + (Vec){-2700, 0, 2700}, (Vec){5400}, (Vec){0, 0, -5400});
     stage_define(stage, "lake", water);
     stage_place(stage, "lake", "'layer':'floor','scroll':[0.0005,0.001]");
 }
@@ -128,12 +130,12 @@ static void add_mountains(Stage *stage) {
         for (int side = 0; side <= SIDES; side++) {
             float u = ratio(side % SIDES, SIDES), up = ratio(row, ROWS);
             float ridge = 1 - fabsf(2 * noise(SEED, u, up / 4, 22, 4) - 1);
-            float y = up * (900 + 3000 * ridge * ridge + 2600 * fractal(SEED, u, up, 12, 2));
+            float y = up * (900 + 3800 * ridge * ridge + 3400 * fractal(SEED, u, up, 12, 2));
             prop_vertex(prop, around(-360 * u, 15500 + 14000 * up, y), 40 * ratio(side, SIDES),
                         -3 * up)
                 ->tint =
                 mix(mix((Vec){0.3F, 0.55F, 0.4F}, (Vec){0.5F, 0.6F, 0.85F}, ramp(y, 800, 2200)),
-                    WHITE * 1.9F, ramp(y, 3500, 4400));
+                    WHITE * 1.9F, ramp(y, 3600, 4800));
         }
     }
     prop_stitch(prop, SIDES, ROWS);
@@ -154,7 +156,7 @@ static void add_trees(Stage *stage, const Wood *wood) {
     stage_add(stage, "objects", "'name':'trees'");
     for (int i = 0; i < wood->count; i++) {
         Vec at = wood->trees[i];
-        int kind = at[1] > 650 || (i > 5 && i % 4 == 0) ? 2 : i % 2;
+        int kind = at[1] > 900 || (i > 5 && i % 4 == 0) ? 2 : i % 2;
         stage_place(stage, kinds[kind],
                     "'parent':'trees','position':" VEC ",'rotation':[0,%.0f,0],'scale':%.2f",
                     XYZ(at), roll_in(SEED + 5, i, -35, 35), at[3]);
@@ -241,18 +243,18 @@ static void add_windmill(Stage *stage) {
 }
 
 static Vec sky_color(Vec way) {
-    Vec low = mix(haze + 28, (Vec){116, 172, 236}, ramp(way[1], 0, 0.24F));
+    Vec low = mix(haze + WHITE * 24, (Vec){116, 172, 236}, ramp(way[1], 0, 0.24F));
     return mix(low, (Vec){44, 100, 204}, ramp(way[1], 0.1F, 0.6F));
 }
 
 static void add_sky(Stage *stage) {
-    scenery_define_sky(stage, sky_color);
+    scenery_define_sky(stage, sky_color, false);
     stage_place(stage, "sky", "'layer':'background','fog':false,'z_write':false");
     Prop *prop = prop_create(FLT_MAX);
     for (int i = 0; i < 22; i++)
         scenery_cloud(prop, 360 * ratio(i, 22) + 4,
-                      i % 2 ? roll_in(SEED, i, 11, 19) : roll_in(SEED, i, 3, 6),
-                      roll_in(SEED + 1, i, 11000, 21000) * (i % 3 ? 1.0F : -1.0F),
+                      i % 2 ? roll_in(SEED, i, 9, 13) : roll_in(SEED, i, 3, 6),
+                      roll_in(SEED + 1, i, 14000, 24000) * (i % 3 ? 1.0F : -1.0F),
                       i % 2 ? 0.33F : 0.5F, WHITE);
     stage_define(stage, "clouds", prop);
     stage_place(stage, "clouds",
@@ -269,17 +271,17 @@ static void add_walk(Stage *stage) {
     float z = 0;
     for (int step = 0; step <= STEPS; step += 16) {
         Vec at = by_trail(0, z), way = normalized(by_trail(0, z - 10) - at);
-        track_key(traveller, "position", "linear", step, at + (Vec){0, 2});
+        track_key(traveller, "position", "linear", step, at);
         /* The trail bends so little that an angle is near its sine. */
-        track_key(traveller, "rotation", "linear", step, (Vec){0, 180 - way[0] * 60});
-        track_key(follow, "eye", "spline", step, at + (Vec){95, 175, 520});
-        track_key(follow, "target", "spline", step, at + (Vec){70, 158, 0});
+        track_key(traveller, "rotation", "linear", step, (Vec){way[1] * -45, 180 - way[0] * 60});
+        track_key(follow, "eye", "spline", step, at + (Vec){95, 200, 480});
+        track_key(follow, "target", "spline", step, at + (Vec){66, 160, 0});
         track_key(portrait, "eye", "spline", step, at + (Vec){-210, 130, -330});
         track_key(portrait, "target", "spline", step, at + (Vec){0, 100, 0});
         z += way[2] * 16 * FIGURE_PACE;
     }
     figure_define(stage);
-    figure_place(stage, "traveller", (Walk){0});
+    figure_place(stage, "traveller", FIGURE_WALKS);
 }
 
 void make_field(Stage *stage) {
@@ -302,6 +304,6 @@ void make_field(Stage *stage) {
     add_fence(stage);
     add_windmill(stage);
     add_walk(stage);
-    stage_camera(stage, "windmill", "'eye':[-300,330,-3300],'target':[1300,900,-5600],'fov':55");
-    stage_camera(stage, "overlook", "'eye':[1500,1700,1200],'target':[-300,200,-4500],'fov':60");
+    stage_camera(stage, "windmill", "'eye':[-500,520,-2700],'target':[900,800,-5600],'fov':58");
+    stage_camera(stage, "overlook", "'eye':[1500,1900,1200],'target':[-300,200,-4500],'fov':60");
 }

@@ -2,7 +2,7 @@
 
 #include "engine/bundled/maker/shapes.h"
 
-enum { STRIDE_STEPS = 32, KEY_STEPS = 4 };
+enum { STRIDE_STEPS = 32, KEY_STEPS = 4, LIFT_STEPS = 150 };
 
 static const Vec tunic = {0.2F, 0.42F, 0.72F}, scarlet = {0.92F, 0.2F, 0.16F},
                  leather = {0.5F, 0.31F, 0.17F}, linen = {0.95F, 0.9F, 0.78F},
@@ -33,22 +33,25 @@ const Paint paint_cloth = {"cloth", cloth, 64, 64, 0, TWO_SIDED};
 static const Paint paint_face = {"face", face, 256, 128, 0, SOLID};
 
 static void build_hips(Prop *prop) {
-    prop_pen(prop, (Vec){0}, (Vec){0}, (Vec){1, 1, 0.78F});
+    prop_pen(prop, (Vec){0}, (Vec){0}, (Vec){1, 1, 0.95F});
     prop_dip(prop, &paint_cloth, brass);
-    LATHE(prop, 10, {22.5F, -24}, {21.6F, -20});
+    LATHE(prop, 10, {23, -19}, {22, -15});
     prop_dip(prop, &paint_cloth, tunic);
-    LATHE(prop, 10, {21.6F, -20}, {17.5F, -4}, {13.5F, 8});
+    LATHE(prop, 10, {22, -15}, {17.5F, -3}, {12.5F, 8});
     prop_dip(prop, &paint_cloth, leather);
-    LATHE(prop, 10, {15.8F, 4}, {14.6F, 11});
+    LATHE(prop, 10, {15, 4}, {13.8F, 11});
     shape_box(prop, (Vec){14, -8, -6}, (Vec){22, 5, 7});
     prop_dip(prop, &paint_cloth, brass);
-    shape_box(prop, (Vec){-3, 4, 14}, (Vec){3, 11, 17});
+    shape_box(prop, (Vec){-3, 4, 13}, (Vec){3, 11, 16});
 }
 
 static void build_chest(Prop *prop) {
     prop_pen(prop, (Vec){0}, (Vec){0}, (Vec){1, 1, 0.72F});
     prop_dip(prop, &paint_cloth, tunic);
     LATHE(prop, 10, {13.5F, 0}, {15, 14}, {17.5F, 27}, {15, 35}, {5, 39});
+    prop_dip(prop, &paint_cloth, leather);
+    prop_pen(prop, (Vec){0, 19}, (Vec){0, 0, -42}, (Vec){1.36F, 1, 0.78F});
+    LATHE(prop, 10, {16, -2}, {16, 2});
     prop_pen_at(prop, (Vec){0});
     prop_dip(prop, &paint_cloth, scarlet);
     LATHE(prop, 10, {15, 31}, {12.5F, 36}, {9, 39}, {9.5F, 42}, {4, 43});
@@ -109,7 +112,7 @@ static void build_forearm(Prop *prop) {
 
 static void build_thigh(Prop *prop) {
     prop_dip(prop, &paint_cloth, linen * 0.85F);
-    LATHE(prop, 7, {0, -44}, {6.2F, -40}, {8.4F, -26}, {8, -4}, {0, 3});
+    LATHE(prop, 7, {0, -44}, {6.2F, -40}, {8.2F, -28}, {6.6F, -4}, {0, 3});
 }
 
 static void build_shin(Prop *prop) {
@@ -121,26 +124,26 @@ static void build_shin(Prop *prop) {
     LATHE(prop, 8, {0, 0}, {6, 0.2F}, {5.6F, 5}, {0, 10});
 }
 
-/* In a walk, a joint turns by `lean` + `swing` * cos(the stride's angle - `lag`). */
+/* In a walk, a joint turns from `rest` by `lean` + `swing` * cos(the stride's angle - `lag`). */
 typedef struct {
     const char *name, *parent, *prop;
-    Vec position, rest, lean, swing;
     float lag;
+    Vec position, rest, lean, swing, afloat;
 } Joint;
 
 static const Joint joints[] = {
-    {"hips", NULL, "hips", {0, 92}, {0}, {0}, {0, 6}, 180},
-    {"chest", "hips", "chest", {0, 9}, {0}, {4}, {0, 12}, 0},
-    {"head", "chest", "head", {0, 41, 1}, {-6}, {3}, {0, 5}, 180},
-    {"cape", "chest", "cape", {0, 35, -6}, {10}, {8}, {4, 0, 5}, 60},
-    {"left arm", "chest", "arm", {19, 30}, {0, 0, 9}, {2}, {26}, 0},
-    {"left forearm", "left arm", "forearm", {0, -25}, {-12}, {-14}, {14}, 20},
-    {"right arm", "chest", "arm", {-19, 30}, {0, 0, -9}, {2}, {26}, 180},
-    {"right forearm", "right arm", "forearm", {0, -25}, {-12}, {-14}, {14}, 200},
-    {"left thigh", "hips", "thigh", {8.5F, -5}, {0, 0, 2}, {-9}, {25}, 180},
-    {"left shin", "left thigh", "shin", {0, -41}, {0}, {25}, {24}, 245},
-    {"right thigh", "hips", "thigh", {-8.5F, -5}, {0, 0, -2}, {-9}, {25}, 0},
-    {"right shin", "right thigh", "shin", {0, -41}, {0}, {25}, {24}, 65},
+    {"hips", NULL, "hips", 180, {0, 92}, {0}, {0}, {0, 6}, {4}},
+    {"chest", "hips", "chest", 0, {0, 9}, {0}, {4}, {0, 12}, {-12}},
+    {"head", "chest", "head", 180, {0, 41, 1}, {-6}, {3}, {0, 5}, {-16}},
+    {"cape", "chest", "cape", 60, {0, 35, -6}, {10}, {8}, {4, 0, 5}, {42, 0, -14}},
+    {"left arm", "chest", "arm", 0, {18, 30}, {4, 0, 12}, {0}, {26}, {10, 0, 58}},
+    {"left forearm", "left arm", "forearm", 20, {0, -25}, {-16}, {-12}, {14}, {-14, 0, 12}},
+    {"right arm", "chest", "arm", 180, {-18, 30}, {4, 0, -12}, {0}, {26}, {10, 0, -66}},
+    {"right forearm", "right arm", "forearm", 200, {0, -25}, {-16}, {-12}, {14}, {-14, 0, -12}},
+    {"left thigh", "hips", "thigh", 180, {8.5F, -5}, {0, 0, 5}, {-8, 0, -4}, {24}, {-22, 0, 8}},
+    {"left shin", "left thigh", "shin", 255, {0, -41}, {0}, {24}, {23}, {68}},
+    {"right thigh", "hips", "thigh", 0, {-8.5F, -5}, {0, 0, -5}, {-8, 0, 4}, {24}, {2, 0, -3}},
+    {"right shin", "right thigh", "shin", 75, {0, -41}, {0}, {24}, {23}, {18}},
 };
 
 void figure_define(Stage *stage) {
@@ -158,28 +161,33 @@ void figure_define(Stage *stage) {
     }
 }
 
-static void animate(json_t *object, const Joint *joint, Walk walk) {
-    int last = walk.to ? walk.to : walk.from + STRIDE_STEPS;
-    for (int step = walk.from; step <= last; step += KEY_STEPS) {
-        float angle = 360 * ratio(step - walk.from, STRIDE_STEPS);
-        float vigour =
-            walk.to ? ramp(fminf((float)(step - walk.from), (float)(last - step)), 0, 16) : 1;
+static void animate(json_t *object, const Joint *joint, Acting acting) {
+    bool loops = acting.stop < 0;
+    for (int step = 0; step <= (loops ? STRIDE_STEPS : acting.stop); step += KEY_STEPS) {
+        float angle = 360 * ratio(step, STRIDE_STEPS);
+        float vigour = loops ? 1 : ramp((float)(acting.stop - step), 0, 16);
+        const char *ease = step == acting.stop ? "step" : "spline";
         Vec turn = joint->lean + joint->swing * cosine_of(angle - joint->lag);
-        track_key(object, "rotation", "spline", step, joint->rest + turn * vigour);
+        track_key(object, "rotation", ease, step, joint->rest + turn * vigour);
         if (!joint->parent)
-            track_key(object, "position", "spline", step,
-                      joint->position - (Vec){0, vigour * (2 + 2 * cosine_of(2 * angle))});
+            track_key(object, "position", ease, step,
+                      joint->position - (Vec){0, vigour * (3 + 3 * cosine_of(2 * angle))});
     }
-    if (!walk.to)
+    if (loops)
         track_loop(object, "rotation");
-    if (!walk.to && !joint->parent)
+    if (loops && !joint->parent)
         track_loop(object, "position");
+    if (acting.lift) {
+        track_key(object, "rotation", "smooth", acting.lift, joint->rest);
+        track_key(object, "rotation", "smooth", acting.lift + LIFT_STEPS, joint->afloat);
+    }
 }
 
-void figure_place(Stage *stage, const char *parent, Walk walk) {
-    for (const Joint *joint = joints; joint < joints + COUNT_OF(joints); joint++)
-        animate(stage_place(stage, joint->prop, "'name':'%s','parent':'%s','position':" VEC,
-                            joint->name, joint->parent ? joint->parent : parent,
-                            XYZ(joint->position)),
-                joint, walk);
+void figure_place(Stage *stage, const char *parent, Acting acting) {
+    for (const Joint *joint = joints; joint < joints + COUNT_OF(joints); joint++) {
+        json_t *object =
+            stage_place(stage, joint->prop, "'name':'%s','parent':'%s','position':" VEC,
+                        joint->name, joint->parent ? joint->parent : parent, XYZ(joint->position));
+        animate(object, joint, acting);
+    }
 }

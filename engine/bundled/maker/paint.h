@@ -17,6 +17,10 @@ typedef struct {
 #define CUT_OUT "'alpha_mode':'mask','alpha_ref':56,'wrap':'clamp'"
 #define DECAL "'alpha_mode':'blend','wrap':'clamp'"
 
+static inline Vec cut_out(Vec color, bool is_solid) {
+    return (Vec){color[0], color[1], color[2], is_solid ? 0 : 1};
+}
+
 static inline Vec with_alpha(Vec color, float alpha) {
     return (Vec){color[0], color[1], color[2], 1 - clamp_float(alpha, 0, 1)};
 }

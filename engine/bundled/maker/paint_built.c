@@ -42,10 +42,14 @@ static Vec planks(float u, float v) {
            (1 - 0.55F * ramp(fabsf(fraction(u * 6) - 0.5F), 0.4F, 0.5F));
 }
 
+static Vec limewash(float u, float v) {
+    return mix((Vec){190, 172, 142}, (Vec){248, 238, 216}, fractal(112, u, v, 5, 3));
+}
+
+/* Fallen away here and there. */
 static Vec plaster(float u, float v) {
-    Vec color = mix((Vec){196, 180, 152}, (Vec){244, 234, 212}, fractal(112, u, v, 5, 3));
     Vec brick = stone(brick_cell(113, u, v, 7, 18), u, v, (Vec){186, 136, 104}, 0.08F);
-    return mix(color, brick, ramp(fractal(114, u, v, 3, 3), 0.66F, 0.69F));
+    return mix(limewash(u, v), brick, ramp(fractal(114, u, v, 3, 3), 0.66F, 0.69F));
 }
 
 /* Distance outside an opening centred on x = 0, whose head is round if `arched`. */
@@ -70,7 +74,7 @@ static Vec with_window(Vec wall, float u, float v, float half, bool arched) {
 
 /* The next three are each one bay of one storey. */
 static Vec shutters(float u, float v) {
-    Vec wall = plaster(u, v) * (0.7F + 0.3F * ramp(v, 0, 0.16F));
+    Vec wall = limewash(u, v) * (0.7F + 0.3F * ramp(v, 0, 0.16F));
     float out = outside(fabsf(u - 0.5F) - 0.24F, v, 0.07F, 0.25F, 0.69F, false);
     if (v > 0.94F)
         return (Vec){200, 186, 160} * (1.15F - (v - 0.94F) * 7);
@@ -84,7 +88,7 @@ static Vec timbers(float u, float v) {
     beam = fminf(beam, fabsf(v - 0.74F) + 0.01F);
     beam = fminf(beam, v < 0.74F ? fabsf(x - 0.5F + v * 0.36F) + 0.012F : fabsf(x - 0.17F) + 0.01F);
     Vec wood = mix((Vec){58, 38, 26}, (Vec){112, 78, 50}, fractal(115, u, v, 12, 12));
-    Vec wall = plaster(u, v) * (0.72F + 0.28F * ramp(beam, 0.03F, 0.08F));
+    Vec wall = limewash(u, v) * (0.72F + 0.28F * ramp(beam, 0.03F, 0.08F));
     return with_window(beam < 0.038F ? wood : wall, u, v, 0.16F, false);
 }
 
@@ -107,23 +111,23 @@ static Vec doorway(float u, float v) {
 static Vec awning(float u, float v) {
     float stripe = fraction(u * 8) - 0.5F;
     Vec color = fraction(u * 4) < 0.5F ? (Vec){190, 58, 44} : (Vec){240, 226, 196};
-    return with_alpha(color * (0.8F + 0.3F * fractal(117, u, v, 8, 2)),
-                      v < 0.99F - stripe * stripe * 0.4F);
+    return cut_out(color * (0.8F + 0.3F * fractal(117, u, v, 8, 2)),
+                   v < 0.99F - stripe * stripe * 0.4F);
 }
 
 static Vec banner(float u, float v) {
     float x = fabsf(u - 0.5F), hem = fminf(0.5F - x, (1 - v - x * 0.4F) * 2);
     float ring = radius_of(x, (v - 0.38F) * 2), star = sqrtf(x) + sqrtf(fabsf(v - 0.38F) * 1.3F);
     bool is_gold = fabsf(hem - 0.08F) < 0.025F || fabsf(ring - 0.27F) < 0.022F || star < 0.58F;
-    return with_alpha((is_gold ? (Vec){236, 190, 88} : (Vec){156, 34, 40}) *
-                          (0.7F + 0.45F * noise(118, u, v, 6, 1)),
-                      hem > 0);
+    return cut_out((is_gold ? (Vec){236, 190, 88} : (Vec){156, 34, 40}) *
+                       (0.7F + 0.45F * noise(118, u, v, 6, 1)),
+                   hem > 0);
 }
 
 /* A windmill's lattice, with canvas over most of it. */
 static Vec sail(float u, float v) {
     bool is_lath = u < 0.12F || fraction(u * 3) > 0.88F || fraction(v * 8) < 0.16F;
-    return with_alpha(is_lath ? (Vec){112, 80, 52} : (Vec){244, 234, 210}, is_lath || u > 0.33F);
+    return cut_out(is_lath ? (Vec){112, 80, 52} : (Vec){244, 234, 210}, is_lath || u > 0.33F);
 }
 
 static Vec embers(float u, float v) {

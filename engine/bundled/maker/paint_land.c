@@ -10,7 +10,7 @@ static float leaf_distance(Cell cell, float degrees, float length, float width) 
 
 static Vec grass(float u, float v) {
     float patch = ramp(fractal(1, u, v, 4, 4), 0.3F, 0.7F);
-    Vec base = mix((Vec){72, 116, 44}, (Vec){112, 144, 54}, patch), color = base * 0.84F;
+    Vec base = mix((Vec){72, 112, 52}, (Vec){108, 138, 62}, patch), color = base * 0.84F;
     for (int layer = 0; layer < 4; layer++) {
         Cell blade = scattered_cell(2 + layer, u, v, 26 + 3 * layer);
         if (leaf_distance(blade, roll_in(blade.id, 0, -40, 40), 0.62F, 0.17F) < 1)
@@ -55,7 +55,7 @@ static Vec bark(float u, float v) {
 /* A round spray, in layers that grow smaller and lighter toward the viewer. */
 static Vec leaves(float u, float v) {
     enum { LAYERS = 7, CELLS = 10 };
-    Vec color = with_alpha((Vec){44, 84, 36}, radius_of(u - 0.5F, v - 0.5F) < 0.24F);
+    Vec color = cut_out((Vec){44, 84, 36}, radius_of(u - 0.5F, v - 0.5F) < 0.24F);
     for (int layer = 0; layer < LAYERS; layer++) {
         Cell leaf = scattered_cell(40 + layer, u, v, CELLS);
         float x = u - leaf.x / CELLS - 0.5F, y = v - leaf.y / CELLS - 0.5F;
@@ -72,7 +72,7 @@ static Vec leaves(float u, float v) {
 static Vec needles(float u, float v) {
     float bough = fabsf(fraction(u * 8) - 0.5F), streak = noise(50, u, v, 64, 5);
     Vec color = mix((Vec){20, 52, 40}, (Vec){84, 134, 72}, v * (0.5F + 0.7F * streak - bough / 2));
-    return with_alpha(color, v < 0.98F - 0.5F * bough - 0.16F * streak);
+    return cut_out(color, v < 0.98F - 0.5F * bough - 0.16F * streak);
 }
 
 static Vec blades(int seed, float u, float v, int count) {
@@ -97,7 +97,8 @@ static Vec flowers(float u, float v) {
     Vec color = blades(64, u, v, 22);
     for (int i = 0; i < 9; i++) {
         float out =
-            radius_of(u - 0.14F - 0.09F * (float)i, (v - roll_in(68, i, 0.1F, 0.55F)) * 0.9F);
+            radius_of(u - 0.14F - 0.09F * (float)i,
+                      (v - roll_in(68, i, 0.1F, 0.26F) - 0.15F * (float)(i * 2 % 3)) * 0.9F);
         if (out < 0.042F)
             color = out < 0.015F ? (Vec){232, 170, 40} : petals[i % 4];
     }
@@ -108,7 +109,7 @@ static Vec flowers(float u, float v) {
 static Vec water(float u, float v) {
     float wave = fractal(70, u + 0.1F * noise(71, u, v, 4, 6), v, 4, 10);
     float crest = ramp(wave, 0.56F, 0.72F);
-    return with_alpha((Vec){1, 1, 1} * (90 + 70 * wave + 110 * crest), 0.72F + 0.28F * crest);
+    return with_alpha((Vec){1, 1, 1} * (90 + 70 * wave + 110 * crest), 0.66F + 0.34F * crest);
 }
 
 const Paint paint_grass = {"grass", grass, 256, 256, 520, SOLID};
@@ -119,4 +120,4 @@ const Paint paint_leaves = {"leaves", leaves, 128, 128, 0, CUT_OUT};
 const Paint paint_needles = {"needles", needles, 128, 64, 0, CUT_OUT};
 const Paint paint_tuft = {"tuft", tuft, 128, 64, 0, CUT_OUT};
 const Paint paint_flowers = {"flowers", flowers, 128, 64, 0, CUT_OUT};
-const Paint paint_water = {"water", water, 128, 128, 700, TWO_SIDED};
+const Paint paint_water = {"water", water, 128, 128, 700, "'alpha_ref':16"};

@@ -12,7 +12,7 @@ static void add_torch(Prop *prop, Lights *torches, Vec at, float reach) {
     shape_rod(prop, 5, head - (Vec){0, 22, 3}, head, 4, 13);
     lights_add(
         torches,
-        (Lamp){transform_point(&prop->pen, head + (Vec){0, 26, 4}), {2.6F, 1.55F, 0.6F}, reach});
+        (Lamp){transform_point(&prop->pen, head + (Vec){0, 26, 4}), {3.2F, 1.9F, 0.7F}, reach});
 }
 
 /* It faces the pen's +Z. */
@@ -81,7 +81,7 @@ void room_build(Prop *prop, Lights *torches, int seed, float half_width, bool ha
             if (wall != WALL_NEAR)
                 add_torch(prop, torches,
                           (Vec){(is_end ? 300.0F : 330.0F) * (float)side, 220, is_end ? 0 : 55},
-                          720);
+                          560);
             prop_dip(prop, &paint_banner, WHITE * 1.3F);
             if (!is_end)
                 shape_card(prop, (Vec){620 * (float)side - 65, 130, 8}, (Vec){130}, (Vec){0, 290});
@@ -105,5 +105,5 @@ void corridor_build(Prop *prop, Lights *torches) {
                  WHITE);
         add_wall(prop, CORRIDOR_PIECE / 2.0F, DOOR_SPRING, false);
     }
-    add_torch(prop, torches, (Vec){0, 175, 22}, 430);
+    add_torch(prop, torches, (Vec){0, 175, 22}, 470);
 }

@@ -10,11 +10,11 @@ typedef enum { WALL_FAR, WALL_LEFT, WALL_NEAR, WALL_RIGHT, WALL_NONE } Wall;
 
 typedef struct {
     const char *name;
-    Vec fog, torch;
+    Vec fog, torch; /* the fog's colour, and a factor on the torches' */
     float fog_far;
-    /* Adds what stands in the room, and its light. */
+    /* Adds what stands in the room, and lastly its light, whose colour the halo takes. */
     void (*furnish)(Prop *prop, Lights *lights);
-    /* Something that shines by itself, or NULL. It is placed with those members. */
+    /* A centrepiece that shines by itself, and the members that it is placed with. */
     void (*build_feature)(Prop *prop);
     const char *feature_members;
     Vec halo; /* the position of a glow, with its size in w */

@@ -2,19 +2,20 @@
 
 #include "engine/bundled/maker/shapes.h"
 
-void scenery_define_sky(Stage *stage, Vec (*color)(Vec way)) {
+void scenery_define_sky(Stage *stage, Vec (*color)(Vec way), bool is_whole) {
     enum { SIDES = 20 };
     static const float heights[] = {-90, -32, -12, -4, 0, 4, 8, 13, 20, 32, 55, 90};
+    const size_t first = is_whole ? 0 : 3;
     Prop *prop = prop_create(FLT_MAX);
     prop_dip(prop, &paint_plain, WHITE);
-    for (size_t row = 0; row < COUNT_OF(heights); row++) {
+    for (size_t row = first; row < COUNT_OF(heights); row++) {
         for (int side = 0; side <= SIDES; side++) {
             Vec way = around(-360 * ratio(side % SIDES, SIDES), cosine_of(heights[row]),
                              sine_of(heights[row]));
             prop_vertex(prop, way * SKY_RADIUS, 0, 0)->tint = color(way) / 255;
         }
     }
-    prop_stitch(prop, SIDES, COUNT_OF(heights) - 1);
+    prop_stitch(prop, SIDES, (int)(COUNT_OF(heights) - first) - 1);
     stage_define(stage, "sky", prop);
 }
 
@@ -22,9 +23,7 @@ void scenery_cloud(Prop *prop, float bearing, float height, float width, float t
     Vec foot = around(bearing, cosine_of(height), sine_of(height)) * (SKY_RADIUS * 0.8F);
     Vec across = around(bearing - 90, width, 0);
     prop_dip(prop, &paint_cloud, tint);
-    shape_card(prop, foot - across / 2, across,
-               normalized(cross(across, foot)) * fabsf(width) * tallness *
-                   (width < 0 ? -1.0F : 1.0F));
+    shape_card(prop, foot - across / 2, across, normalized(cross(across, foot)) * width * tallness);
 }
 
 void scenery_foliage(Prop *prop, int seed, Vec centre, float radius, Vec heart) {

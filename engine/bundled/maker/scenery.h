@@ -5,9 +5,11 @@
 
 #define SKY_RADIUS 60000.0F
 
-/* Defines the prop "sky": a ball coloured, in 0..255, by the unit vector toward each point. */
-void scenery_define_sky(Stage *stage, Vec (*color)(Vec way));
-/* A cloud in the sky at that bearing and height in degrees, facing the middle. */
+/* Defines the prop "sky": a dome, or a whole ball for water to reflect. The unit vector toward each
+ * point gives its colour, in 0..255. */
+void scenery_define_sky(Stage *stage, Vec (*color)(Vec way), bool is_whole);
+/* A cloud in the sky at that bearing and height in degrees, facing the middle. A negative
+ * width mirrors it. */
 void scenery_cloud(Prop *prop, float bearing, float height, float width, float tallness, Vec tint);
 
 /* A ball of leaves, whose normals point away from `heart`. */

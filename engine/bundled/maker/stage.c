@@ -136,8 +136,11 @@ json_t *stage_place(Stage *stage, const char *name, const char *format, ...) {
 void track_key(json_t *owner, const char *name, const char *ease, int step, Vec value) {
     if (!json_is_object(json_object_get(owner, name)))
         json_object_set_new(owner, name, json("'ease':'%s'", ease));
-    append_to(json_object_get(owner, name), "keys",
-              json_pack("[io]", step, numbers(value, 3, 100)));
+    json_t *track = json_object_get(owner, name),
+           *key = json_pack("[io]", step, numbers(value, 3, 100));
+    if (strcmp(ease, json_string_value(json_object_get(track, "ease"))) != 0)
+        json_array_append_new(key, json_string(ease));
+    append_to(track, "keys", key);
 }
 
 void track_loop(json_t *owner, const char *name) {

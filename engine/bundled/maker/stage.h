@@ -37,6 +37,6 @@ void stage_define(Stage *stage, const char *name, Prop *prop);
 /* Adds an object that shows a defined prop, and has its name unless the members give another. */
 FORMAT(3) json_t *stage_place(Stage *stage, const char *name, const char *format, ...);
 
-/* Adds a key to the track of that name, which is made with that ease if it is new. */
+/* Adds a key to the track of that name, which is made if it is new. */
 void track_key(json_t *owner, const char *name, const char *ease, int step, Vec value);
 void track_loop(json_t *owner, const char *name);

@@ -33,7 +33,7 @@ static void furnish_hall(Prop *prop, Lights *lights) {
     LATHE(prop, 8, {50, 66}, {22, 90}, {20, 125}, {66, 160}, {60, 166}, {0, 150});
     for (int i = 0; i < 4; i++)
         add_column(prop, (Vec){i % 2 ? 400 : -400, 0, i / 2 ? 560 : -560}, 750);
-    lights_add(lights, (Lamp){{0, 230}, {2.6F, 1.6F, 0.65F}, 1100});
+    lights_add(lights, (Lamp){{0, 230}, {3.2F, 1.9F, 0.75F}, 850});
 }
 
 static void build_fire(Prop *prop) {
@@ -49,17 +49,25 @@ static void furnish_cistern(Prop *prop, Lights *lights) {
     LATHE(prop, 8, {50, 0}, {24, 70}, {22, 130}, {90, 170}, {0, 166});
     for (int i = 0; i < 4; i++)
         add_column(prop, (Vec){i % 2 ? 400 : -400, 0, i / 2 ? 560 : -560}, i == 2 ? 260 : 750);
-    lights_add(lights, (Lamp){{0, 300}, {0.5F, 1.7F, 1.5F}, 1200});
+    lights_add(lights, (Lamp){{0, 300}, {0.7F, 2.2F, 2}, 900});
 }
 
-static void build_pool(Prop *prop) {
-    prop_dip(prop, &paint_water, (Vec){0.4F, 1.3F, 1.25F});
+static void add_disc(Prop *prop, float radius, float y, float span) {
     for (int i = 0; i < 2 * 13; i++) {
-        Vec at = around(30 * (float)(i % 13), i < 13 ? 230 : 0, 40);
-        prop_vertex(prop, at, at[0] / 300, at[2] / 300);
+        Vec at = around(30 * (float)(i % 13), i < 13 ? radius : 0, y);
+        prop_vertex(prop, at, at[0] / span, at[2] / span);
     }
     prop_stitch(prop, 12, 1);
-    LATHE(prop, 8, {112, 40}, {104, 130}, {86, 172});
+}
+
+/* Water falls from the fountain's bowl in a veil. */
+static void build_pool(Prop *prop) {
+    prop_dip(prop, &paint_water, (Vec){0.3F, 1, 1});
+    add_disc(prop, 230, 40, 300);
+    prop_dip(prop, &paint_water, (Vec){0.9F, 1.5F, 1.5F, 0.6F});
+    PropVertex *veil = LATHE(prop, 12, {112, 40}, {104, 130}, {86, 172});
+    for (int i = 0; i < 3 * 13; i++)
+        veil[i].u *= 5;
 }
 
 static void furnish_crypt(Prop *prop, Lights *lights) {
@@ -73,7 +81,7 @@ static void furnish_crypt(Prop *prop, Lights *lights) {
             prop_pen(prop, (Vec){34, 0, 10}, (Vec){0, 24}, WHITE);
         shape_box(prop, (Vec){-64, 80, -124}, (Vec){64, 102, 124});
     }
-    lights_add(lights, (Lamp){{0, 220}, {1.3F, 0.8F, 2.2F}, 1100});
+    lights_add(lights, (Lamp){{0, 220}, {1.6F, 1.1F, 2.8F}, 800});
 }
 
 static void build_sigil(Prop *prop) {
@@ -89,23 +97,19 @@ static void furnish_forge(Prop *prop, Lights *lights) {
         prop_pen_at(prop, (Vec){i % 2 ? 500 : -470, 0, -480 - 90 * (float)i});
         LATHE(prop, 8, {32, 0}, {41, 50}, {32, 100}, {0, 96});
     }
-    lights_add(lights, (Lamp){{0, 150}, {3.4F, 1.2F, 0.35F}, 1200});
+    lights_add(lights, (Lamp){{0, 150}, {4, 1.5F, 0.4F}, 850});
 }
 
 static void build_melt(Prop *prop) {
     prop_dip(prop, &paint_embers, WHITE * 1.2F);
-    for (int i = 0; i < 2 * 13; i++) {
-        Vec at = around(30 * (float)(i % 13), i < 13 ? 220 : 0, 38);
-        prop_vertex(prop, at, at[0] / 380, at[2] / 380);
-    }
-    prop_stitch(prop, 12, 1);
+    add_disc(prop, 220, 38, paint_embers.span);
 }
 
 static void furnish_shrine(Prop *prop, Lights *lights) {
     add_steps(prop);
     for (int i = 0; i < 4; i++)
-        add_column(prop, around(105 + 50 * (float)i, 460, 0), 420);
-    lights_add(lights, (Lamp){{0, 240}, {1, 1.7F, 2.8F}, 1300});
+        add_column(prop, around(i < 2 ? 105 + 40 * (float)i : 135 + 40 * (float)i, 480, 0), 420);
+    lights_add(lights, (Lamp){{0, 240}, {1.3F, 2.2F, 3.4F}, 800});
 }
 
 static void build_crystal(Prop *prop) {
@@ -126,7 +130,7 @@ static void build_crystal(Prop *prop) {
 
 const Theme themes[THEME_COUNT] = {
     {"hall",
-     {52, 34, 22},
+     {30, 34, 50},
      {1, 1, 1},
      2800,
      furnish_hall,
@@ -135,7 +139,7 @@ const Theme themes[THEME_COUNT] = {
      {0, 220, 0, 520}},
     {"cistern",
      {22, 76, 72},
-     {0.7F, 0.9F, 1},
+     {0.9F, 0.85F, 0.8F},
      2400,
      furnish_cistern,
      build_pool,
@@ -143,14 +147,14 @@ const Theme themes[THEME_COUNT] = {
      {0, 190, 0, 420}},
     {"crypt",
      {52, 34, 84},
-     {0.45F, 0.5F, 2.6F},
+     {0.7F, 0.7F, 0.7F},
      2200,
      furnish_crypt,
      build_sigil,
      "'blend':'add'," TURNING,
      {0, 170, 0, 420}},
     {"forge",
-     {96, 26, 10},
+     {72, 20, 10},
      {0.9F, 0.7F, 0.6F},
      2600,
      furnish_forge,
@@ -158,8 +162,8 @@ const Theme themes[THEME_COUNT] = {
      "'scroll':[0.002,0.001]",
      {0, 150, 0, 600}},
     {"shrine",
-     {44, 76, 132},
-     {0.25F, 0.85F, 3},
+     {30, 54, 104},
+     {0.2F, 0.7F, 2.6F},
      2600,
      furnish_shrine,
      build_crystal,

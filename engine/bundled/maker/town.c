@@ -79,16 +79,18 @@ static void build_furniture(Prop *prop) {
         else
             shape_box(prop, (Vec){-34, 0, -34}, (Vec){34, 68, 34});
     }
-    /* Lines of pennants. */
-    for (int i = 0; i < 3 * 26; i++) {
-        static const Vec dyes[] = {{1.2F, 0.3F, 0.2F}, {1.3F, 1.1F, 0.7F}, {0.25F, 0.6F, 0.8F}};
-        float x = ratio(i % 26, 13) - 1, next = x + 1.0F / 13,
-              z = -700 - 1150 * floorf(ratio(i, 26));
-        prop_origin(prop, (Vec){x * FRONTS, 560 + 130 * x * x, z + 150 * x}, 0);
+}
+
+static void add_pennants(Prop *prop, float z) {
+    enum { EACH_WAY = 20 };
+    static const Vec dyes[] = {{1.1F, 0.3F, 0.2F}, {1.3F, 1.1F, 0.7F}, {0.25F, 0.55F, 0.7F}};
+    for (int i = 0; i < 2 * EACH_WAY; i++) {
+        float x = ratio(i, EACH_WAY) - 1, next = ratio(i + 1, EACH_WAY) - 1;
+        Vec across = {FRONTS * (next - x), 130 * (next * next - x * x)};
+        prop_origin(prop, (Vec){x * FRONTS, 520 + 130 * x * x, z}, 0);
         prop_dip(prop, &paint_plain, dyes[i % 3]);
-        Vec across = {FRONTS / 13.0F, 130 * (next * next - x * x), 150 / 13.0F};
         for (int corner = 0; corner < 4; corner++)
-            prop_vertex(prop, corner < 2 ? across / 2 - (Vec){0, 52} : across * (float)(corner % 2),
+            prop_vertex(prop, corner < 2 ? across / 2 - (Vec){0, 46} : across * (float)(corner % 2),
                         0, 0);
         prop_stitch(prop, 1, 1);
     }
@@ -121,6 +123,8 @@ static void define_parts(Stage *stage) {
     build_houses(parts[HOUSES]);
     build_streets(parts[STREETS]);
     build_furniture(parts[FURNITURE]);
+    add_pennants(parts[FURNITURE], -3400);
+    add_pennants(parts[FURNITURE], 750);
     build_trees(parts[TREES]);
     for (size_t i = 0; i < COUNT_OF(bridges); i++) {
         prop_origin(parts[BRIDGES], (Vec){0, 0, bridges[i]}, 0);
@@ -147,21 +151,28 @@ static void add_boats(Stage *stage) {
     prop_dip(prop, &paint_planks, (Vec){0.8F, 0.7F, 0.6F});
     prop_pen(prop, (Vec){0}, (Vec){0}, (Vec){1, 1, 3.6F});
     PropVertex *hull = LATHE(prop, 10, {40, 0}, {62, 36}, {54, 38}, {40, 8}, {0, 8});
-    for (int i = 11; i < 33; i++) {
-        hull[i].position[1] += hull[i].position[2] * hull[i].position[2] / 1500;
-        hull[i].tint *= 1.7F;
+    /* The gunwale sweeps up at both ends, and the planks run along it. */
+    for (int i = 0; i < 5 * 11; i++) {
+        float along = hull[i].position[2], across = hull[i].v;
+        hull[i].v = hull[i].u;
+        hull[i].u = across;
+        if (i / 11 == 1 || i / 11 == 2) {
+            hull[i].position[1] += along * along / 1700;
+            hull[i].tint *= 1.4F;
+        }
     }
     prop_pen_at(prop, (Vec){0});
     for (int i = -1; i <= 1; i += 2)
         shape_box(prop, (Vec){-52, 0, 60 * (float)i - 14}, (Vec){52, 30, 60 * (float)i + 14});
     stage_define(stage, "boat", prop);
-    stage_place(
-        stage, "boat",
-        "'position':[-300,0,-700],'rotation':{'keys':[[0,[0,4,-2]],[50,[1,6,2]],[100,[0,4,-2]]],"
-        "'ease':'smooth','loop':true}");
-    stage_place(stage, "boat", "'position':{'keys':[[0,[150,0,-2900]],[%d,[90,0,-1900]]]}",
+    stage_add(stage, "objects", "'name':'boats'");
+    stage_place(stage, "boat",
+                "'parent':'boats','position':[-250,0,-750],'rotation':{'ease':'smooth',"
+                "'keys':[[0,[0,14,-2]],[50,[1,16,2]],[100,[0,14,-2]]],'loop':true}");
+    stage_place(stage, "boat",
+                "'parent':'boats','position':{'keys':[[0,[150,0,-2900]],[%d,[90,0,-1900]]]}",
                 STEPS - 1);
-    stage_place(stage, "boat", "'position':[310,0,500],'rotation':[0,-5,0]");
+    stage_place(stage, "boat", "'parent':'boats','position':[310,0,500],'rotation':[0,-5,0]");
 }
 
 /* Amber over the gate and blue behind the belfry, to suit each fog. The water sees the same. */
@@ -175,7 +186,7 @@ static Vec sky_color(Vec way) {
 }
 
 static void add_sky_and_water(Stage *stage) {
-    scenery_define_sky(stage, sky_color);
+    scenery_define_sky(stage, sky_color, true);
     stage_place(stage, "sky", "'layer':'background','fog':false,'z_write':false");
     Prop *prop = prop_create(FLT_MAX);
     for (int i = 0; i < 16; i++) {
@@ -189,24 +200,24 @@ static void add_sky_and_water(Stage *stage) {
     stage_place(stage, "clouds", "'layer':'background','fog':false,'z_write':false");
 
     prop = prop_create(FLT_MAX);
-    prop_dip(prop, &paint_water, (Vec){0.5F, 0.6F, 0.58F, 0.42F});
+    prop_dip(prop, &paint_water, (Vec){0.8F, 0.72F, 0.52F, 0.6F});
     shape_panel(prop, (Vec){-9000, 0, BELFRY}, (Vec){18000}, (Vec){0, 0, -24000});
     stage_define(stage, "water", prop);
-    stage_place(stage, "water", "'fog':false,'z_write':true,'scroll':[0.0004,0.002]");
+    stage_place(stage, "water", "'fog':false,'scroll':[0.0004,0.002]");
 }
 
+/* A horseshoe, open to the sea beyond the gate. */
 static void add_hills(Stage *stage) {
-    enum { SIDES = 48, ROWS = 3 };
+    enum { SIDES = 56, ROWS = 3 };
     Prop *prop = prop_create(FLT_MAX);
-    prop_dip(prop, &paint_grass, WHITE * 0.7F);
+    prop_dip(prop, &paint_rock, WHITE);
     for (int row = 0; row <= ROWS; row++) {
         for (int side = 0; side <= SIDES; side++) {
-            float u = ratio(side % SIDES, SIDES), up = ratio(row, ROWS);
-            float inland = ramp(cosine_of(360 * u), -0.99F, -0.6F);
-            prop_vertex(prop,
-                        around(-360 * u, 5300 + 9000 * (1 - inland) + 12000 * up,
-                               up * inland * (300 + 2600 * fractal(SEED, u, up, 9, 2))),
-                        30 * ratio(side, SIDES), 6 * up);
+            float u = ratio(side, SIDES), up = ratio(row, ROWS),
+                  inland = ramp(fabsf(u - 0.5F), 0.5F, 0.4F);
+            float y = up * inland * 4600 * fractal(SEED, u, up, 14, 2);
+            prop_vertex(prop, around(160 - 320 * u, 5300 + 12000 * up, y), 30 * u, 6 * up)->tint =
+                mix((Vec){0.3F, 0.6F, 0.3F}, (Vec){0.6F, 0.6F, 0.8F}, ramp(y, 600, 3000));
         }
     }
     prop_stitch(prop, SIDES, ROWS);
@@ -220,17 +231,19 @@ void make_town(Stage *stage) {
         "'steps':%d,'fog':{'near':1000,'far':7500,'near_rate':0,'far_rate':85,'color':[112,72,20]},"
         "'zones':[{'name':'above the haze','min':[-60000,900,-60000],'max':[60000,60000,60000],"
         "'fog':{'near':1500,'far':10000,'near_rate':0,'far_rate':75,'color':[128,192,240]}}],"
-        "'ambient':[160,140,130],"
-        "'lights':[{'type':'distant','direction':[0.5,-0.6,0.55],'color':[230,170,100]}]",
+        "'ambient':[160,140,130],'shadows':{'darkness':64},"
+        "'lights':[{'type':'distant','direction':[0.66,-0.56,0.55],'color':[230,170,100]}]",
         STEPS);
     add_sky_and_water(stage);
     add_hills(stage);
     define_parts(stage);
     for (int i = 0; i < PART_COUNT; i++)
         stage_place(stage, part_names[i], "'layer':'objects'");
+    stage_add(stage, "objects", "'name':'back streets'");
     for (int side = -1; side <= 1; side += 2)
         stage_place(stage, "houses",
-                    "'name':'back streets','position':[%d,0,-420],'rotation':[0,180,0]",
+                    "'name':'back houses','parent':'back "
+                    "streets','position':[%d,0,-420],'rotation':[0,180,0]",
                     side * 3700);
     stage_add(stage, "objects", "'name':'reflection','scale':[1,-1,1]");
     for (int i = 0; i < PART_COUNT; i++)
@@ -241,18 +254,18 @@ void make_town(Stage *stage) {
     stage_add(stage, "objects", "'name':'glows','layer':'effects'");
     for (int i = 0; i < LANTERNS; i++)
         scenery_glow(stage, "glows", lantern_at(i) + (Vec){0, 0, 30}, 260, (Vec){128, 88, 36});
-    scenery_glow(stage, "glows", to_sunset * 40000, 22000, (Vec){128, 104, 60});
+    scenery_glow(stage, "glows", to_sunset * 40000, 22000, (Vec){112, 84, 40});
 
     figure_define(stage);
     stage_add(
         stage, "objects",
-        "'name':'traveller','layer':'characters','shadow':{'length':400},'rotation':[0,180,0],"
+        "'name':'traveller','layer':'characters','shadow':{'length':600},'rotation':[0,180,0],"
         "'position':{'keys':[[0,[610,%d,-130]],[%d,[790,%d,%.0f]]]}",
         QUAY, STEPS, QUAY, -130 - STEPS * FIGURE_PACE);
-    figure_place(stage, "traveller", (Walk){0});
+    figure_place(stage, "traveller", FIGURE_WALKS);
 
-    stage_camera(stage, "canal", "'eye':[400,330,640],'target':[130,520,-2000],'fov':60");
-    stage_camera(stage, "rooftops", "'eye':[-330,1050,-2900],'target':[120,620,1500],'fov':58");
-    stage_camera(stage, "gate", "'eye':[-120,300,-2150],'target':[0,1050,-4300],'fov':68");
+    stage_camera(stage, "canal", "'eye':[370,340,700],'target':[150,470,-2000],'fov':60");
+    stage_camera(stage, "rooftops", "'eye':[-300,960,-2350],'target':[120,560,2000],'fov':58");
+    stage_camera(stage, "gate", "'eye':[-150,300,-1950],'target':[0,950,-4300],'fov':68");
     stage_camera(stage, "street", "'eye':[680,270,420],'target':[760,290,-1000],'fov':58");
 }
