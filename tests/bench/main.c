@@ -77,10 +77,15 @@ static bool parse_option(int option, Settings *settings, const Section **section
 
 static bool parse(int argc, char **argv, Settings *settings, const Section **section) {
     static const struct option options[] = {
-        {"section", required_argument, NULL, 'e'},  {"scene", required_argument, NULL, 's'},
-        {"threads", required_argument, NULL, 't'},  {"simd", required_argument, NULL, 'i'},
-        {"runs", required_argument, NULL, 'r'},     {"gl-device", required_argument, NULL, 'g'},
-        {"pictures", required_argument, NULL, 'p'}, {0},
+        {"section", required_argument, NULL, 'e'},
+        {"scene", required_argument, NULL, 's'},
+        {"threads", required_argument, NULL, 't'},
+        {"simd", required_argument, NULL, 'i'},
+        {"runs", required_argument, NULL, 'r'},
+        {"gl-device", required_argument, NULL, 'g'},
+        {"pictures", required_argument, NULL, 'p'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
         if (!parse_option(option, settings, section))
