@@ -119,7 +119,7 @@ static void read_sources(Loader *loader, StoredDraw *stored, const Field *field)
         Field stage = field_at(field, "z_texture");
         z_texture->mask = 0xffffff;
         stored->z_texture = read_source(loader, &stage, stored->target, &z_texture->mask);
-        int bits = get_int(&stage, "bits", 24, 32, __builtin_popcount(z_texture->mask));
+        int bits = get_int(&stage, "bits", 24, 32, z_texture->mask == UINT32_MAX ? 32 : 24);
         z_texture->mask = UINT32_MAX >> (32 - bits);
     }
 }

@@ -107,6 +107,7 @@ test('a draw map refuses what it cannot honour, and names its own mistakes', asy
   await daemon.refusesShot(/off: a draw map has no noise/, drawMap([]), { off: ['noise'] });
   await daemon.refusesShot(/draws\[0\]\.vertices: .*a multiple of 3/, drawMap([{ ...sprite([0, 0, 1, 1]), prim: 'triangles' }]));
   await daemon.refusesShot(/texture\.source: no texture is named "t"/, drawMap([sprite([0, 0, 1, 1], {}, { texture: { source: 't' } })]));
+  await daemon.refusesShot(/z_texture\.source: no texture is named "t"/, drawMap([sprite([0, 0, 1, 1], {}, { z_texture: { source: 't' } })]));
   await daemon.refusesShot(/textures\.t: 2 x 1 texels of rgba32 take 8 bytes, not 4/, drawMap([], { textures: { t: { ...texture(1, [RED]), width: 2 } } }));
   await daemon.refusesShot(/textures\.t\.data: this is not base64/, drawMap([], { textures: { t: { data: '!' } } }));
   await daemon.refusesShot(/vertices\[0\]\.z: .*4294967295/, drawMap([sprite([0, 0, 1, 1], { z: 2 ** 32 })]));
