@@ -66,6 +66,10 @@ static inline bool placed_has(const Placed *placed, ActionType which) {
     return placed->switches[which - ACTION_Z_WRITE];
 }
 
+static inline bool part_is_hidden(const Frame *frame, const Object *object, size_t node) {
+    return object->parts && view_hides(frame->view, object->parts[node].name);
+}
+
 /* layers.c */
 
 bool layer_is_hidden(const Scene *scene, const View *view, uint32_t layer);

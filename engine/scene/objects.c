@@ -146,7 +146,7 @@ static void send_model(Frame *frame, Sender *s) {
             s->packet.draw.id = object->parts[node].id;
             s->packet.draw.name = object->parts[node].name;
         }
-        if (view_hides(frame->view, s->packet.draw.name))
+        if (part_is_hidden(frame, object, node))
             continue;
         PosedMesh posed;
         for (uint32_t n = 0; n < model->nodes.items[node].meshes.count; n++)

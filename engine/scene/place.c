@@ -32,8 +32,9 @@ void frame_place_objects(Frame *frame) {
             placement(track_at(&object->position, step), track_at(&object->rotation, step),
                       track_at(&object->scale, step));
         placed->opacity = clamp_float(track_at(&object->opacity, step)[0], 0, 1);
-        placed->hidden =
-            !placed_has(placed, ACTION_VISIBLE) || view_hides(frame->view, object->own_name);
+        placed->hidden = !placed_has(placed, ACTION_VISIBLE) ||
+                         view_hides(frame->view, object->own_name) ||
+                         view_hides(frame->view, object->label.name);
         if (object->parent == NO_ROW)
             continue;
         const Placed *parent = &frame->placed[object->parent];

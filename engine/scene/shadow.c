@@ -122,6 +122,8 @@ void frame_cast_shadow(Frame *frame, const Object *object, const Placed *placed)
     Vec sweep = normalized(track_at(&frame->scene->shadow_direction, frame->view->step)) * length;
     int alpha = ((int)(256 * (placed->opacity * object->shadow.opacity)) + 1) >> 1;
     for (size_t node = 0; node < asset->model.nodes.count; node++) {
+        if (asset == object->asset && part_is_hidden(frame, object, node))
+            continue;
         PosedMesh posed;
         for (uint32_t n = 0; n < asset->model.nodes.items[node].meshes.count; n++) {
             if (!frame_allocated(frame, pose_mesh(&frame->pose, node, n, &posed)))

@@ -140,3 +140,11 @@ test('fog on a plate comes from its depth', async () => {
   const map = scene([{ plate: { color: texture(1, [WHITE]), depth }, fog: true }], { fog: BROWN_HAZE });
   assert.equal((await daemon.shot(map, { buffer: 'fog' })).at(9, 9), 88);
 });
+
+test('hide takes any listed name, and the shadow goes with it', async () => {
+  const caster = { mesh: cube(20), position: [0, 0, -500], shadow: true };
+  assert.equal(await order(scene([glow(undefined, 500), caster]), { hide: ['object 0', 'object 1'] }), '');
+  const parted = scene([{ ...caster, name: 'box', parts: true }]);
+  assert.match(await order(parted), /shadows/);
+  assert.equal(await order(parted, { hide: ['box/'] }), '');
+});
