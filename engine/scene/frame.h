@@ -20,12 +20,18 @@ typedef struct {
     int box[4]; /* x, y, width and height of the frame that it takes as its texture */
 } Packet;
 
+/* What the latest cue, if any, made of a switch. */
+typedef struct {
+    bool is_set, on;
+} Cued;
+
 /* An object at this step. */
 typedef struct {
     Matrix to_world;
     float opacity;
     bool hidden;
     bool switches[SWITCH_COUNT];
+    Cued cued[2][SWITCH_COUNT]; /* for all of its name: before this step's cues, and after them */
 } Placed;
 
 typedef struct {

@@ -2,32 +2,42 @@
 #include "engine/scene/frame.h"
 
 /* A task sees what the effect task's cues did in this step only if it runs after it. */
-static bool has_acted(const Frame *frame, const Event *event, int task) {
-    return event->step < frame->view->step + (task > frame->scene->effect_task);
+static bool runs_after_cues(const Frame *frame, int task) {
+    return task > frame->scene->effect_task;
 }
 
-static void apply_switches(Frame *frame) {
-    const Scene *scene = frame->scene;
-    for (size_t e = 0; e < scene->script.events.count; e++) {
-        const Event *event = &scene->script.events.items[e];
-        for (size_t i = 0; i < event->action->object_count; i++) {
-            uint32_t object = event->action->objects[i];
-            if (has_acted(frame, event, scene->objects.items[object].task))
-                frame->placed[object].switches[event->action->type - ACTION_Z_WRITE] =
-                    event->action->on;
-        }
+static bool has_acted(const Frame *frame, const Event *event, bool after_cues) {
+    return event->step < frame->view->step + after_cues;
+}
+
+/* Each action is noted once for its name, however many objects share that. */
+static void note_cues(Frame *frame) {
+    const Script *script = &frame->scene->script;
+    for (size_t e = 0; e < script->events.count; e++) {
+        const Action *action = script->events.items[e].action;
+        if (action->type < ACTION_Z_WRITE || action->type == ACTION_FOG)
+            continue;
+        for (int after = 0; after < 2; after++)
+            if (has_acted(frame, &script->events.items[e], after))
+                frame->placed[action->object].cued[after][action->type - ACTION_Z_WRITE] =
+                    (Cued){true, action->on};
     }
+}
+
+static void set_switches(const Frame *frame, const Object *object, Placed *placed) {
+    const Cued *cued = frame->placed[object->namesake].cued[runs_after_cues(frame, object->task)];
+    for (int i = 0; i < SWITCH_COUNT; i++)
+        placed->switches[i] = cued[i].is_set ? cued[i].on : object->switches[i];
 }
 
 void frame_place_objects(Frame *frame) {
     const Scene *scene = frame->scene;
     int step = frame->view->step;
-    for (size_t i = 0; i < scene->objects.count; i++)
-        memcpy(frame->placed[i].switches, scene->objects.items[i].switches, SWITCH_COUNT);
-    apply_switches(frame);
+    note_cues(frame);
     for (size_t i = 0; i < scene->objects.count; i++) {
         const Object *object = &scene->objects.items[i];
         Placed *placed = &frame->placed[i];
+        set_switches(frame, object, placed);
         placed->to_world =
             placement(track_at(&object->position, step), track_at(&object->rotation, step),
                       track_at(&object->scale, step));
@@ -125,7 +135,8 @@ uint32_t frame_set_camera(Frame *frame) {
     const FogSetting *fog = &zone->fog;
     for (size_t e = 0; e < scene->script.events.count; e++) {
         const Event *event = &scene->script.events.items[e];
-        if (event->action->type == ACTION_FOG && has_acted(frame, event, TASK_SCENE))
+        if (event->action->type == ACTION_FOG &&
+            has_acted(frame, event, runs_after_cues(frame, TASK_SCENE)))
             fog = &event->action->fog;
     }
     frame->fog = fog_by_depth(fog);

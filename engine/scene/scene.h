@@ -49,6 +49,7 @@ typedef struct {
     MapObject label;        /* a child has its parent's */
     const char *own_name;   /* NULL if it has none */
     const MapObject *parts; /* by node, if each has a name and an id of its own */
+    uint32_t namesake;      /* the first object with its name, which may be itself */
     int32_t parent;         /* an earlier object, or NO_ROW */
     uint32_t layer;
     int task;

@@ -32,8 +32,7 @@ typedef struct {
     float scale; /* likewise */
     Fade fade;
     FogSetting fog;
-    const uint32_t *objects; /* that a switch is on */
-    size_t object_count;
+    uint32_t object; /* the first with the name that a switch is on */
 } Action;
 
 /* An action at its step. */

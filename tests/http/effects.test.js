@@ -142,3 +142,12 @@ test('a clip is an animated PNG of those steps', async () => {
 test('an exported feedback step brings its previous frame', async () => {
   assert.deepEqual(await daemon.hashes(await daemon.drawlist(trails(), { step: 77 })), await daemon.hashes(trails(), { step: 77 }));
 });
+
+test('a switch sets every object of its name, however many there are', async () => {
+  const crowd = [wall('w', 500), ...Array(50000).fill({ name: 'w' }), wall('w', 500, WHITE, { task: 98 }), wall('other', 500)];
+  const set = (on) => Array(256).fill({ action: 'visible', object: 'w', on });
+  const notes = Array.from({ length: 2000 }, (_, step) => ({ step, cue: step % 2 ? 'show' : 'hide' }));
+  await daemon.put('crowd', scene(crowd, { cues: { show: set(true), hide: set(false) }, notes }));
+  const seen = async (step) => (await daemon.draws('crowd', { step })).map(({ id }) => id);
+  assert.deepEqual([await seen(1998), await seen(1999)], [[50003, 1], [50002, 50003]]);
+});

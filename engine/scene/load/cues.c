@@ -46,12 +46,7 @@ static void read_switch(Loader *loader, Action *action, const Field *field) {
     json_t *numbers = json_object_get(loader->objects, name);
     if (!numbers)
         field_fail_unknown(field, "object", "object", name, loader->objects);
-    uint32_t *objects =
-        map_alloc(&loader->scene->map, field, json_array_size(numbers), sizeof *objects);
-    for (; objects && action->object_count < json_array_size(numbers); action->object_count++)
-        objects[action->object_count] =
-            (uint32_t)json_integer_value(json_array_get(numbers, action->object_count));
-    action->objects = objects;
+    action->object = (uint32_t)json_integer_value(json_array_get(numbers, 0));
 }
 
 static Action read_action(Loader *loader, const Field *field) {

@@ -51,15 +51,17 @@ static void read_name(Loader *loader, Object *object, const Field *field) {
     const char *name = get_string(field, "name", label);
     if (object->parent == NO_ROW && !(object->parts && !field_has(field, "name")))
         object->label = new_label(loader, field, name);
+    object->namesake = (uint32_t)field->index;
     if (!field_has(field, "name"))
         return;
     object->own_name = map_string(&loader->scene->map, field, name);
     json_object_set(loader->scene->map.info.hideable, name, json_true());
     if (!json_object_get(loader->objects, name))
         json_object_set_new(loader->objects, name, json_array());
-    json_t *number = json_integer((json_int_t)field->index);
+    json_t *numbers = json_object_get(loader->objects, name);
     field_allocated(field,
-                    json_array_append_new(json_object_get(loader->objects, name), number) == 0);
+                    json_array_append_new(numbers, json_integer((json_int_t)field->index)) == 0);
+    object->namesake = (uint32_t)json_integer_value(json_array_get(numbers, 0));
 }
 
 static void read_parts(Loader *loader, Object *object, const Field *field) {
