@@ -21,7 +21,8 @@ typedef struct {
     /* May be NULL. What map.c can check from the map's info, it has. */
     bool (*check_view)(const Map *map, const View *view, Error *error);
     bool (*needs_previous)(const Map *map, const View *view);
-    /* Runs with floats rounding toward zero. Sets the list's `failed` if memory runs out. */
+    /* Runs with floats rounding toward zero. Sets the list's `failed` if memory or the view's time
+     * runs out. */
     void (*build)(const Map *map, const View *view, DrawList *list);
 } MapKind;
 

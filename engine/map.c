@@ -138,7 +138,7 @@ bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
     map->kind->build(map, view, list);
     fesetround(rounding);
     if (list->failed)
-        return error_no_memory(error);
+        return deadline_check(view->deadline, error) && error_no_memory(error);
     list->aspect = view->aspect;
     if (view->has_upto)
         drawlist_truncate(list, view->upto);

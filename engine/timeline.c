@@ -73,7 +73,9 @@ static View at_step(const View *view, int step) {
  * unless the map has brought its own. */
 static bool build(Playhead *head, const View *view, Error *error) {
     double start = clock_ms();
-    if (!map_build(head->map, view, head->list, error))
+    View timed = *view;
+    timed.deadline = head->options.deadline;
+    if (!map_build(head->map, &timed, head->list, error))
         return false;
     head->build_ms += clock_ms() - start;
     Surface *previous = &head->list->surfaces.items[SURFACE_PREVIOUS];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/input/json.h"
+#include "render/canvas.h"
 
 typedef struct {
     float eye[3], target[3], up[3]; /* a zero `up` is +Y */
@@ -29,6 +30,7 @@ typedef struct {
     json_t *hide; /* an object whose keys name objects and layers */
     bool has_upto;
     size_t upto;
+    Deadline deadline; /* gives up building the list */
 } View;
 
 static inline bool view_hides(const View *view, const char *name) {

@@ -59,6 +59,7 @@ typedef struct {
     ARRAY(Packet) packets;
     ARRAY(ShadowFaces) shadows;
     Pose pose;
+    unsigned meshes_posed;
     ARRAY(Projected) projected;
 } Frame;
 
@@ -90,6 +91,8 @@ void frame_draw_layers(Frame *frame);
 void frame_place_objects(Frame *frame);
 /* Sets the frame's pose to that of the asset, as the object plays it. */
 bool frame_pose(Frame *frame, const Object *object, const Asset *asset);
+/* A node's nth mesh in that pose. False once memory or time has run out. */
+bool frame_pose_mesh(Frame *frame, size_t node, uint32_t n, PosedMesh *posed);
 /* From the asset's units to the world. */
 Matrix asset_to_world(const Asset *asset, const Placed *placed);
 /* Sets the lens, and the fog and ambient light where the camera is. Returns the background. */

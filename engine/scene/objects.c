@@ -150,7 +150,7 @@ static void send_model(Frame *frame, Sender *s) {
             continue;
         PosedMesh posed;
         for (uint32_t n = 0; n < model->nodes.items[node].meshes.count; n++)
-            if (frame_allocated(frame, pose_mesh(&frame->pose, node, n, &posed)))
+            if (frame_pose_mesh(frame, node, n, &posed))
                 send_mesh(frame, s, &lighting, node, &posed);
     }
 }

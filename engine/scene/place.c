@@ -67,6 +67,13 @@ bool frame_pose(Frame *frame, const Object *object, const Asset *asset) {
     return frame_allocated(frame, pose_set(&frame->pose, &asset->model, play.animation, seconds));
 }
 
+bool frame_pose_mesh(Frame *frame, size_t node, uint32_t n, PosedMesh *posed) {
+    enum { MESHES_PER_CLOCK_READING = 64 };
+    if (++frame->meshes_posed % MESHES_PER_CLOCK_READING == 0)
+        frame->list->failed |= deadline_is_due(frame->view->deadline);
+    return !frame->list->failed && frame_allocated(frame, pose_mesh(&frame->pose, node, n, posed));
+}
+
 Matrix asset_to_world(const Asset *asset, const Placed *placed) {
     Matrix m = placed->to_world;
     for (int i = 0; asset->in_metres && i < 3; i++)
@@ -149,7 +156,7 @@ void frame_add_bounds(Frame *frame, const Matrix *to_world, Box *bounds) {
     for (size_t node = 0; node < model->nodes.count; node++) {
         for (uint32_t n = 0; n < model->nodes.items[node].meshes.count; n++) {
             PosedMesh posed;
-            if (!frame_allocated(frame, pose_mesh(&frame->pose, node, n, &posed)))
+            if (!frame_pose_mesh(frame, node, n, &posed))
                 return;
             Matrix m = multiply(to_world, &posed.to_model);
             for (uint32_t i = 0; i < posed.mesh->indices.count; i++)

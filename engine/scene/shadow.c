@@ -126,7 +126,7 @@ void frame_cast_shadow(Frame *frame, const Object *object, const Placed *placed)
             continue;
         PosedMesh posed;
         for (uint32_t n = 0; n < asset->model.nodes.items[node].meshes.count; n++) {
-            if (!frame_allocated(frame, pose_mesh(&frame->pose, node, n, &posed)))
+            if (!frame_pose_mesh(frame, node, n, &posed))
                 return;
             Matrix m = multiply(&to_world, &posed.to_model);
             cast_mesh(frame, asset->welded, &posed, &m, sweep, alpha);

@@ -165,3 +165,9 @@ test('bad settings are named', () => {
   }
   assert.match(run('--help').stdout, /--threads N/);
 });
+
+test('the time limit also stops a list that is still being built', async () => {
+  const hurried = await startDaemon(['--time-limit', '1']);
+  const meshes = { dust: { positions: Array(100000).fill([0, 0, -500]), triangles: [[0, 1, 2]] } };
+  await hurried.refuses(503, /time limit/, 'POST', '/v1/drawlist', scene(Array(100000).fill({ mesh: 'dust' }), { meshes }));
+});
