@@ -190,6 +190,7 @@ test('a zone\'s fog and background follow the camera', async () => {
 test('a mistake in a scene is named, with what would be accepted', async () => {
   await daemon.refusesShot(/objects\[0\]\.positon: unknown field.* position /, scene([{ positon: [0, 0, 0] }]));
   await daemon.refusesShot(/objects\[0\]\.mesh\.triangles\[0\]\[2\]: .*0 to 3, not 4/, scene([{ mesh: square(1, { triangles: [[0, 1, 4]] }) }]));
+  await daemon.refusesShot(/mesh\.positions: there are none/, scene([{ mesh: square(1, { positions: [] }) }]));
   await daemon.refusesShot(/mesh\.colors: expected an array of 4/, scene([{ mesh: square(1, { colors: [RED] }) }]));
   await daemon.refusesShot(/layer: no layer is named "sky".*characters/, scene([{ layer: 'sky' }]));
   await daemon.refusesShot(/fog\.far: .*beyond near/, scene([], { fog: { near: 5, far: 5 } }));
@@ -197,4 +198,12 @@ test('a mistake in a scene is named, with what would be accepted', async () => {
   await daemon.refusesShot(/keys\[1\]\[0\]: .*later/, scene([{ opacity: { keys: [[3, 1], [3, 0]] } }]));
   await daemon.refusesShot(/version: .*newer/, scene([], { version: 2 }));
   await daemon.refusesShot(/kind: expected one of scene, draw/, { kind: 'level' });
+});
+
+test('a framing camera stays finite when nested scales overflow', async () => {
+  const chain = [0, 1, 2, 3].map((i) => ({ name: `n${i}`, parent: i ? `n${i - 1}` : null, scale: 1e9 }));
+  const zones = [{ min: [-1e9, -1e9, -1e9], max: [1e9, 1e9, 1e9], background: RED }];
+  const map = scene([...chain, { parent: 'n3', mesh: cube(1000) }], { cameras: null, zones, background: BLUE });
+  assert.deepEqual(await daemon.draws(map), [], 'all of it is beyond the far plane');
+  assert.deepEqual(await centre(map), BLUE);
 });

@@ -44,6 +44,8 @@ static void read_vertices(Model *model, const Field *mesh) {
 static void read_triangles(Model *model, const Field *mesh) {
     Field triangles = field_at(mesh, "triangles");
     size_t count = field_length(&triangles, 0, SIZE_MAX);
+    if (count > 0 && model->vertices.count == 0)
+        field_fail(mesh, "positions", "there are none for the triangles to use");
     for (size_t i = 0; i < count && field_ok(mesh); i++) {
         Field triangle = field_item(&triangles, i);
         int corners[3] = {0};

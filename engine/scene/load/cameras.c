@@ -68,6 +68,9 @@ void read_cameras(Loader *loader, const Field *document) {
         json_is_string(scale.json) && strcmp(json_string_value(scale.json), "auto") == 0;
     if (field_ok(document) && (scene->cameras.count == 0 || is_automatic))
         field_allocated(document, scene_measure(scene));
+    /* Nested scales can overflow, and an infinite box would make the camera NaN. */
+    scene->bounds = (Box){vec_clamp(scene->bounds.low, -0x1p60F, 0x1p60F),
+                          vec_clamp(scene->bounds.high, -0x1p60F, 0x1p60F)};
     if (box_is_empty(&scene->bounds) || length_of(scene->bounds.high - scene->bounds.low) == 0) {
         Vec centre = box_is_empty(&scene->bounds) ? (Vec){0} : scene->bounds.low;
         scene->bounds = (Box){centre - 100, centre + 100};
