@@ -55,7 +55,7 @@ static Map *load_document(Files *files, const File *file, json_t *document, Erro
 }
 
 static bool is_gltf(const json_t *document) {
-    return json_object_get(document, "asset") && !json_object_get(document, "kind");
+    return json_is_object(json_object_get(document, "asset")) && !json_object_get(document, "kind");
 }
 
 /* The file's own document, or for a model a scene that holds it. */
@@ -94,11 +94,6 @@ static bool contains(Bytes bytes, const char *text) {
     return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
 }
 
-static bool is_json_map(Bytes content) {
-    return json_looks_like_object(content) && contains(content, "\"kind\"") &&
-           !contains(content, "\"asset\"");
-}
-
 bool map_is_likely(const char *name, Bytes start) {
     static const char *const endings[] = {".gltf", ".glb", ".obj",   ".zip",
                                           ".tar",  ".tgz", ".tar.gz"};
@@ -107,21 +102,37 @@ bool map_is_likely(const char *name, Bytes start) {
         if (length > strlen(endings[i]) &&
             strcasecmp(name + length - strlen(endings[i]), endings[i]) == 0)
             return true;
-    return is_json_map(start);
+    return json_looks_like_object(start) && contains(start, "\"kind\"");
+}
+
+/* An archive's files, by their claim to be its map. */
+typedef enum { ROLE_MAP, ROLE_MODEL, ROLE_NONE } Role;
+
+/* Damaged JSON is judged by its words, so that loading it can say where the damage is. */
+static Role role_of_json(Bytes content) {
+    Role role = contains(content, "\"kind\"")    ? ROLE_MAP
+                : contains(content, "\"asset\"") ? ROLE_MODEL
+                                                 : ROLE_NONE;
+    json_t *document = role == ROLE_NONE ? NULL : json_parse(content, &(Error){0});
+    if (document)
+        role = json_object_get(document, "kind") ? ROLE_MAP
+               : is_gltf(document)               ? ROLE_MODEL
+                                                 : ROLE_NONE;
+    json_decref(document);
+    return role;
 }
 
 /* Lower is better: a JSON map before any model, then the nearest to the top. 0 is no map. */
 static size_t rank_of(const File *file) {
-    enum { MODEL_RANK = 1 << 20 };
+    enum { MOST_DEPTH = 1 << 20 };
     Bytes content = buffer_bytes(&file->content);
+    Role role = json_looks_like_object(content)             ? role_of_json(content)
+                : model_format_of(content) != MODEL_UNKNOWN ? ROLE_MODEL
+                                                            : ROLE_NONE;
     size_t depth = 1;
     for (const char *c = file->path; *c; c++)
         depth += *c == '/';
-    if (is_json_map(content))
-        return depth;
-    ModelFormat format = model_format_of(content);
-    bool is_model = format == MODEL_GLTF ? contains(content, "\"asset\"") : format != MODEL_UNKNOWN;
-    return is_model ? MODEL_RANK + depth : 0;
+    return role == ROLE_NONE ? 0 : (size_t)role * MOST_DEPTH + depth;
 }
 
 static Map *load_archive(Bytes content, Error *error) {

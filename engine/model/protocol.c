@@ -4,7 +4,21 @@
 #include "engine/limits.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/socket.h>
+
+/* This tells a vertex from prose such as a change log's "v 1.2 fixes the roof". */
+static bool starts_with_three_numbers(Bytes text) {
+    char line[256] = "", *at = line, *end;
+    memcpy(line, text.data, text.size < sizeof line ? text.size : sizeof line - 1);
+    line[strcspn(line, "\r\n")] = 0;
+    for (int i = 0; i < 3; i++, at = end + strcspn(end, " \t")) {
+        (void)strtod(at, &end);
+        if (end == at)
+            return false;
+    }
+    return true;
+}
 
 static bool has_vertex_line(Bytes text) {
     for (size_t i = 0; i + 2 < text.size && text.data[i]; i++) {
@@ -13,7 +27,8 @@ static bool has_vertex_line(Bytes text) {
         size_t start = i;
         while (start > 0 && (text.data[start - 1] == ' ' || text.data[start - 1] == '\t'))
             start--;
-        if (start == 0 || text.data[start - 1] == '\n' || text.data[start - 1] == '\r')
+        if ((start == 0 || text.data[start - 1] == '\n' || text.data[start - 1] == '\r') &&
+            starts_with_three_numbers((Bytes){text.data + i + 1, text.size - i - 1}))
             return true;
     }
     return false;

@@ -200,3 +200,12 @@ test('a damaged model gets a reason', async () => {
   await refused(/more than one map, such as .\.gltf and .\.gltf/, zipOf({ 'a.gltf': good, 'b.gltf': good }));
   await refused(/not a readable zip/, zipOf({ 'a.gltf': good }).subarray(0, 150));
 });
+
+test('an archive\'s other files are not taken for its map', async () => {
+  const model = oneSquare({}, { name: 'hut', extras: { kind: 'house' } });
+  const others = { 'CHANGES.txt': 'v 1.2 fixes the roof\nv 1.1 - 2020\n', 'index.json': { items: [{ kind: 'house', asset: 'a.gltf' }] } };
+  const names = async (files) => (await daemon.put('packed', zipOf({ 'a.gltf': model, ...others, ...files }))).objects.map(({ name }) => name);
+  assert.deepEqual(await names(), ['hut']);
+  assert.deepEqual(await names({ 'level.json': scene([{ name: 'asset', model: 'a.gltf' }]) }), ['asset']);
+  await daemon.refuses(400, /level\.json: JSON error at line 1/, 'PUT', '/v1/maps/packed', zipOf({ 'a.gltf': model, 'level.json': '{"kind": "scene",}' }));
+});
