@@ -76,6 +76,10 @@ static Vec unit_normal(Vec normal) {
     return isfinite(dot(normal, normal)) ? normalized(normal) : (Vec){0};
 }
 
+static Vec face_normal(Vec a, Vec b, Vec c) {
+    return unit_normal(cross(b - a, c - a));
+}
+
 /* For each of our vertices, which of Assimp's it is. A mesh without normals is flat-shaded, so
  * its triangles share none. */
 typedef ARRAY(uint32_t) Origins;
@@ -101,9 +105,8 @@ static Vec normal_at(const struct aiVector3D *normals, const struct aiVector3D *
     if (!unshared)
         return normals ? unit_normal(vec_from(normals[v])) : (Vec){0};
     const uint32_t *corners = origins->items + v / 3 * 3;
-    Vec first = vec_from(positions[corners[0]]);
-    return unit_normal(
-        cross(vec_from(positions[corners[1]]) - first, vec_from(positions[corners[2]]) - first));
+    return face_normal(vec_from(positions[corners[0]]), vec_from(positions[corners[1]]),
+                       vec_from(positions[corners[2]]));
 }
 
 static void add_vertices(Model *model, const struct aiMesh *mesh, const Look *look,
@@ -139,6 +142,19 @@ static void add_morph_target(Model *model, const ModelMesh *ours, const struct a
         store(delta.normal,
               normal_at(normals, positions, origins, v, unshared) - vec_of(base->normal));
         need_memory(ARRAY_PUSH(model->deltas, delta));
+    }
+}
+
+/* Where only some of an OBJ's faces have normals, Assimp gives the others zeros. */
+static void fill_in_normals(Model *model, const ModelMesh *mesh) {
+    ModelVertex *vertices = model->vertices.items + mesh->vertices.first;
+    for (uint32_t i = 0; i < mesh->indices.count; i++) {
+        const uint32_t *corners = model->indices.items + mesh->indices.first + i - i % 3;
+        float *normal = vertices[corners[i % 3]].normal;
+        if (dot(vec_of(normal), vec_of(normal)) == 0)
+            store(normal, face_normal(vec_of(vertices[corners[0]].position),
+                                      vec_of(vertices[corners[1]].position),
+                                      vec_of(vertices[corners[2]].position)));
     }
 }
 
@@ -204,6 +220,8 @@ static void add_mesh(Model *model, const struct aiMesh *mesh, const Look *look,
     add_vertices(model, mesh, look, &origins, unshared);
     for (unsigned t = 0; t < mesh->mNumAnimMeshes; t++)
         add_morph_target(model, &ours, mesh, mesh->mAnimMeshes[t], &origins, unshared);
+    if (mesh->mNormals)
+        fill_in_normals(model, &ours);
     if (mesh->mNumBones)
         add_skin(model, mesh, &origins, node_numbers);
     need_memory(ARRAY_PUSH(model->meshes, ours));

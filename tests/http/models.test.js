@@ -209,3 +209,23 @@ test('an archive\'s other files are not taken for its map', async () => {
   assert.deepEqual(await names({ 'level.json': scene([{ name: 'asset', model: 'a.gltf' }]) }), ['asset']);
   await daemon.refuses(400, /level\.json: JSON error at line 1/, 'PUT', '/v1/maps/packed', zipOf({ 'a.gltf': model, 'level.json': '{"kind": "scene",}' }));
 });
+
+test('an OBJ finds its materials and textures as each exporter names them', async () => {
+  const picture = async (files) => {
+    assert.deepEqual((await daemon.put('obj', zipOf(files))).warnings, []);
+    return daemon.shot('obj', FRONT);
+  };
+  const clean = { 'a.obj': OBJ, 'my walls.mtl': MTL, 'art/brick é.png': quartersPng };
+  const naming = (libraries) => OBJ.replace('my walls.mtl', libraries);
+  const expected = await picture(clean);
+  for (const files of [
+    { ...clean, 'a.obj': naming('first.mtl my walls.mtl'), 'first.mtl': 'newmtl other\n' },
+    { ...clean, 'a.obj': naming('"my walls.mtl"') },
+    { ...clean, 'a.obj': OBJ.replace(/^[vf].*/gm, '$& # a note') },
+    { ...clean, 'a.obj': `${OBJ}vn 0 0 1\nf 1/1/1 1/1/1 1/1/1\n` },
+    { ...clean, 'my walls.mtl': MTL.replaceAll('\n', ' \t\n') },
+    { 'a.obj': naming('looks/a.mtl'), 'looks/a.mtl': MTL, 'looks/art/brick é.png': quartersPng },
+    { 'a.obj': naming('looks/a.mtl'), 'looks/a.mtl': MTL, 'art/brick é.png': quartersPng },
+  ])
+    assertSameBytes(await picture(files), expected, files['a.obj']);
+});
