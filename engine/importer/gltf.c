@@ -40,44 +40,73 @@ static void add_buffer(json_t *buffers, Bytes content) {
                           json_pack("{sssI}", "uri", name, "byteLength", (json_int_t)content.size));
 }
 
-/* Assimp reads most attributes as floats whatever they are, so whole numbers are converted first.
- * They go to `store`, which becomes the last buffer. */
+enum { FLOAT = 5126 };
+
+/* Points the copy's accessor at floats of `store`, which becomes the last buffer. */
+static void point_at(const Gltf *gltf, json_t *copy, json_t *accessor, Slice floats) {
+    json_t *views = json_object_get(copy, "bufferViews");
+    json_object_del(accessor, "sparse");
+    json_object_update_new(accessor, json_pack("{sisisbsI}", "componentType", FLOAT, "byteOffset",
+                                               0, "normalized", false, "bufferView",
+                                               (json_int_t)json_array_size(views)));
+    json_array_append_new(
+        views,
+        json_pack("{sIsIsI}", "buffer",
+                  (json_int_t)json_array_size(json_object_get(gltf->json, "buffers")), "byteOffset",
+                  4 * (json_int_t)floats.first, "byteLength", 4 * (json_int_t)floats.count));
+}
+
+/* Assimp reads most attributes as floats whatever they are, and refuses an accessor with no view,
+ * which stands for zeros; so those are written out first. Under Draco, no view means compressed. */
 static void widen_attributes(const Gltf *gltf, json_t *copy, const json_t *attributes,
-                             Model *store) {
-    enum { FLOAT = 5126 };
-    json_t *views = json_object_get(copy, "bufferViews"), *index;
+                             bool is_compressed, Model *store) {
+    json_t *index;
     const char *name;
     json_object_foreach((json_t *)attributes, name, index) {
         json_t *accessor = gltf_item(&(Gltf){copy}, "accessors", index);
-        if (gltf_size(accessor, "componentType") == FLOAT || strncmp(name, "JOINTS", 6) == 0 ||
-            !json_object_get(accessor, "bufferView"))
-            continue;
-        Slice slice = gltf_add_numbers(gltf, index, store);
-        json_object_del(accessor, "sparse");
-        json_object_update_new(
-            accessor, json_pack("{sisisbsI}", "componentType", FLOAT, "byteOffset", 0, "normalized",
-                                false, "bufferView", (json_int_t)json_array_size(views)));
-        json_array_append_new(
-            views, json_pack("{sIsIsI}", "buffer",
-                             (json_int_t)json_array_size(json_object_get(gltf->json, "buffers")),
-                             "byteOffset", 4 * (json_int_t)slice.first, "byteLength",
-                             4 * (json_int_t)slice.count));
+        bool is_readable = json_object_get(accessor, "bufferView")
+                               ? gltf_size(accessor, "componentType") == FLOAT
+                               : is_compressed;
+        if (!is_readable && strncmp(name, "JOINTS", 6) != 0)
+            point_at(gltf, copy, accessor, gltf_add_numbers(gltf, index, store));
     }
+}
+
+static void widen_primitive(const Gltf *gltf, json_t *copy, const json_t *primitive, Model *store) {
+    json_t *targets = json_object_get(primitive, "targets");
+    widen_attributes(gltf, copy, json_object_get(primitive, "attributes"),
+                     gltf_extension(primitive, "KHR_draco_mesh_compression"), store);
+    for (size_t t = 0; t < json_array_size(targets); t++)
+        widen_attributes(gltf, copy, json_array_get(targets, t), false, store);
+}
+
+/* A skin without inverse bind matrices has identities, but Assimp crashes on it. */
+static void add_bind_matrices(const Gltf *gltf, json_t *copy, json_t *skin, Model *store) {
+    if (json_object_get(skin, "inverseBindMatrices"))
+        return;
+    size_t count = json_array_size(json_object_get(skin, "joints"));
+    Slice floats = {(uint32_t)store->numbers.count, (uint32_t)(16 * count)};
+    for (uint32_t i = 0; i < floats.count; i++)
+        need_memory(ARRAY_PUSH(store->numbers, i % 16 % 5 == 0));
+    json_t *accessors = json_object_get(copy, "accessors"),
+           *accessor = json_pack("{sssI}", "type", "MAT4", "count", (json_int_t)count);
+    point_at(gltf, copy, accessor, floats);
+    json_object_set_new(skin, "inverseBindMatrices",
+                        json_integer((json_int_t)json_array_size(accessors)));
+    json_array_append_new(accessors, accessor);
 }
 
 static void offer_buffers(const Gltf *gltf, json_t *copy) {
     Model store = {0};
-    json_t *meshes = json_object_get(copy, "meshes"), *buffers = json_array();
+    json_t *meshes = json_object_get(copy, "meshes"), *skins = json_object_get(copy, "skins"),
+           *buffers = json_array();
     for (size_t m = 0; m < json_array_size(meshes); m++) {
         json_t *primitives = json_object_get(json_array_get(meshes, m), "primitives");
-        for (size_t p = 0; p < json_array_size(primitives); p++) {
-            json_t *primitive = json_array_get(primitives, p),
-                   *targets = json_object_get(primitive, "targets");
-            widen_attributes(gltf, copy, json_object_get(primitive, "attributes"), &store);
-            for (size_t t = 0; t < json_array_size(targets); t++)
-                widen_attributes(gltf, copy, json_array_get(targets, t), &store);
-        }
+        for (size_t p = 0; p < json_array_size(primitives); p++)
+            widen_primitive(gltf, copy, json_array_get(primitives, p), &store);
     }
+    for (size_t i = 0; i < json_array_size(skins); i++)
+        add_bind_matrices(gltf, copy, json_array_get(skins, i), &store);
     for (size_t i = 0; i < json_array_size(json_object_get(gltf->json, "buffers")); i++)
         add_buffer(buffers, gltf->buffers[i]);
     add_buffer(buffers, (Bytes){(const uint8_t *)store.numbers.items, 4 * store.numbers.count});

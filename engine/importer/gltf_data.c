@@ -1,6 +1,7 @@
 /* The container, buffers and accessors. */
 #include "engine/importer/gltf.h"
 #include "engine/input/encoding.h"
+#include "engine/limits.h"
 
 double gltf_number(const json_t *object, const char *key, double otherwise) {
     json_t *value = json_object_get(object, key);
@@ -178,6 +179,10 @@ Slice gltf_add_numbers(const Gltf *gltf, const json_t *index, Model *model) {
     const char *type = json_string_value(json_object_get(accessor, "type"));
     bool is_vector = type && strncmp(type, "VEC", 3) == 0 && type[3] >= '2' && type[3] <= '4';
     size_t width = is_vector ? (size_t)(type[3] - '0') : 1, count = gltf_size(accessor, "count");
+    /* With no view, nothing in the file bounds the count. */
+    if (count * width > LIMIT_FILE_BYTES / sizeof(float))
+        fail("glTF: an accessor's count of %zu is over the limit of %zu MiB of numbers", count,
+             LIMIT_FILE_BYTES / MIB);
     need_memory(ARRAY_RESERVE(model->numbers, count * width + 1));
     Slice slice = {(uint32_t)model->numbers.count, (uint32_t)(count * width)};
     float *out = memset(model->numbers.items + slice.first, 0, count * width * sizeof *out);

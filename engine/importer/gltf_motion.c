@@ -108,8 +108,12 @@ void gltf_add_motion(Gltf *gltf, Model *model) {
         gltf->rows[i] = NO_ROW;
     for (size_t row = 0; row < model->nodes.count; row++) {
         const char *name = model_text(model, model->nodes.items[row].name);
-        if (name[0] == '#' && strtoul(name + 1, NULL, 10) < count)
-            gltf->rows[strtoul(name + 1, NULL, 10)] = (int32_t)row;
+        size_t number = name[0] == '#' ? strtoul(name + 1, NULL, 10) : count;
+        if (number >= count)
+            continue;
+        if (gltf->rows[number] != NO_ROW)
+            fail("glTF: nodes[%zu] is in the scene twice; a node has one parent at most", number);
+        gltf->rows[number] = (int32_t)row;
     }
     for (size_t i = 0; i < count; i++)
         if (gltf->rows[i] != NO_ROW)

@@ -194,6 +194,7 @@ test('a damaged model gets a reason', async () => {
   await refused(/asset\.version is 1\.0/, { asset: { version: '1.0' } });
   await refused(/requires the glTF extension EXT_meshopt/, { ...good, extensionsRequired: ['EXT_meshopt_compression'] });
   await refused(/cannot be read|importer stopped/, { ...good, nodes: [{ mesh: 0, children: [0] }] });
+  await refused(/nodes\[1\] is in the scene twice/, { ...good, nodes: [{ children: [1, 1] }, { mesh: 0 }] });
   await refused(/infinite, NaN or beyond/, oneSquare({}, { translation: [1e30, 0, 0] }));
   await refused(/20000 x 1; the limit is 16384/, textured(dataUri(encodePng(20000, [], 1))), 413);
   await refused(/not a map/, 'ply\nformat ascii 1.0\n');
@@ -228,4 +229,16 @@ test('an OBJ finds its materials and textures as each exporter names them', asyn
     { 'a.obj': naming('looks/a.mtl'), 'looks/a.mtl': MTL, 'art/brick é.png': quartersPng },
   ])
     assertSameBytes(await picture(files), expected, files['a.obj']);
+});
+
+test('what glTF leaves out has its default: zeros, and identity bind matrices', async () => {
+  const gltf = new Gltf();
+  const zeros = gltf.json.accessors.push({ componentType: 5126, type: 'VEC3', count: 4 }) - 1;
+  const JOINTS_0 = gltf.accessor(Array(4).fill([1, 0, 0, 0]), Uint8Array);
+  const WEIGHTS_0 = gltf.accessor(Array(4).fill([1, 0, 0, 0]));
+  const mesh = gltf.square({ targets: [{ POSITION: zeros }] }, { JOINTS_0, WEIGHTS_0 });
+  const map = gltf.finish([{ mesh, skin: 0, weights: [1] }, {}, { translation: [1, 0, 0] }], { skins: [{ joints: [1, 2] }] });
+  assert.deepEqual(await span(map), [0, 2]);
+  map.accessors[zeros].count = 4e9;
+  await daemon.refusesShot(/count of 4000000000 is over the limit/, map);
 });
