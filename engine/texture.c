@@ -161,21 +161,24 @@ static Texture read_texture(const TextureSet *set, const Source *source, const F
     return texture;
 }
 
-static void add(TextureSet *set, const Field *field, const char *name, Texture texture) {
+static void add(TextureSet *set, json_t *names, const Field *field, const char *name,
+                Texture texture) {
     field_allocated(
         field, ARRAY_PUSH(set->textures, texture) &&
-                   json_object_set_new(set->numbers, name,
+                   json_object_set_new(names, name,
                                        json_integer((json_int_t)set->textures.count - 1)) == 0);
 }
 
 void texture_set_read(TextureSet *set, const Source *source, const Field *textures) {
     set->numbers = json_object();
+    set->written = json_object();
     for (Field member = {0}; field_next_member(textures, &member);)
-        add(set, &member, member.key, read_texture(set, source, &member));
+        add(set, set->numbers, &member, member.key, read_texture(set, source, &member));
 }
 
 void texture_set_free(TextureSet *set) {
     json_decref(set->numbers);
+    json_decref(set->written);
     free(set->textures.items);
 }
 
@@ -197,11 +200,24 @@ Texture texture_set_find(const TextureSet *set, const Field *name, bool is_z) {
     return (Texture){0};
 }
 
+/* A generated scene may write the same texture out in each of thousands of meshes. */
+static Texture read_once(TextureSet *set, const Source *source, const Field *field) {
+    Buffer text = {0};
+    json_append_new(&text, json_incref(field->json), JSON_SORT_KEYS);
+    json_t *number = text.failed ? NULL : json_object_get(set->written, (const char *)text.data);
+    Texture texture =
+        number ? set->textures.items[json_integer_value(number)] : read_texture(set, source, field);
+    if (!number && field_allocated(field, !text.failed))
+        add(set, set->written, field, (const char *)text.data, texture);
+    buffer_free(&text);
+    return texture;
+}
+
 Texture texture_set_get(TextureSet *set, const Source *source, const Field *field, bool is_z) {
     const char *name = json_string_value(field->json);
     if (!name)
-        return check_sort(read_texture(set, source, field), field, is_z);
+        return check_sort(read_once(set, source, field), field, is_z);
     if (!json_object_get(set->numbers, name) && strpbrk(name, ".:"))
-        add(set, field, name, read_texture(set, source, field));
+        add(set, set->numbers, field, name, read_texture(set, source, field));
     return texture_set_find(set, field, is_z);
 }

@@ -15,6 +15,7 @@ const Image *texture_decode(Map *map, Bytes file, bool mipmaps, Error *error);
 /* A map's `textures`, by name. */
 typedef struct {
     json_t *numbers;
+    json_t *written; /* likewise, by the text of those that are written where they are used */
     ARRAY(Texture) textures;
     bool may_be_missing; /* a file that is not there is a warning, not an error */
 } TextureSet;

@@ -207,3 +207,9 @@ test('a framing camera stays finite when nested scales overflow', async () => {
   assert.deepEqual(await daemon.draws(map), [], 'all of it is beyond the far plane');
   assert.deepEqual(await centre(map), BLUE);
 });
+
+test('a texture that is written out in many meshes is loaded once', async () => {
+  const mesh = square(9, { uvs: Array(4).fill([0, 0]), texture: texture(1, [RED]) });
+  const { textures, frames } = await daemon.drawlist(scene(Array(3).fill({ mesh, position: [0, 0, -500] })));
+  assert.deepEqual([frames[0].draws.length, Object.keys(textures).length], [3, 1]);
+});
