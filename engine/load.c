@@ -12,7 +12,8 @@ static const MapKind *const kinds[] = {&scene_kind, &draw_kind};
 
 static Map *create_map(const MapKind *kind, const Field *root) {
     Map *map = calloc(1, kind->size);
-    if (!field_allocated(root, map != NULL))
+    field_allocated(root, map != NULL);
+    if (!map)
         return NULL;
     map->kind = kind;
     map->references = 1;

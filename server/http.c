@@ -3,11 +3,12 @@
 #include "engine/clock.h"
 #include "server/workers.h"
 
+#include <malloc.h>
 #include <microhttpd.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { IDLE_SECONDS = 120, GRACE_MS = 5000, FAREWELL_MS = 2000 };
+enum { IDLE_SECONDS = 120, GRACE_MS = 5000, FAREWELL_MS = 2000, LONG_JOB_MS = 250 };
 
 struct Http {
     struct MHD_Daemon *daemon;
@@ -46,8 +47,12 @@ static void answer(Exchange *exchange) {
 
 static void run_job(Job *job) {
     Exchange *exchange = (Exchange *)job;
+    double start = clock_ms();
     answer(exchange);
     MHD_resume_connection(exchange->connection);
+    /* Each worker's heap would keep the gigabyte that parsing a large map took from it. */
+    if (clock_ms() - start > LONG_JOB_MS)
+        malloc_trim(0);
 }
 
 static enum MHD_Result send_reply(Exchange *exchange) {

@@ -86,7 +86,19 @@ static float texel_density(const Model *model, const ModelMesh *mesh, const Imag
     return area > 0 ? (float)sqrt(uv_area * image->width * image->height / area) : 0;
 }
 
+/* Arrays grow with room to spare, which for a scene of many small meshes is most of its memory. */
+static void shrink_tables(Model *model) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        Table table = table_of(model, i);
+        char *items = table.count ? realloc(table.items, table.count * tables[i].row_size) : NULL;
+        if (items)
+            memcpy((char *)model + tables[i].offset, &(Table){items, table.count, table.count},
+                   sizeof table);
+    }
+}
+
 void model_finish(Model *model) {
+    shrink_tables(model);
     for (size_t i = 0; i < model->meshes.count; i++) {
         ModelMesh *mesh = &model->meshes.items[i];
         const Image *image = model_image(model, &model->materials.items[mesh->material]);

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { BUILD, assertSameBytes, folderWith, startDaemon } from './support/daemon.js';
 import { encodePng } from './support/files.js';
-import { GREEN, RED, drawMap, grey, scene, square } from './support/maps.js';
+import { GREEN, RED, drawMap, grey, scene, sprite, square } from './support/maps.js';
 
 const daemon = await startDaemon();
 const plain = (clear) => drawMap([], { clear });
@@ -170,4 +170,12 @@ test('the time limit also stops a list that is still being built', async () => {
   const hurried = await startDaemon(['--time-limit', '1']);
   const meshes = { dust: { positions: Array(100000).fill([0, 0, -500]), triangles: [[0, 1, 2]] } };
   await hurried.refuses(503, /time limit/, 'POST', '/v1/drawlist', scene(Array(100000).fill({ mesh: 'dust' }), { meshes }));
+});
+
+test('the memory that parsing a large map took is given back', { skip: Boolean(process.env.SANITIZE), timeout: 60000 }, async (t) => {
+  const fresh = await startDaemon();
+  const kib = (field) => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${fresh.child.pid}/status`, 'utf8'))[1]);
+  await fresh.put('large', drawMap(Array(150000).fill(sprite([0, 0, 1, 1], { color: RED }))));
+  await until(() => t.signal.aborted || kib('VmRSS') < kib('VmHWM') / 2);
+  assert.ok(kib('VmRSS') < kib('VmHWM') / 2);
 });
