@@ -5,10 +5,17 @@
 
 #include <malloc.h>
 #include <microhttpd.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { IDLE_SECONDS = 120, GRACE_MS = 5000, FAREWELL_MS = 2000, LONG_JOB_MS = 250 };
+enum {
+    IDLE_SECONDS = 120,
+    GRACE_MS = 5000,
+    FAREWELL_MS = 2000,
+    LONG_JOB_MS = 250,
+    HANG_UP_CHECK_MS = 1000
+};
 
 struct Http {
     struct MHD_Daemon *daemon;
@@ -27,21 +34,46 @@ typedef struct {
     Request request;
     Buffer body;
     size_t received;
-    double due;
-    Reply reply; /* its status is 0 until there is one */
+    int socket;
+    _Atomic double due;        /* by clock_ms; 0 once the client has gone */
+    _Atomic double next_check; /* of whether it has */
+    Reply reply;               /* its status is 0 until there is one */
 } Exchange;
 
+static bool has_hung_up(int socket) {
+    return poll(&(struct pollfd){socket, POLLRDHUP}, 1, 0) > 0;
+}
+
+/* A suspended connection is not watched by the library, so its socket is looked at here. Not
+ * at once: a client such as nc closes its own side and still waits for the reply. */
 static bool is_due(const void *context) {
-    const Exchange *exchange = context;
+    Exchange *exchange = (Exchange *)context;
     double now = clock_ms(), closing = exchange->http->closing_time;
+    if (now > exchange->next_check) {
+        exchange->next_check = now + HANG_UP_CHECK_MS;
+        if (has_hung_up(exchange->socket))
+            exchange->due = 0;
+    }
     return now > exchange->due || (closing > 0 && now > closing);
+}
+
+/* The routes take every deadline for the time limit. */
+static void explain_stop(Exchange *exchange) {
+    if (exchange->due == 0)
+        reply_problem(&exchange->reply, 503,
+                      "drawing was stopped: the client closed its side of the connection");
+    else if (exchange->http->closing_time > 0)
+        reply_problem(&exchange->reply, 503, "the daemon is stopping");
 }
 
 static void answer(Exchange *exchange) {
     exchange->due = clock_ms() + exchange->http->time_limit_ms;
+    exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
     exchange->request.deadline = (Deadline){is_due, exchange};
     exchange->request.body = buffer_bytes(&exchange->body);
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
+    if (exchange->reply.status == 503)
+        explain_stop(exchange);
     buffer_free(&exchange->body);
 }
 
@@ -102,6 +134,9 @@ static enum MHD_Result add_query_item(void *context, enum MHD_ValueKind kind, co
 
 /* The headers have come. Replying now would end keep-alive, so only a refusal does. */
 static enum MHD_Result begin(Exchange *exchange) {
+    exchange->socket =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+            ->connect_fd;
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_query_item,
                               exchange);
     if (!strcasestr(header(exchange, "Cache-Control"), "no-cache"))

@@ -55,8 +55,9 @@ test('a failed upload leaves the earlier map in place', async () => {
   await refused(/empty/, '');
   await refused(/UTF-16/, Buffer.from(`\ufeff${JSON.stringify(plain(GREEN))}`, 'utf16le'));
   const socket = connect(daemon, 'PUT /v1/maps/kept HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\n{');
-  await once(socket.end().resume(), 'close');
+  await once(socket.end(), 'finish');
   assert.deepEqual(await colorOf(daemon, 'kept'), RED);
+  socket.destroy();
 });
 
 test('names that are not plain paths are refused', async () => {
@@ -144,12 +145,20 @@ test('a full queue answers 503, and the time limit frees the worker', async () =
   await until(async () => (await busy.request('GET', '/v1/maps')).status === 200);
 });
 
+test('a client that hangs up frees its worker', { timeout: 60000 }, async () => {
+  const single = await startDaemon(['--workers', '1', '--time-limit', '86400']);
+  await single.put('long', scene([], { steps: 1e6, effects: { feedback: {} } }));
+  const socket = connect(single, 'GET /v1/shot?map=long&step=999999&width=2048&height=2048 HTTP/1.1\r\nHost: localhost\r\n\r\n');
+  await once(socket.end().resume(), 'close');
+  assert.deepEqual(await colorOf(single, plain(RED)), RED);
+});
+
 test('SIGTERM answers what is in hand, and exits cleanly', async () => {
   const stopping = await startDaemon();
   const reply = endless(stopping);
   await until(async () => (await stopping.get('/v1/info')).json().in_use.checkpoint_bytes > 0);
   assert.equal(await stopping.stop(), 0);
-  assert.equal((await reply).status, 503);
+  assert.deepEqual([(await reply).status, (await reply).json().detail], [503, 'the daemon is stopping']);
 });
 
 test('bad settings are named', () => {
