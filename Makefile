@@ -37,7 +37,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/refshotd $(BUILD)/refshot-import
+all: $(BUILD)/refshot $(BUILD)/refshotd $(BUILD)/refshot-import
 
 $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -48,11 +48,13 @@ $(BUILD)/objects/%.o: %.c Makefile
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/about.c): api/openapi.json
+$(call objects,api/database.c): api/schema.sql
+$(call objects,clients/cli/reports.c): clients/cli/report.css
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene)
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
 $(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \
-		engine/input/files.c engine/input/encoding.c render/codecs/png_write.c \
+		engine/input/files.c engine/input/disk.c engine/input/encoding.c render/codecs/png_write.c \
 		render/support/error.c render/support/memory.c)
 	@$(link)
 
@@ -67,6 +69,9 @@ $(BUILD)/librefshot.a: $(call objects,$(core))
 
 $(BUILD)/refshotd: $(call objects,$(call sources,server)) $(BUILD)/librefshot.a
 	@$(link) -lmicrohttpd
+
+$(BUILD)/refshot: $(call objects,$(call sources,clients/cli)) $(BUILD)/librefshot.a
+	@$(link) -lcurl
 
 $(BUILD)/refshot-import: $(call objects,$(importer)) $(BUILD)/librefshot.a
 	@$(link) -lassimp
@@ -97,7 +102,7 @@ bench:
 	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench
 	@$(BUILD)/bench $(ARGS)
 
-c_files = $(shell find render engine api server tests -name '*.[ch]')
+c_files = $(shell find render engine api server clients tests -name '*.[ch]')
 tidy/%: %
 	@clang-tidy --quiet $< -- $(filter-out -frounding-math,$(flags) $(call flags_for,$<)) -fno-caret-diagnostics
 

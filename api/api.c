@@ -1,13 +1,17 @@
+#include "api/fields.h"
 #include "api/routes.h"
 #include "engine/limits.h"
 
 #include <stdlib.h>
 
-/* A path that ends in a slash takes a name after it. GET routes also answer HEAD. */
+/* A quick route takes no fields, and is answered without waiting for a worker. */
+typedef enum { TAKES_FIELDS, TAKES_NONE, IS_QUICK } Manner;
+
+/* Braces stand for any text. GET routes also answer HEAD. */
 static const struct {
     const char *method, *path;
     Route *route;
-    bool is_quick;
+    Manner manner;
 } routes[] = {
     {"GET", "/v1/shot", get_shot},
     {"POST", "/v1/shot", get_shot},
@@ -17,13 +21,29 @@ static const struct {
     {"POST", "/v1/pixel", get_pixel},
     {"GET", "/v1/clip", get_clip},
     {"POST", "/v1/clip", get_clip},
-    {"GET", "/v1/maps", list_maps},
-    {"GET", "/v1/maps/", get_map},
-    {"PUT", "/v1/maps/", put_map},
-    {"DELETE", "/v1/maps/", delete_map},
-    {"GET", "/v1/info", get_info},
-    {"GET", "/healthz", get_health, true},
-    {"GET", "/openapi.json", get_openapi, true},
+    {"GET", "/v1/maps", list_maps, TAKES_NONE},
+    {"GET", "/v1/maps/{name}", get_map, TAKES_NONE},
+    {"PUT", "/v1/maps/{name}", put_map, TAKES_NONE},
+    {"DELETE", "/v1/maps/{name}", delete_map, TAKES_NONE},
+    {"POST", "/v1/compare", post_compare},
+    {"GET", "/v1/runs", list_runs},
+    {"POST", "/v1/runs", start_run},
+    {"GET", "/v1/runs/{run}", get_run, TAKES_NONE},
+    {"POST", "/v1/runs/{run}/results", add_result},
+    {"POST", "/v1/runs/{run}/finish", finish_run},
+    {"POST", "/v1/runs/{run}/approve", approve_results},
+    {"POST", "/v1/runs/{run}/reject", reject_results},
+    {"POST", "/v1/runs/{run}/undo", undo_reviews},
+    {"POST", "/v1/prune", prune_runs},
+    {"POST", "/v1/promote", promote_branch},
+    {"GET", "/v1/projects", list_projects, TAKES_NONE},
+    {"GET", "/v1/references", list_references},
+    {"PATCH", "/v1/references", set_reference_rules},
+    {"GET", "/v1/history", get_history},
+    {"GET", "/v1/images/{hash}", get_image, TAKES_NONE},
+    {"GET", "/v1/info", get_info, TAKES_NONE},
+    {"GET", "/healthz", get_health, IS_QUICK},
+    {"GET", "/openapi.json", get_openapi, IS_QUICK},
 };
 
 Api *api_open(const ApiSettings *settings, Error *error) {
@@ -33,8 +53,10 @@ Api *api_open(const ApiSettings *settings, Error *error) {
         return NULL;
     }
     api->settings = *settings;
-    api->library =
-        library_open(settings->data, settings->maps, (size_t)settings->map_cache_mib * MIB, error);
+    api->database = database_open(settings->data, error);
+    if (api->database)
+        api->library = library_open(api->database, settings->maps,
+                                    (size_t)settings->map_cache_mib * MIB, error);
     api->studios = studios_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
     if (api->library && ((api->studios && api->timeline) || error_no_memory(error)))
@@ -47,6 +69,7 @@ void api_close(Api *api) {
     studios_destroy(api->studios);
     timeline_destroy(api->timeline);
     library_close(api->library);
+    database_close(api->database);
     free(api);
 }
 
@@ -54,10 +77,19 @@ size_t api_body_limit(void) {
     return LIMIT_FILE_BYTES;
 }
 
+/* If the path is the route's, gives the part of it that the braces stand for. */
+static bool match_path(size_t route, const char *path, Bytes *part) {
+    const char *pattern = routes[route].path, *brace = strchr(pattern, '}'),
+               *tail = brace ? brace + 1 : "";
+    size_t head = strcspn(pattern, "{"), length = strlen(path);
+    if (length < head + strlen(tail) || strncmp(path, pattern, head) != 0)
+        return false;
+    *part = (Bytes){(const uint8_t *)path + head, length - head - strlen(tail)};
+    return strcmp(path + length - strlen(tail), tail) == 0 && (brace || part->size == 0);
+}
+
 static bool has_path(size_t route, const char *path) {
-    size_t length = strlen(routes[route].path);
-    return strncmp(path, routes[route].path, length) == 0 &&
-           (path[length] == 0 || routes[route].path[length - 1] == '/');
+    return match_path(route, path, &(Bytes){0});
 }
 
 /* One past the last if there is none. */
@@ -72,16 +104,14 @@ static size_t find_route(const Request *request) {
 
 bool api_is_quick(const Request *request) {
     size_t i = find_route(request);
-    return i == COUNT_OF(routes) || routes[i].is_quick;
+    return i == COUNT_OF(routes) || routes[i].manner == IS_QUICK;
 }
 
 static void refuse(const Request *request, Reply *reply) {
     Buffer methods = {0}, detail = {0};
     buffer_printf(&detail, "the routes are:");
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        const char *path = routes[i].path;
-        buffer_printf(&detail, "%s %s %s%s", i ? "," : "", routes[i].method, path,
-                      path[strlen(path) - 1] == '/' ? "{name}" : "");
+        buffer_printf(&detail, "%s %s %s", i ? "," : "", routes[i].method, routes[i].path);
         if (has_path(i, request->path))
             buffer_printf(&methods, "%s%s", methods.size ? ", " : "", routes[i].method);
     }
@@ -90,6 +120,27 @@ static void refuse(const Request *request, Reply *reply) {
         reply_header(reply, "Allow", "%s", (const char *)methods.data);
     buffer_free(&methods);
     buffer_free(&detail);
+}
+
+static bool read_name(size_t route, const char *path, Buffer *name, Error *error) {
+    Bytes part = {0};
+    Buffer encoded = {0};
+    match_path(route, path, &part);
+    buffer_append(&encoded, part.data, part.size);
+    percent_decode(name, encoded.failed ? "" : (const char *)encoded.data);
+    bool ok = (!encoded.failed && !name->failed) || error_no_memory(error);
+    buffer_free(&encoded);
+    return ok && (strlen((const char *)name->data) == name->size ||
+                  FAIL(error, ERROR_INVALID, "a name cannot hold %%00"));
+}
+
+static bool read_fields(Call *call, Manner manner) {
+    const Request *request = call->request;
+    if (manner == TAKES_FIELDS)
+        return (call->fields.json = request_fields(request, call->error)) != NULL;
+    return manner == IS_QUICK || request->query.count == 0 ||
+           FAIL(call->error, ERROR_INVALID, "%.100s: unknown field; this route takes none",
+                request->query.items[0].key);
 }
 
 void api_handle(Api *api, const Request *request, Reply *reply) {
@@ -105,13 +156,12 @@ void api_handle(Api *api, const Request *request, Reply *reply) {
     }
     Buffer name = {0};
     Error error;
-    percent_decode(&name, request->path + strlen(routes[i].path));
-    Call call = {api, request, (const char *)name.data, reply, &error};
+    bool ok = read_name(i, request->path, &name, &error);
+    Call call = {api,   request, (const char *)name.data,
+                 reply, &error,  field_root(NULL, &(Reader){&error})};
     reply->status = 200;
-    bool ok = !name.failed || error_no_memory(&error);
-    ok = ok &&
-         (strlen(call.name) == name.size || FAIL(&error, ERROR_INVALID, "a name cannot hold %%00"));
-    ok = ok && routes[i].route(&call);
+    ok = ok && read_fields(&call, routes[i].manner) && routes[i].route(&call);
+    json_decref(call.fields.json);
     if (!ok || ((reply->body.failed || reply->headers.failed) && !error_no_memory(&error)))
         reply_problem(reply, statuses[error.kind], error.text);
     buffer_free(&name);

@@ -1,10 +1,9 @@
 /* What each route does, with no knowledge of sockets. Any number of threads may call at once. */
 #pragma once
 
+#include "engine/version.h"
 #include "render/canvas.h"
 #include "render/soft/soft.h"
-
-#define REFSHOT_VERSION "0.1.0"
 
 typedef struct {
     const char *data;      /* the store's folder */

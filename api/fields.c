@@ -32,8 +32,9 @@ static json_t *number_or_text(const char *text) {
 }
 
 static json_t *value_of(const char *key, const char *text) {
-    static const char *const numbers[] = {"step", "width", "height", "aspect", "upto", "fov",
-                                          "x",    "y",     "from",   "to",     NULL};
+    static const char *const numbers[] = {"limit",  "before", "keep", "step", "width",
+                                          "height", "aspect", "upto", "fov",  "x",
+                                          "y",      "from",   "to",   NULL};
     static const char *const vectors[] = {"eye", "target", "up", NULL};
     if (is_one_of(key, numbers))
         return number_or_text(text);

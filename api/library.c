@@ -1,7 +1,6 @@
 #include "api/library.h"
 
 #include "api/map_cache.h"
-#include "api/store.h"
 #include "engine/bundled/bundled.h"
 
 #include <errno.h>
@@ -16,7 +15,7 @@ enum { LONGEST_NAME = 512 };
 
 /* In the cache, a bundled map's key is its name, a file's its real path, an upload's its hash. */
 struct Library {
-    Store *store;
+    Database *database;
     MapCache *cache;
     char *folder; /* a real path */
 };
@@ -29,13 +28,14 @@ static bool open_folder(Library *library, const char *folder, Error *error) {
     return S_ISDIR(status.st_mode) || FAIL(error, ERROR_INVALID, "%s: not a folder", folder);
 }
 
-Library *library_open(const char *data, const char *folder, size_t cache_budget, Error *error) {
+Library *library_open(Database *database, const char *folder, size_t cache_budget, Error *error) {
     Library *library = calloc(1, sizeof *library);
     bool ok =
         (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
-    if (ok && (!folder || open_folder(library, folder, error)) &&
-        (library->store = store_open(data, error)))
+    if (ok && (!folder || open_folder(library, folder, error))) {
+        library->database = database;
         return library;
+    }
     library_close(library);
     return NULL;
 }
@@ -44,7 +44,6 @@ void library_close(Library *library) {
     if (!library)
         return;
     map_cache_destroy(library->cache);
-    store_close(library->store);
     free(library->folder);
     free(library);
 }
@@ -102,13 +101,26 @@ static Map *load_file(const char *path, void *context, Error *error) {
     return map_load_file(path, error);
 }
 
-static Map *load_upload(const char *hash, void *store, Error *error) {
+static Map *load_upload(const char *hash, void *database, Error *error) {
     Buffer content = {0};
-    Map *map = store_read(store, hash, &content, error)
-                   ? map_load_bytes(buffer_bytes(&content), error)
-                   : NULL;
+    Transaction t = transaction_begin(database, false, error);
+    if (!sql_blob(&t, "SELECT bytes FROM contents WHERE hash = ?", hash, &content))
+        transaction_fail(&t, ERROR_NOT_FOUND, "no such content");
+    Map *map = transaction_end(&t) ? map_load_bytes(buffer_bytes(&content), error) : NULL;
     buffer_free(&content);
     return map;
+}
+
+/* Runs a statement that gives the name's hash. */
+static bool with_name(Library *library, const char *statement, bool writes, const char *name,
+                      Hash *hash, Error *error) {
+    Transaction t = transaction_begin(library->database, writes, error);
+    const char *hex = json_text(SQL_ROW(&t, statement, "s", name), "hash");
+    if (hex)
+        snprintf(hash->hex, sizeof hash->hex, "%s", hex);
+    else
+        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
+    return transaction_end(&t);
 }
 
 static Map *get_upload(Library *library, const char *name, Error *error) {
@@ -118,9 +130,9 @@ static Map *get_upload(Library *library, const char *name, Error *error) {
         strspn(hex, "0123456789abcdefABCDEF") == strlen(hex))
         for (size_t i = 0; hex[i]; i++)
             hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
-    else if (!store_find(library->store, name, &hash, error))
+    else if (!with_name(library, "SELECT hash FROM maps WHERE name = ?", false, name, &hash, error))
         return NULL;
-    return map_cache_get(library->cache, hash.hex, load_upload, library->store, error);
+    return map_cache_get(library->cache, hash.hex, load_upload, library->database, error);
 }
 
 static void explain(const char *name, Error *error) {
@@ -159,9 +171,40 @@ static Map *load_content(const char *hash, void *content, Error *error) {
     return map_load_bytes(*(const Bytes *)content, error);
 }
 
+static bool keep(Library *library, const char *name, const Map *map, Bytes content, bool *is_new,
+                 Error *error) {
+    const MapInfo *info = map_info(map);
+    Transaction t = transaction_begin(library->database, true, error);
+    *is_new = SQL_ROW(&t, "INSERT OR IGNORE INTO contents VALUES (?, ?, ?) RETURNING 1", "ssb",
+                      info->hash.hex, info->kind, content);
+    if (!is_hash_name(name)) {
+        *is_new = !SQL_ROW(&t, "SELECT 1 FROM maps WHERE name = ?", "s", name);
+        sql(&t, "REPLACE INTO maps VALUES (?, ?)", "ss", name, info->hash.hex);
+    }
+    return transaction_end(&t);
+}
+
+/* A body that is just a hash name gives another name to content that is already here. */
+static bool is_hash_body(Bytes content) {
+    return content.size == strlen(HASH_PREFIX) + sizeof(Hash) - 1 &&
+           bytes_start_with(content, HASH_PREFIX);
+}
+
+static Map *rename_content(Library *library, const char *name, Bytes body, bool *is_new,
+                           Error *error) {
+    char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
+    Map *map = library_get(library, memcpy(hash_name, body.data, body.size), error);
+    if (map && keep(library, name, map, body, is_new, error))
+        return map;
+    map_release(map);
+    return NULL;
+}
+
 Map *library_put(Library *library, const char *name, Bytes content, bool *is_new, Error *error) {
     if (!is_writable(library, name, error))
         return NULL;
+    if (is_hash_body(content) && !is_hash_name(name))
+        return rename_content(library, name, content, is_new, error);
     Hash hash = hash_of(content);
     if (is_hash_name(name) && strcmp(name + strlen(HASH_PREFIX), hash.hex) != 0) {
         error_set(error, ERROR_CONFLICT,
@@ -169,8 +212,7 @@ Map *library_put(Library *library, const char *name, Bytes content, bool *is_new
         return NULL;
     }
     Map *map = map_cache_get(library->cache, hash.hex, load_content, &content, error);
-    if (map && store_put(library->store, is_hash_name(name) ? NULL : name, &hash,
-                         map_info(map)->kind, content, is_new, error))
+    if (map && keep(library, name, map, content, is_new, error))
         return map;
     map_release(map);
     return NULL;
@@ -181,7 +223,8 @@ bool library_delete(Library *library, const char *name, Error *error) {
         return FAIL(error, ERROR_CONFLICT, "a map's hash stays reachable; only names are deleted");
     if (!is_writable(library, name, error))
         return false;
-    bool ok = store_delete(library->store, name, error);
+    bool ok = with_name(library, "DELETE FROM maps WHERE name = ? RETURNING hash", true, name,
+                        &(Hash){""}, error);
     if (!ok)
         explain(name, error);
     return ok;
@@ -221,7 +264,13 @@ json_t *library_list(Library *library, Error *error) {
         json_array_append_new(maps, json_pack("{ssss}", "name", map->name, "source", "bundled"));
     if (library->folder)
         list_folder(library, maps);
-    if (store_list(library->store, maps, error))
+    Transaction t = transaction_begin(library->database, false, error);
+    json_array_extend(maps,
+                      sql(&t,
+                          "SELECT name, 'upload' AS source, kind, '" HASH_PREFIX "' || hash AS hash"
+                          " FROM maps JOIN contents USING (hash) ORDER BY name",
+                          ""));
+    if (transaction_end(&t))
         return maps;
     json_decref(maps);
     return NULL;

@@ -1,12 +1,13 @@
 /* Maps by name: the bundled ones, the files under a folder, and uploads. Any thread may call. */
 #pragma once
 
+#include "api/database.h"
 #include "engine/map.h"
 
 typedef struct Library Library;
 
-/* `folder` may be NULL. NULL on failure. */
-Library *library_open(const char *data, const char *folder, size_t cache_budget, Error *error);
+/* The database outlives it, and `folder` may be NULL. NULL on failure. */
+Library *library_open(Database *database, const char *folder, size_t cache_budget, Error *error);
 void library_close(Library *library);
 size_t library_bytes(Library *library);
 

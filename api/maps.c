@@ -11,13 +11,6 @@ json_t *objects_json(const Map *map) {
     return objects;
 }
 
-static json_t *keys_of(json_t *object) {
-    json_t *keys = json_array();
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        json_array_append_new(keys, json_string(json_object_iter_key(at)));
-    return keys;
-}
-
 /* Releases the map. */
 static bool describe(Call *call, Map *map) {
     if (!map)
@@ -28,39 +21,31 @@ static bool describe(Call *call, Map *map) {
                          "source", library_source_of(call->api->library, call->name), "kind",
                          info->kind, "hash", "sha256:", info->hash.hex, "width", info->width,
                          "height", info->height, "steps", info->steps, "rate", info->rate,
-                         "cameras", keys_of(info->cameras), "animations", keys_of(info->animations),
-                         "layers", json_deep_copy(info->layers), "objects", objects_json(map),
-                         "warnings", json_deep_copy(info->warnings)));
+                         "cameras", json_keys(info->cameras), "animations",
+                         json_keys(info->animations), "layers", json_deep_copy(info->layers),
+                         "objects", objects_json(map), "warnings", json_deep_copy(info->warnings)));
     map_release(map);
     return true;
 }
 
-static bool takes_no_query(Call *call) {
-    return call->request->query.count == 0 ||
-           FAIL(call->error, ERROR_INVALID, "%.100s: unknown field; this route takes none",
-                call->request->query.items[0].key);
-}
-
 bool list_maps(Call *call) {
-    json_t *maps = takes_no_query(call) ? library_list(call->api->library, call->error) : NULL;
+    json_t *maps = library_list(call->api->library, call->error);
     return maps && reply_json(call->reply, json_pack("{so}", "maps", maps));
 }
 
 bool get_map(Call *call) {
-    return takes_no_query(call) &&
-           describe(call, library_get(call->api->library, call->name, call->error));
+    return describe(call, library_get(call->api->library, call->name, call->error));
 }
 
 bool put_map(Call *call) {
     bool is_new = false;
-    Map *map = takes_no_query(call) ? library_put(call->api->library, call->name,
-                                                  call->request->body, &is_new, call->error)
-                                    : NULL;
+    Map *map =
+        library_put(call->api->library, call->name, call->request->body, &is_new, call->error);
     call->reply->status = is_new ? 201 : 200;
     return describe(call, map);
 }
 
 bool delete_map(Call *call) {
     call->reply->status = 204;
-    return takes_no_query(call) && library_delete(call->api->library, call->name, call->error);
+    return library_delete(call->api->library, call->name, call->error);
 }

@@ -4,10 +4,12 @@
 #include "api/api.h"
 #include "api/library.h"
 #include "api/studios.h"
+#include "engine/input/field.h"
 #include "engine/timeline.h"
 
 struct Api {
     ApiSettings settings;
+    Database *database;
     Library *library;
     Studios *studios;
     Timeline *timeline;
@@ -17,9 +19,10 @@ struct Api {
 typedef struct {
     Api *api;
     const Request *request;
-    const char *name; /* the decoded rest of the path, for a route that has one */
+    const char *name; /* the decoded part of the path in braces, for a route that has one */
     Reply *reply;     /* 200 unless the route says otherwise */
     Error *error;
+    Field fields; /* from the query and the body, for a route that takes any */
 } Call;
 
 /* A route that fails sets the error, and its reply is replaced. */
@@ -27,6 +30,9 @@ typedef bool Route(Call *call);
 
 Route get_shot, get_drawlist, get_pixel, get_clip;
 Route list_maps, get_map, put_map, delete_map;
+Route post_compare, start_run, list_runs, get_run, add_result, finish_run, prune_runs, get_image;
+Route approve_results, reject_results, undo_reviews, promote_branch;
+Route list_projects, list_references, set_reference_rules, get_history;
 Route get_health, get_info, get_openapi;
 
 /* Takes the value. */

@@ -3,9 +3,7 @@
 #include "engine/input/archive.h"
 #include "render/support/integer.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <xxhash.h>
 
 static bool read_buffer(ShotRequest *shot, BufferKind kind, ShotBuffer *out) {
     *out = (ShotBuffer){kind, canvas_read(shot->head.canvas, buffer_plane(kind), shot->call->error),
@@ -33,11 +31,37 @@ static GreyRange write_png(const ShotRequest *shot, const ShotBuffer *buffer, Bu
     return range;
 }
 
+static json_t *last_draw_json(const DrawList *list) {
+    for (size_t i = list->passes.count; i-- > 0;) {
+        const Pass *pass = &list->passes.items[i];
+        if (pass->internal || pass->draw_count == 0)
+            continue;
+        const Draw *draw = &list->draws.items[pass->first_draw + pass->draw_count - 1];
+        return json_pack("{ss?sisi}", "name", draw->name, "id", (int)draw->id, "layer",
+                         draw->layer);
+    }
+    return json_null();
+}
+
+static bool answer_hash(ShotRequest *shot, const ShotBuffer *buffer) {
+    Buffer raw = {0};
+    shot_buffer_write_raw(buffer, &raw);
+    shot->call->reply->body.failed = raw.failed;
+    reply_json(shot->call->reply,
+               json_pack("{sssIso}", "hash", fingerprint_of(buffer_bytes(&raw)).text, "draws",
+                         (json_int_t)drawlist_draw_count(buffer->list), "last_draw",
+                         last_draw_json(buffer->list)));
+    buffer_free(&raw);
+    return true;
+}
+
 static bool answer_one(ShotRequest *shot) {
     Reply *reply = shot->call->reply;
     ShotBuffer buffer;
     if (!read_buffer(shot, shot->buffer, &buffer))
         return false;
+    if (shot->format == FORMAT_HASH)
+        return answer_hash(shot, &buffer);
     reply_header(reply, "Content-Type",
                  shot->format == FORMAT_PNG ? "image/png" : "application/octet-stream");
     if (shot->format == FORMAT_RAW) {
@@ -63,21 +87,17 @@ static json_t *add_to_bundle(const ShotRequest *shot, const ShotBuffer *buffer, 
     Buffer *png = &bundle->png[buffer->kind], raw = {0};
     GreyRange range = write_png(shot, buffer, png);
     shot_buffer_write_raw(buffer, &raw);
-    json_t *json = json_pack(
-        "{soso*}", "hash", json_sprintf("xxh3:%016" PRIx64, XXH3_64bits(raw.data, raw.size)),
-        "range",
-        has_range(buffer->kind) ? json_pack("{sfsf}", "black", range.black, "white", range.white)
-                                : NULL);
+    json_t *json = json_pack("{ssso*}", "hash", fingerprint_of(buffer_bytes(&raw)).text, "range",
+                             has_range(buffer->kind)
+                                 ? json_pack("{sfsf}", "black", range.black, "white", range.white)
+                                 : NULL);
     png->failed |= raw.failed;
     buffer_free(&raw);
     if (shot->format == FORMAT_TAR) {
         shot_buffer_write_npy(buffer, &bundle->npy[buffer->kind]);
         return json;
     }
-    base64_encode(&raw, buffer_bytes(png));
-    png->failed |= json_object_set_new(json, "png",
-                                       json_stringn_nocheck((const char *)raw.data, raw.size)) != 0;
-    buffer_free(&raw);
+    png->failed |= json_object_set_new(json, "png", json_base64(buffer_bytes(png))) != 0;
     return json;
 }
 

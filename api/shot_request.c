@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", NULL};
+static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", NULL};
 
 static float get_fov(const Field *object, float otherwise) {
     return (float)get_number(object, "fov", CAMERA_MIN_FOV, CAMERA_MAX_FOV, otherwise);
@@ -104,7 +104,9 @@ static bool find_map(ShotRequest *shot) {
     return shot->map != NULL;
 }
 
-static bool read_request(ShotRequest *shot, const char *required, const char *optional) {
+bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
+                       const char *optional) {
+    *shot = (ShotRequest){call, own_fields, .started = clock_ms()};
     char needed[64], allowed[256];
     snprintf(needed, sizeof needed, "map%s%s", *required ? " " : "", required);
     snprintf(allowed, sizeof allowed,
@@ -223,17 +225,20 @@ static void add_headers(const ShotRequest *shot) {
     reply_header(reply, "Refshot-Warnings", "%zu", json_array_size(info->warnings));
 }
 
+void shot_request_close(ShotRequest *shot, bool is_sound) {
+    playhead_finish(&shot->head);
+    if (shot->studio)
+        studios_return(shot->call->api->studios, shot->studio, is_sound);
+    map_release(shot->map);
+    json_decref(shot->view.hide);
+}
+
 bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot)) {
-    ShotRequest shot = {call, {call->error}, .started = clock_ms()};
-    shot.fields = field_root(request_fields(call->request, call->error), &shot.reader);
-    bool ok = shot.fields.json && read_request(&shot, required, optional) && answer(&shot);
+    ShotRequest shot;
+    bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot);
     if (ok)
         add_headers(&shot);
-    playhead_finish(&shot.head);
-    studios_return(call->api->studios, shot.studio, ok);
-    map_release(shot.map);
-    json_decref(shot.view.hide);
-    json_decref(shot.fields.json);
+    shot_request_close(&shot, ok);
     return ok;
 }

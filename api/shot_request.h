@@ -8,11 +8,10 @@
 #define LIMIT_CLIP_PIXELS ((size_t)1 << 29) /* over all frames */
 enum { LIMIT_PIXEL_FRAGMENTS = 100000 };
 
-typedef enum { FORMAT_PNG, FORMAT_RAW, FORMAT_NPY, FORMAT_JSON, FORMAT_TAR } Format;
+typedef enum { FORMAT_PNG, FORMAT_RAW, FORMAT_NPY, FORMAT_JSON, FORMAT_TAR, FORMAT_HASH } Format;
 
 typedef struct {
     Call *call;
-    Reader reader;
     Field fields;         /* for a route to read its own from */
     const char *map_name; /* NULL if the map came inline */
     Map *map;
@@ -26,8 +25,14 @@ typedef struct {
     double started, load_ms, draw_ms; /* by clock_ms */
 } ShotRequest;
 
-/* Reads the fields, finds the map and checks the view, then calls `answer`, and cleans up. The two
- * lists, parted by spaces, name the fields that the route takes besides the usual ones. */
+/* Reads the fields, finds the map and checks the view. The two lists, parted by spaces, name the
+ * fields that the route takes besides the usual ones. Close it whatever the result. */
+bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
+                       const char *optional);
+/* Accepts a zeroed one. */
+void shot_request_close(ShotRequest *shot, bool is_sound);
+
+/* Opens one from the call's own fields, has it answered, adds the headers and closes it. */
 bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot));
 

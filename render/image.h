@@ -44,6 +44,14 @@ static inline size_t image_bytes(const Image *image) {
     return (size_t)image->offsets[image->levels] * sizeof(uint32_t);
 }
 
+static inline bool image_has(const Image *image, int x, int y) {
+    return x >= 0 && x < image->width && y >= 0 && y < image->height;
+}
+
+static inline uint32_t image_at(const Image *image, int x, int y) {
+    return image->pixels[(ptrdiff_t)y * image->width + x];
+}
+
 static inline uint32_t rgba(int r, int g, int b, int a) {
     return (uint32_t)r | (uint32_t)g << 8 | (uint32_t)b << 16 | (uint32_t)a << 24;
 }

@@ -99,7 +99,7 @@ static la_ssize_t append_block(struct archive *archive, void *out, const void *d
 void archive_write_tar(Buffer *out, const ArchiveMember *members, size_t count) {
     struct archive *archive = archive_write_new();
     struct archive_entry *entry = archive_entry_new();
-    bool ok = archive && entry && archive_write_set_format_ustar(archive) == ARCHIVE_OK &&
+    bool ok = archive && entry && archive_write_set_format_gnutar(archive) == ARCHIVE_OK &&
               archive_write_open(archive, out, NULL, append_block, NULL) == ARCHIVE_OK;
     for (size_t i = 0; ok && i < count; i++) {
         archive_entry_set_pathname(entry, members[i].path);

@@ -1,6 +1,9 @@
 #include "engine/input/encoding.h"
 
+#include <ctype.h>
 #include <sodium.h>
+#include <stdio.h>
+#include <xxhash.h>
 
 void base64_encode(Buffer *out, Bytes bytes) {
     size_t size = sodium_base64_encoded_len(bytes.size, sodium_base64_VARIANT_ORIGINAL);
@@ -43,10 +46,25 @@ void percent_decode(Buffer *out, const char *text) {
     }
 }
 
+void percent_encode(Buffer *out, const char *text) {
+    for (; *text; text++)
+        if (isalnum((unsigned char)*text) || strchr("-._~", *text))
+            buffer_append(out, text, 1);
+        else
+            buffer_printf(out, "%%%02X", (unsigned char)*text);
+}
+
 Hash hash_of(Bytes bytes) {
     uint8_t digest[crypto_hash_sha256_BYTES];
     crypto_hash_sha256(digest, bytes.data, bytes.size);
     Hash hash;
     sodium_bin2hex(hash.hex, sizeof hash.hex, digest, sizeof digest);
     return hash;
+}
+
+Fingerprint fingerprint_of(Bytes bytes) {
+    Fingerprint print;
+    snprintf(print.text, sizeof print.text, "xxh3:%016llx",
+             (unsigned long long)XXH3_64bits(bytes.data, bytes.size));
+    return print;
 }

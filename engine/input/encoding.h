@@ -13,9 +13,17 @@ bool data_uri_decode(Buffer *out, const char *uri, Error *error);
 
 /* A % without two hex digits after it stays as it is. */
 void percent_decode(Buffer *out, const char *text);
+void percent_encode(Buffer *out, const char *text);
 
 typedef struct {
     char hex[65];
 } Hash;
 
 Hash hash_of(Bytes bytes);
+
+/* "xxh3:" and 16 digits: quick, for telling whether pixels have changed. */
+typedef struct {
+    char text[24];
+} Fingerprint;
+
+Fingerprint fingerprint_of(Bytes bytes);

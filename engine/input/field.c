@@ -1,5 +1,6 @@
 #include "engine/input/field.h"
 
+#include "engine/input/words.h"
 #include "render/image.h"
 
 #include <math.h>
@@ -68,14 +69,6 @@ __attribute__((format(printf, 2, 3))) static bool expected(const Field *field, c
 
 static bool is_there(const Field *field) {
     return field->json && field_ok(field);
-}
-
-static bool has_word(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = list; length && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return !strchr(word, ' ');
-    return false;
 }
 
 static bool is_object(const Field *field) {

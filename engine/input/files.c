@@ -1,5 +1,6 @@
 #include "engine/input/files.h"
 
+#include "engine/input/disk.h"
 #include "engine/limits.h"
 
 #include <dirent.h>
@@ -112,20 +113,6 @@ static Stamp stamp_now(char *path) {
     return stamp;
 }
 
-static bool read_whole(const char *path, size_t size, Buffer *content, Error *error) {
-    if (size > LIMIT_FILE_BYTES)
-        return FAIL(error, ERROR_TOO_LARGE, "over the limit of %zu MiB", LIMIT_FILE_BYTES / MIB);
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return FAIL(error, ERROR_INVALID, "%s", strerror(errno));
-    uint8_t *bytes = buffer_extend(content, size);
-    bool whole = bytes && fread(bytes, 1, size, stream) == size;
-    fclose(stream);
-    if (!bytes)
-        return error_no_memory(error);
-    return whole || FAIL(error, ERROR_INVALID, "it changed while it was read");
-}
-
 static const File *read_from_disk(Files *files, const char *path, Error *error) {
     char *full, real[PATH_MAX];
     if (!ARRAY_RESERVE(files->stamps, 1) || asprintf(&full, "%s/%s", files->folder, path) < 0) {
@@ -139,7 +126,7 @@ static const File *read_from_disk(Files *files, const char *path, Error *error) 
         error_set(error, ERROR_INVALID, "no such file in the map's folder");
     else if (!path_is_beneath(real, files->folder))
         error_set(error, ERROR_INVALID, "a link that leads outside the map's folder");
-    else if (read_whole(real, (size_t)stamp.status.st_size, &content, error))
+    else if (disk_read(real, &content, error))
         return files_add(files, path, &content, error);
     buffer_free(&content);
     return NULL;

@@ -1,5 +1,6 @@
 #include "engine/input/json.h"
 
+#include "engine/input/encoding.h"
 #include "engine/limits.h"
 #include "render/image.h"
 
@@ -74,6 +75,22 @@ json_t *json_lossy_string(const char *text) {
             *c = '?';
     value = json_string(ascii);
     free(ascii);
+    return value;
+}
+
+json_t *json_keys(json_t *object) {
+    json_t *keys = json_array();
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        json_array_append_new(keys, json_string(json_object_iter_key(at)));
+    return keys;
+}
+
+json_t *json_base64(Bytes bytes) {
+    Buffer text = {0};
+    if (bytes.size)
+        base64_encode(&text, bytes);
+    json_t *value = json_stringn_nocheck((const char *)text.data, text.size);
+    buffer_free(&text);
     return value;
 }
 

@@ -20,6 +20,21 @@ void json_append_new(Buffer *out, json_t *value, size_t flags);
 /* A string of any bytes: if they are not UTF-8, those above 127 become question marks. */
 json_t *json_lossy_string(const char *text);
 
+/* An object's keys, as an array. */
+json_t *json_keys(json_t *object);
+
+/* NULL if there are no bytes. */
+json_t *json_base64(Bytes bytes);
+
+/* The string member of an object, or NULL; and the whole-number one, or 0. */
+static inline const char *json_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline json_int_t json_whole(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
 /* An integer if the value is whole. */
 json_t *json_plain_number(double value);
 

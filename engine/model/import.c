@@ -1,11 +1,11 @@
 #include "engine/model/import.h"
 
+#include "engine/input/disk.h"
 #include "engine/limits.h"
 #include "engine/texture.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -15,9 +15,8 @@
 
 static bool spawn_importer(int socket, pid_t *child, Error *error) {
     static const char name[] = "refshot-import";
-    char path[PATH_MAX + sizeof name] = "";
-    char *slash = readlink("/proc/self/exe", path, PATH_MAX) > 0 ? strrchr(path, '/') : NULL;
-    memcpy(slash ? slash + 1 : path, name, sizeof name);
+    char path[PATH_MAX];
+    disk_path_of_sibling(path, name);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -10,6 +10,13 @@ bool png_is_file(Bytes file);
 /* RGBA with alpha 0..255; 16-bit samples keep their high byte. NULL on failure. */
 Image *png_decode(Bytes file, Error *error);
 
+/* The low bytes of a file with 16-bit samples, in the same form. */
+bool png_is_deep(Bytes file);
+Image *png_decode_low_bytes(Bytes file, Error *error);
+
+/* The comment that png_begin wrote; empty if there is none. */
+Bytes png_comment(Bytes file);
+
 /* What a word becomes: its colour bytes, its low byte, or its low 16 bits. */
 typedef enum { PNG_RGB, PNG_RGBA, PNG_GREY_8, PNG_GREY_16 } PngLayout;
 

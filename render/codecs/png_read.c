@@ -7,6 +7,8 @@ typedef struct {
     Bytes rest;
     Image *image;
     Error *error;
+    bool low_bytes;
+    Buffer wide; /* 16-bit rows */
 } Reading;
 
 bool png_is_file(Bytes file) {
@@ -43,25 +45,57 @@ static bool read_image(png_structp png, png_infop info, Reading *reading) {
     if (!image)
         return false;
     png_set_expand(png);
-    png_set_strip_16(png);
+    if (!reading->low_bytes)
+        png_set_strip_16(png);
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
+    size_t stride = png_get_rowbytes(png, info), size = stride * (size_t)image->height;
+    uint8_t *rows =
+        reading->low_bytes ? buffer_extend(&reading->wide, size) : (uint8_t *)image->pixels;
+    if (!rows)
+        return error_no_memory(reading->error);
     for (int pass = 0; pass < passes; pass++)
-        for (ptrdiff_t y = 0; y < image->height; y++)
-            png_read_row(png, (png_bytep)(image->pixels + y * image->width), NULL);
+        for (size_t at = 0; at < size; at += stride)
+            png_read_row(png, rows + at, NULL);
+    for (size_t i = 0; reading->low_bytes && i < size / 2; i++)
+        ((uint8_t *)image->pixels)[i] = rows[2 * i + 1];
     return true;
 }
 
-Image *png_decode(Bytes file, Error *error) {
-    Reading reading = {.rest = file, .error = error};
+static Image *decode(Bytes file, bool low_bytes, Error *error) {
+    Reading reading = {.rest = file, .error = error, .low_bytes = low_bytes};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reading, on_error, on_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     bool ok = info ? read_image(png, info, &reading) : error_no_memory(error);
     png_destroy_read_struct(&png, &info, NULL);
+    buffer_free(&reading.wide);
     if (ok)
         return reading.image;
     image_release(reading.image);
     return NULL;
+}
+
+Image *png_decode(Bytes file, Error *error) {
+    return decode(file, false, error);
+}
+
+enum { DEPTH_OFFSET = 24, HEADER_END = 33 };
+
+bool png_is_deep(Bytes file) {
+    return png_is_file(file) && file.size > HEADER_END && file.data[DEPTH_OFFSET] == 16;
+}
+
+Image *png_decode_low_bytes(Bytes file, Error *error) {
+    return decode(file, true, error);
+}
+
+Bytes png_comment(Bytes file) {
+    static const char start[] = "tEXtrefshot";
+    const size_t text = HEADER_END + 4 + sizeof start;
+    if (file.size < text || memcmp(file.data + HEADER_END + 4, start, sizeof start) != 0)
+        return (Bytes){0};
+    size_t size = png_get_uint_32(file.data + HEADER_END) - sizeof "refshot";
+    return (Bytes){file.data + text, size <= file.size - text ? size : 0};
 }

@@ -3,10 +3,11 @@
 
 #include "render/support/memory.h"
 
-/* Defines `static Bytes name(void)`, the content of the file at `path`. */
+/* Defines `static Bytes name(void)`, the content of the file at `path`, with a zero byte after it.
+ */
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" path "\"\n" #name "_end:\n"        \
-            ".popsection");                                                                        \
+            ".byte 0\n.popsection");                                                               \
     static Bytes name(void) {                                                                      \
         extern const uint8_t name##_start[], name##_end[];                                         \
         return (Bytes){name##_start, (uintptr_t)name##_end - (uintptr_t)name##_start};             \

@@ -145,10 +145,13 @@ test('openapi.json lists exactly the routes and their fields', async () => {
     Object.keys(item).filter((key) => key !== 'parameters').map((method) => `${method.toUpperCase()} ${route}`));
   const served = (await daemon.request('GET', '/nowhere')).json().detail.replace(/.*: /, '').split(', ');
   assert.deepEqual(served.sort(), documented.sort());
-  for (const [route, { get, post }] of Object.entries(paths).filter(([, item]) => item.post)) {
-    const accepted = (await daemon.request('GET', `${route}?zzz=1`)).json().detail.replace(/.*: /, '').split(' ').sort();
-    assert.deepEqual(get.parameters.map(({ $ref }) => components.parameters[$ref.split('/').at(-1)].name).sort(), accepted);
-    assert.deepEqual(Object.keys(post.requestBody.content['application/json'].schema.properties).sort(), accepted);
+  const nameOf = ({ $ref, name }) => name ?? components.parameters[$ref.split('/').at(-1)].name;
+  for (const [method, route] of documented.map((line) => line.split(' '))) {
+    const { parameters, requestBody } = paths[route][method.toLowerCase()];
+    const fields = parameters?.map(nameOf) ?? Object.keys(requestBody?.content['application/json']?.schema.properties ?? {});
+    const { detail } = (await daemon.request(method, `${route.replace(/{.*}/, '1')}?zzz=1`)).json();
+    const accepted = !detail || detail.endsWith('takes none') ? [] : detail.replace(/.*: /, '').split(' ');
+    assert.deepEqual(fields.sort(), accepted.sort(), `${method} ${route}`);
   }
   const wrong = await daemon.request('DELETE', '/v1/shot');
   assert.deepEqual([wrong.status, wrong.headers.get('allow')], [405, 'GET, POST']);

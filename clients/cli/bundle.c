@@ -1,0 +1,157 @@
+/* The files that a map names are found without knowing its format: any string in its JSON, or any
+ * tail of a line in an OBJ or MTL file, that is the path of a file beneath its folder. */
+#include "clients/cli/bundle.h"
+
+#include "clients/cli/console.h"
+#include "engine/input/archive.h"
+#include "engine/model/protocol.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+
+typedef struct {
+    Files files;
+    const File *from;
+    Error *error;
+    bool failed;
+} Search;
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Most strings name no file. One that should but does not is for the daemon to report. */
+static void try_name(Search *s, const char *name) {
+    Error error;
+    if (strchr(name, '.') && !is_data_uri(name) &&
+        !files_read(&s->files, s->from->path, name, &error) && error.kind != ERROR_INVALID &&
+        !s->failed) {
+        *s->error = error;
+        s->failed = true;
+    }
+}
+
+static void search_json(Search *s,
+                        json_t *json) { /* NOLINT(misc-no-recursion): Jansson bounds the depth */
+    for (size_t i = 0; i < json_array_size(json); i++)
+        search_json(s, json_array_get(json, i));
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        search_json(s, json_object_iter_value(at));
+    if (!json_is_string(json) || json_string_length(json) > PATH_MAX)
+        return;
+    Buffer decoded = {0};
+    percent_decode(&decoded, json_string_value(json));
+    try_name(s, json_string_value(json));
+    if (!decoded.failed && decoded.size != json_string_length(json))
+        try_name(s, (const char *)decoded.data);
+    buffer_free(&decoded);
+}
+
+static void search_lines(Search *s, Bytes text) {
+    char *copy = strndup((const char *)text.data, text.size), *rest = copy;
+    for (char *line; (line = strsep(&rest, "\r\n"));) {
+        line += strspn(line, " \t");
+        if (strncmp(line, "mtllib", 6) != 0 && strncasecmp(line, "map_Kd", 6) != 0)
+            continue;
+        for (char *end = line + strlen(line); end[-1] == ' ' || end[-1] == '\t';)
+            *--end = 0;
+        for (char *tail = line; (tail = strpbrk(tail, " \t"));)
+            try_name(s, ++tail);
+    }
+    free(copy);
+}
+
+static void search_file(Search *s) {
+    enum { GLB_JSON = 20 };
+    Bytes content = without_bom(buffer_bytes(&s->from->content));
+    if (model_format_of(content) == MODEL_GLB && content.size > GLB_JSON)
+        content = (Bytes){content.data + GLB_JSON, content.size - GLB_JSON};
+    if (!json_looks_like_object(content)) {
+        search_lines(s, content);
+        return;
+    }
+    json_t *json =
+        json_loadb((const char *)content.data, content.size, JSON_DISABLE_EOF_CHECK, NULL);
+    search_json(s, json);
+    json_decref(json);
+}
+
+static bool write_bundle(const Files *files, Buffer *out) {
+    ArchiveMember *members = calloc(files->held.count, sizeof *members);
+    if (!members)
+        return false;
+    for (size_t i = 0; i < files->held.count; i++)
+        members[i] = (ArchiveMember){files->held.items[i]->path,
+                                     buffer_bytes(&files->held.items[i]->content)};
+    if (files->held.count == 1)
+        buffer_append(out, members->content.data, members->content.size);
+    else
+        archive_write_tar(out, members, files->held.count);
+    free(members);
+    return !out->failed;
+}
+
+bool bundle_pack(const char *path, Buffer *out, Error *error) {
+    char real[PATH_MAX];
+    if (!is_file(path) || !realpath(path, real))
+        return FAIL(error, ERROR_INVALID, "%s: no such file", path);
+    const char *name = strrchr(real, '/') + 1;
+    char folder[PATH_MAX];
+    Search s = {.error = error};
+    s.failed = !files_open_folder(&s.files, dirname(memcpy(folder, real, sizeof folder)), error) ||
+               !files_read(&s.files, "", name, error);
+    for (size_t i = 0; !s.failed && i < s.files.held.count; i++) {
+        s.from = s.files.held.items[i];
+        search_file(&s);
+    }
+    bool ok = !s.failed && (write_bundle(&s.files, out) || error_no_memory(error));
+    files_close(&s.files);
+    return ok;
+}
+
+static void print_warnings(const char *path, const json_t *map) {
+    json_t *warnings = json_object_get(map, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        Error warning;
+        error_set(&warning, ERROR_INVALID, "warning: %s: %s", path,
+                  json_string_value(json_array_get(warnings, i)));
+        console_complain(warning.text);
+    }
+}
+
+json_t *bundle_send(Server *server, const char *path, Error *error) {
+    Buffer content = {0}, route = {0}, reply = {0};
+    json_t *map = NULL;
+    if (bundle_pack(path, &content, error)) {
+        buffer_printf(&route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
+        map = server_call(server, "GET", (const char *)route.data, NULL, error);
+        if (!map && error->kind == ERROR_NOT_FOUND &&
+            server_request(server, "PUT", (const char *)route.data, buffer_bytes(&content), &reply,
+                           error))
+            map = json_parse(buffer_bytes(&reply), error);
+        if (!map && error->kind != ERROR_UNAVAILABLE)
+            error_prefix(error, "%s", path);
+    }
+    print_warnings(path, map);
+    buffer_free(&content);
+    buffer_free(&route);
+    buffer_free(&reply);
+    return map;
+}
+
+json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
+    if (is_file(file_or_name))
+        return bundle_send(server, file_or_name, error);
+    Buffer route = {0};
+    buffer_printf(&route, "/v1/maps/");
+    percent_encode(&route, file_or_name);
+    json_t *map = server_call(server, "GET", (const char *)route.data, NULL, error);
+    buffer_free(&route);
+    if (!map && error->kind == ERROR_NOT_FOUND)
+        error_set(error, ERROR_INVALID,
+                  "%s is no file, and no map that the daemon has; `refshot maps` lists those",
+                  file_or_name);
+    return map;
+}

@@ -1,0 +1,196 @@
+/* refshot: the command line, its help, and which command runs. */
+#include "clients/cli/command.h"
+#include "clients/cli/console.h"
+#include "engine/input/words.h"
+#include "engine/version.h"
+
+#define DAEMON_FLAGS "server data json"
+
+static const struct {
+    const char *name, *argument, *help; /* a switch has no argument */
+} flags[] = {
+    {"server", "URL", "the daemon to use (REFSHOT_SERVER); without one, a private daemon runs"},
+    {"data", "DIR", "the private daemon's store; without it, nothing is kept"},
+    {"json", "", "print the result as JSON"},
+    {"output", "PATH", "where to write; -o for short"},
+    {"step", "N", "the step"},
+    {"camera", "NAME", "one of the map's cameras"},
+    {"eye", "X,Y,Z", "with --target, a camera of your own"},
+    {"target", "X,Y,Z", "what it looks at"},
+    {"up", "X,Y,Z", "which way is up"},
+    {"fov", "DEGREES", "the horizontal field of view"},
+    {"animation", "NAME", "what the models play"},
+    {"backend", "NAME", "soft, gl or reference"},
+    {"width", "N", "in pixels"},
+    {"height", "N", "in pixels"},
+    {"aspect", "RATIO", "such as 16:9"},
+    {"off", "LIST", "of fog, shades, feedback, noise, fade"},
+    {"hide", "LIST", "of objects and layers"},
+    {"upto", "N", "stop after this many draws"},
+    {"buffer", "NAME", "color, depth, distance, fog or id"},
+    {"format", "NAME", "png, raw, npy, json or tar; by default, as the output's name ends"},
+    {"from", "N", "the first step to try"},
+    {"to", "N", "the last"},
+    {"update", "", "make the changed and new shots the references"},
+    {"filter", "TEXT", "only the shots whose names hold this, or match it as a glob"},
+    {"shard", "I/N", "only the Ith of N shares, from 1"},
+    {"jobs", "N", "shots at once (one for each core)"},
+    {"junit", "FILE", "write a JUnit XML report"},
+    {"markdown", "FILE", "write a summary for a pull request"},
+    {"html", "FILE", "write a page with the pictures"},
+    {"store", "", "keep references in the daemon's store, under the suite's name"},
+    {"project", "NAME", "the same, under this name"},
+    {"branch", "NAME", "(REFSHOT_BRANCH, or what GitHub or GitLab says, or main)"},
+    {"commit", "ID", "(REFSHOT_COMMIT, or what GitHub or GitLab says)"},
+    {"run", "ID", "a run in the store"},
+    {"orphans", "", "remove the references that the run found orphaned"},
+    {"force", "", "overwrite what main has changed too"},
+    {"dry-run", "", "only say what would be done"},
+    {"keep", "N", "in the store: delete all but each branch's newest N runs"},
+    {"threshold", "T", "count as pixelmatch does; from 0 to 1"},
+    {"include-aa", "", "with --threshold, count anti-aliased pixels too"},
+    {"tolerance", "N", "let each channel differ by this much"},
+    {"max-pixels", "N", "let this many pixels differ"},
+    {"max-share", "S", "or this share of them, from 0 to 1"},
+    {"mask", "X,Y,W,H", "leave this rectangle out; may be repeated"},
+};
+
+typedef struct {
+    const char *name, *words;
+    size_t least, most;
+    Command *run;
+    const char *flags, *help, *examples;
+} Entry;
+
+static const Entry commands[] = {
+    {"shot", "MAP", 1, 1, command_shot,
+     "output step upto buffer format " VIEW_FLAGS " " DAEMON_FLAGS,
+     "Draw a map: a file, or a name that the daemon knows",
+     "  refshot shot field -o field.png\n  refshot shot level.glb --camera top --buffer depth -o "
+     "depth.npy"},
+    {"check", "SUITE", 1, 1, command_check,
+     "update filter shard jobs output junit markdown html store project branch "
+     "commit " DAEMON_FLAGS,
+     "Compare a suite's shots with their references",
+     "  refshot check suite.json --update\n  refshot check suite.json --junit shots.xml\n"
+     "  refshot check suite.json --server http://shots:8152 --store --branch fog-fix"},
+    {"approve", "SUITE | --run ID [NAME...]", 0, SIZE_MAX, command_approve,
+     "filter output run orphans dry-run " DAEMON_FLAGS,
+     "Make the last check's pictures the references, drawing nothing",
+     "  refshot approve suite.json --filter 'town*'\n  refshot approve --server http://shots:8152 "
+     "--run 12"},
+    {"reject", "--run ID [NAME...]", 0, SIZE_MAX, command_reject, "run dry-run " DAEMON_FLAGS,
+     "Mark a run's changes as wrong", "  refshot reject --run 12 gate"},
+    {"undo", "--run ID [NAME...]", 0, SIZE_MAX, command_undo, "run dry-run " DAEMON_FLAGS,
+     "Take back approvals and rejections", "  refshot undo --run 12"},
+    {"promote", "--project NAME --branch NAME [NAME...]", 0, SIZE_MAX, command_promote,
+     "project branch force dry-run " DAEMON_FLAGS, "Move a branch's references to main",
+     "  refshot promote --project demo --branch fog-fix"},
+    {"prune", "SUITE | --keep N", 0, 1, command_prune, "keep project dry-run " DAEMON_FLAGS,
+     "Delete references that no shot has, or old runs",
+     "  refshot prune suite.json --dry-run\n  refshot prune --keep 50"},
+    {"diff", "A.png B.png", 2, 2, command_diff,
+     "output threshold include-aa tolerance max-pixels max-share mask json",
+     "Count the pixels in which two pictures differ",
+     "  refshot diff old.png new.png --threshold 0.1 -o difference.png"},
+    {"bisect", "MAP MAP", 2, 2, command_bisect, "from to buffer " VIEW_FLAGS " " DAEMON_FLAGS,
+     "Find the first step, and then the first draw, at which two maps part",
+     "  refshot bisect old/intro.json new/intro.json"},
+    {"put", "[NAME] FILE", 1, 2, command_put, DAEMON_FLAGS,
+     "Upload a map with the files that it names",
+     "  refshot put town levels/town.gltf --server http://shots:8152"},
+    {"maps", "[MAP]", 0, 1, command_maps, DAEMON_FLAGS, "List the maps, or describe one",
+     "  refshot maps dungeon"},
+};
+
+static void print_overview(FILE *out) {
+    fputs("Usage: refshot COMMAND [FLAG]...\nDraws reference shots, and says why they changed.\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].help);
+    fputs(
+        "\nExamples:\n  refshot shot field -o field.png\n  refshot check suite.json\n  refshot "
+        "check --help\n\n"
+        "It exits with 0 if all is the same, 1 if something differs, and 2 if it could not run.\n",
+        out);
+}
+
+static void print_help(const Entry *command) {
+    printf("Usage: refshot %s %s\n%s.\n\n", command->name, command->words, command->help);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (has_word(command->flags, flags[i].name))
+            printf("  --%s %-*s%s\n", flags[i].name, 20 - (int)strlen(flags[i].name),
+                   flags[i].argument, flags[i].help);
+    printf("\nExamples:\n%s\n", command->examples);
+}
+
+/* Moves `argument` past the flag's value, if that is the next one. */
+static bool read_flag(const Entry *command, char ***argument, const Invocation *call) {
+    const char *text = strcmp(**argument, "-o") == 0 ? "--output" : **argument;
+    size_t length = strcspn(text, "=");
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const char *name = flags[i].name;
+        if (length != 2 + strlen(name) || text[1] != '-' ||
+            strncmp(text + 2, name, length - 2) != 0 || !has_word(command->flags, name))
+            continue;
+        const char *value = text[length]         ? text + length + 1
+                            : *flags[i].argument ? *++*argument
+                                                 : "";
+        if (!value || (text[length] && !*flags[i].argument))
+            return FAIL(call->error, ERROR_INVALID, "--%s takes %s value", name,
+                        value ? "no" : "a");
+        if (!json_object_get(call->flags, name))
+            json_object_set_new(call->flags, name, json_array());
+        return json_array_append_new(json_object_get(call->flags, name),
+                                     json_string_nocheck(value)) == 0;
+    }
+    return FAIL(call->error, ERROR_INVALID, "%s has no flag %s; `refshot %s --help` lists them",
+                command->name, text, command->name);
+}
+
+static bool is_help(const char *argument) {
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+/* Gathers the words at the start of `arguments`. */
+static Outcome run(const Entry *command, char **arguments, Invocation *call) {
+    call->words = (const char *const *)arguments;
+    bool are_flags_over = false;
+    for (char **argument = arguments; *argument; argument++) {
+        if (are_flags_over || **argument != '-') {
+            arguments[call->word_count++] = *argument;
+        } else if (is_help(*argument)) {
+            print_help(command);
+            return OUTCOME_SAME;
+        } else if (!(are_flags_over = strcmp(*argument, "--") == 0) &&
+                   !read_flag(command, &argument, call)) {
+            return OUTCOME_FAILED;
+        }
+    }
+    if (call->word_count >= command->least && call->word_count <= command->most)
+        return command->run(call);
+    return outcome_of(
+        FAIL(call->error, ERROR_INVALID, "usage: refshot %s %s", command->name, command->words));
+}
+
+int main(int argc, char **argv) {
+    bool wants_help = argc > 1 && (is_help(argv[1]) || strcmp(argv[1], "help") == 0);
+    const char *name = argc > 1 + wants_help ? argv[1 + wants_help] : "";
+    if (strcmp(name, "--version") == 0)
+        return puts("refshot " REFSHOT_VERSION) < 0;
+    for (const Entry *command = commands; command < commands + COUNT_OF(commands); command++) {
+        if (strcmp(name, command->name) != 0)
+            continue;
+        Error error = {0};
+        Invocation call = {.flags = json_object(), .error = &error};
+        Outcome outcome = run(command, wants_help ? (char *[]){"--help", NULL} : argv + 2, &call);
+        json_decref(call.flags);
+        if (outcome == OUTCOME_FAILED && error.text[0])
+            console_complain(error.text);
+        return (int)outcome;
+    }
+    if (*name)
+        fprintf(stderr, "refshot: there is no command \"%s\"\n\n", name);
+    print_overview(wants_help && !*name ? stdout : stderr);
+    return wants_help && !*name ? OUTCOME_SAME : OUTCOME_FAILED;
+}

@@ -1,0 +1,147 @@
+#include "clients/cli/server.h"
+
+#include "clients/cli/private_daemon.h"
+
+#include <curl/curl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { CONNECT_SECONDS = 20, MOST_TRIES = 30 };
+
+struct Server {
+    pthread_mutex_t lock;
+    ARRAY(CURL *) idle; /* each keeps its connection */
+    bool is_private;
+    char url[1024];
+};
+
+Server *server_open(const Invocation *call, bool keeps) {
+    const char *url = flag(call, "data") ? flag(call, "server")
+                                         : flag_or_variable(call, "server", "REFSHOT_SERVER");
+    if (keeps && !url && !flag(call, "data")) {
+        error_set(call->error, ERROR_INVALID,
+                  "this needs a store that lasts: give --server URL, or --data DIR");
+        return NULL;
+    }
+    Server *server = calloc(1, sizeof *server);
+    if (!server) {
+        error_no_memory(call->error);
+        return NULL;
+    }
+    *server = (Server){PTHREAD_MUTEX_INITIALIZER, .is_private = !url};
+    snprintf(server->url, sizeof server->url, "%s", url ? url : "");
+    for (size_t length = strlen(server->url); length > 0 && server->url[length - 1] == '/';)
+        server->url[--length] = 0;
+    bool ok = url || private_daemon_start(flag(call, "data"), server->url, sizeof server->url,
+                                          call->error);
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (ok)
+        return server;
+    server_close(server);
+    return NULL;
+}
+
+void server_close(Server *server) {
+    if (!server)
+        return;
+    for (size_t i = 0; i < server->idle.count; i++)
+        curl_easy_cleanup(server->idle.items[i]);
+    curl_global_cleanup();
+    private_daemon_stop();
+    free(server->idle.items);
+    free(server);
+}
+
+static size_t take_bytes(const char *data, size_t size, size_t count, void *reply) {
+    buffer_append(reply, data, size * count);
+    return ((Buffer *)reply)->failed ? 0 : size * count;
+}
+
+static void set_up(const Server *server, CURL *curl, const char *method, const char *url,
+                   Bytes body) {
+    curl_easy_reset(curl);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
+    if (server->is_private)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (strcmp(method, "GET") == 0)
+        return;
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.size ? (const char *)body.data : "");
+}
+
+static bool refusal(long status, Bytes body, Error *error) {
+    json_t *problem = json_parse(body, error);
+    const char *detail = json_text(problem, "detail");
+    if (detail)
+        error_set(error,
+                  status == 404   ? ERROR_NOT_FOUND
+                  : status == 409 ? ERROR_CONFLICT
+                                  : ERROR_INVALID,
+                  "%s", detail);
+    else
+        error_set(error, ERROR_UNAVAILABLE, "the server answered %ld, and not as refshotd does",
+                  status);
+    json_decref(problem);
+    return false;
+}
+
+/* A daemon whose queue is full says when to come back. */
+static bool perform(const Server *server, CURL *curl, Buffer *reply, Error *error) {
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
+    for (int tries = 1;; tries++) {
+        CURLcode code = curl_easy_perform(curl);
+        if (code != CURLE_OK)
+            return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
+                        curl_easy_strerror(code));
+        long status = 0;
+        curl_off_t wait = 0;
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+        curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
+        if (status != 503 || wait <= 0 || tries == MOST_TRIES)
+            return status / 100 == 2 || refusal(status, buffer_bytes(reply), error);
+        buffer_free(reply);
+        sleep(1);
+    }
+}
+
+bool server_request(Server *server, const char *method, const char *path, Bytes body, Buffer *reply,
+                    Error *error) {
+    pthread_mutex_lock(&server->lock);
+    CURL *curl = server->idle.count ? server->idle.items[--server->idle.count] : curl_easy_init();
+    pthread_mutex_unlock(&server->lock);
+    Buffer url = {0};
+    buffer_printf(&url, "%s%s", server->url, path ? path : "");
+    bool ok = (curl && path && !url.failed) || error_no_memory(error);
+    if (ok)
+        set_up(server, curl, method, (const char *)url.data, body);
+    ok = ok && perform(server, curl, reply, error);
+    buffer_free(&url);
+    pthread_mutex_lock(&server->lock);
+    if (curl && !ARRAY_PUSH(server->idle, curl))
+        curl_easy_cleanup(curl);
+    pthread_mutex_unlock(&server->lock);
+    return ok;
+}
+
+json_t *server_call(Server *server, const char *method, const char *path, json_t *body,
+                    Error *error) {
+    Buffer text = {0}, reply = {0};
+    if (body)
+        json_append_new(&text, body, 0);
+    bool ok = text.failed
+                  ? FAIL(error, ERROR_INVALID, "a name is not UTF-8")
+                  : server_request(server, method, path, buffer_bytes(&text), &reply, error);
+    json_t *value = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
+    buffer_free(&text);
+    buffer_free(&reply);
+    return value;
+}

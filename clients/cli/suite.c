@@ -1,0 +1,211 @@
+#include "clients/cli/suite.h"
+
+#include "engine/input/disk.h"
+#include "engine/input/words.h"
+
+#include <fnmatch.h>
+#include <libgen.h>
+#include <stdlib.h>
+
+enum { SUITE_VERSION = 1, MOST_SHOTS = 200000, LONGEST_PART = 200 };
+
+#define SHOT_FIELDS "map step upto " VIEW_FLAGS
+#define ENTRY_FIELDS SHOT_FIELDS " steps cameras backends compare"
+
+Path path_in(const Path *folder, const char *name, const char *ending) {
+    Path path;
+    bool stands_alone = name[0] == '/' || strcmp(folder->text, ".") == 0;
+    snprintf(path.text, sizeof path.text, "%.2500s%s%.1500s%.20s", stands_alone ? "" : folder->text,
+             stands_alone ? "" : "/", name, ending);
+    return path;
+}
+
+/* A name becomes a path beneath refs/. */
+static bool is_good_name(const char *name) {
+    for (const char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\\')
+            return false;
+    for (const char *part = name;; part += strcspn(part, "/") + 1) {
+        size_t length = strcspn(part, "/");
+        if (length > LONGEST_PART || (length <= 2 && strspn(part, ".") >= length))
+            return false;
+        if (!part[length])
+            return strlen(name) <= 1024;
+    }
+}
+
+/* One of an entry's three axes: the values that it takes, or one null if it has none. */
+static json_t *read_axis(const Field *entry, const char *key, const char *single) {
+    Field axis = field_at(entry, key);
+    if (!axis.json)
+        return json_pack("[n]");
+    if (field_has(entry, single))
+        field_fail(&axis, NULL, "give either this or \"%s\"", single);
+    bool is_steps = strcmp(key, "steps") == 0;
+    json_t *values = json_array();
+    if (is_steps && json_is_object(axis.json) && field_is_object(&axis, "to", "from every")) {
+        int from = get_int(&axis, "from", 0, INT32_MAX / 2, 0),
+            to = get_int(&axis, "to", from, INT32_MAX / 2, from);
+        int every = get_int(&axis, "every", 1, INT32_MAX / 2, 1);
+        for (int step = from; step <= to && json_array_size(values) <= MOST_SHOTS; step += every)
+            json_array_append_new(values, json_integer(step));
+        return values;
+    }
+    for (size_t i = 0, count = field_length(&axis, 1, MOST_SHOTS); i < count; i++) {
+        Field item = field_item(&axis, i);
+        json_array_append_new(values, is_steps ? json_integer(get_int(&item, NULL, 0, INT32_MAX, 0))
+                                               : json_string(get_string(&item, NULL, "")));
+    }
+    return values;
+}
+
+static const char *const singles[] = {"step", "camera", "backend"};
+
+/* `point` has a value from each axis. */
+static void add_shot(Suite *suite, const Field *entry, json_t *const point[3]) {
+    json_t *fields = json_object();
+    for (Field member = {0}; field_next_member(entry, &member);)
+        if (has_word(SHOT_FIELDS, member.key))
+            json_object_set(fields, member.key, member.json);
+    Buffer name = {0};
+    buffer_printf(&name, "%s", get_string(entry, "name", ""));
+    for (int axis = 0; axis < 3; axis++) {
+        if (json_is_null(point[axis]))
+            continue;
+        json_object_set(fields, singles[axis], point[axis]);
+        if (axis == 0)
+            buffer_printf(&name, "-%lld", json_integer_value(point[axis]));
+        else
+            buffer_printf(&name, "-%s", json_string_value(point[axis]));
+    }
+    const char *text = field_allocated(entry, !name.failed) ? (const char *)name.data : "";
+    if (!is_good_name(text))
+        field_fail(entry, "name",
+                   "\"%.300s\" cannot be a file's path beneath the references' folder", text);
+    else if (json_object_get(suite->shots, text))
+        field_fail(entry, "name", "another shot is named \"%.300s\" too", text);
+    else if (json_object_size(suite->shots) >= MOST_SHOTS)
+        field_fail(entry, NULL, "a suite has at most %d shots", MOST_SHOTS);
+    json_object_set_new(suite->shots, text,
+                        json_pack("{sO*ss*sO*}", "shot", field_has(entry, "map") ? fields : NULL,
+                                  "image", get_string(entry, "image", NULL), "compare",
+                                  field_at(entry, "compare").json));
+    json_decref(fields);
+    buffer_free(&name);
+}
+
+/* An entry's own fields win over the defaults, as does its `step` over their `steps`, and so on. */
+static json_t *with_defaults(const Field *own, const Field *defaults) {
+    static const char *const rivals[][2] = {{"step", "steps"},
+                                            {"camera", "cameras"},
+                                            {"backend", "backends"},
+                                            {"eye", "camera"},
+                                            {"eye", "cameras"}};
+    json_t *merged = defaults->json ? json_deep_copy(defaults->json) : json_object();
+    for (size_t i = 0; i < 2 * COUNT_OF(rivals); i++)
+        if (field_has(own, rivals[i / 2][i % 2]))
+            json_object_del(merged, rivals[i / 2][!(i % 2)]);
+    json_t *rules = json_incref(json_object_get(merged, "compare"));
+    json_object_update(merged, own->json);
+    if (json_object_update(rules, json_object_get(own->json, "compare")) == 0)
+        json_object_set(merged, "compare", rules);
+    json_decref(rules);
+    return merged;
+}
+
+static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
+    if (!field_is_object(own, "name", "image " ENTRY_FIELDS))
+        return;
+    Field entry = *own;
+    entry.json = with_defaults(own, defaults);
+    if (!field_has(&entry, "map") && !field_has(&entry, "image"))
+        field_fail(&entry, NULL, "a shot needs a \"map\", an \"image\" or both");
+    json_t *axes[3] = {read_axis(&entry, "steps", "step"), read_axis(&entry, "cameras", "camera"),
+                       read_axis(&entry, "backends", "backend")};
+    size_t sizes[3] = {json_array_size(axes[0]), json_array_size(axes[1]),
+                       json_array_size(axes[2])};
+    for (size_t i = 0; i < sizes[0] * sizes[1] * sizes[2] && field_ok(&entry); i++)
+        add_shot(suite, &entry,
+                 (json_t *[]){json_array_get(axes[0], i % sizes[0]),
+                              json_array_get(axes[1], i / sizes[0] % sizes[1]),
+                              json_array_get(axes[2], i / sizes[0] / sizes[1])});
+    for (int axis = 0; axis < 3; axis++)
+        json_decref(axes[axis]);
+    json_decref(entry.json);
+}
+
+static bool read_document(Suite *suite, Error *error) {
+    Field root = field_root(suite->document, &(Reader){error});
+    Field shots = field_at(&root, "shots"), defaults = field_at(&root, "defaults"),
+          maps = field_at(&root, "maps");
+    if (get_int(&root, "version", 1, INT32_MAX, 1) > SUITE_VERSION)
+        field_fail(&root, "version", "made for a newer refshot; this one reads version %d",
+                   SUITE_VERSION);
+    field_is_object(&root, "shots", "version name refs maps defaults");
+    field_is_object(&defaults, "", ENTRY_FIELDS);
+    for (Field map = {0}; field_next_member(&maps, &map);)
+        if (!json_is_object(map.json))
+            get_string(&map, NULL, NULL);
+    suite->name = get_string(&root, "name", NULL);
+    suite->refs = path_in(&suite->folder, get_string(&root, "refs", "refs"), "");
+    for (size_t i = 0, count = field_length(&shots, 1, SIZE_MAX); i < count; i++) {
+        Field entry = field_item(&shots, i);
+        read_entry(suite, &entry, &defaults);
+    }
+    return field_ok(&root);
+}
+
+bool suite_load(Suite *suite, const Invocation *call) {
+    const char *path = call->words[0], *output = flag(call, "output");
+    *suite = (Suite){.shots = json_object()};
+    Path copy = path_in(&(Path){"."}, path, "");
+    suite->folder = path_in(&(Path){"."}, dirname(copy.text), "");
+    suite->output =
+        path_in(output ? &(Path){"."} : &suite->folder, output ? output : "refshot-out", "");
+    Buffer text = {0};
+    bool ok = disk_read(path, &text, call->error) &&
+              (suite->document = json_parse(buffer_bytes(&text), call->error)) &&
+              read_document(suite, call->error);
+    buffer_free(&text);
+    if (!ok)
+        error_prefix(call->error, "%s", path);
+    return ok;
+}
+
+void suite_free(Suite *suite) {
+    json_decref(suite->document);
+    json_decref(suite->shots);
+}
+
+static bool passes_filters(const json_t *filters, const char *name) {
+    for (size_t i = 0; i < json_array_size(filters); i++) {
+        const char *filter = json_string_value(json_array_get(filters, i));
+        if (strstr(name, filter) || fnmatch(filter, name, 0) == 0)
+            return true;
+    }
+    return !filters;
+}
+
+json_t *suite_select(const Suite *suite, const Invocation *call) {
+    const char *shard = flag(call, "shard");
+    char *end = "";
+    long share = shard ? strtol(shard, &end, 10) : 1,
+         shares = *end == '/' ? strtol(end + 1, &end, 10) : !shard;
+    if (*end || share < 1 || share > shares) {
+        error_set(call->error, ERROR_INVALID, "--shard: expected I/N, with I from 1 to N");
+        return NULL;
+    }
+    json_t *names = json_array();
+    long matches = 0;
+    for (void *at = json_object_iter(suite->shots); at;
+         at = json_object_iter_next(suite->shots, at))
+        if (passes_filters(json_object_get(call->flags, "filter"), json_object_iter_key(at)) &&
+            matches++ % shares == share - 1)
+            json_array_append_new(names, json_string(json_object_iter_key(at)));
+    if (matches)
+        return names;
+    json_decref(names);
+    fail_unknown(call->error, "shot", flag(call, "filter"), suite->shots);
+    error_prefix(call->error, "--filter");
+    return NULL;
+}
