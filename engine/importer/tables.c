@@ -20,9 +20,13 @@ uint32_t add_text(Model *model, const char *text) {
 }
 
 int32_t add_picture(Model *model, const char *name, Bytes content) {
-    for (size_t i = 0; !content.size && i < model->pictures.count; i++)
-        if (strcmp(model_text(model, model->pictures.items[i].name), name) == 0)
-            return (int32_t)i;
+    static json_t *rows; /* by name */
+    rows = rows ? rows : json_object();
+    json_t *known = content.size ? NULL : json_object_get(rows, name);
+    if (known)
+        return (int32_t)json_integer_value(known);
+    need_memory(json_object_set_new_nocheck(rows, name,
+                                            json_integer((json_int_t)model->pictures.count)) == 0);
     Picture picture = {add_text(model, name)};
     picture.content = add_bytes(model, content);
     need_memory(ARRAY_PUSH(model->pictures, picture));

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -13,6 +14,20 @@
 bool files_open_folder(Files *files, const char *folder, Error *error) {
     *files = (Files){.folder = realpath(folder, NULL)};
     return files->folder || FAIL(error, ERROR_NOT_FOUND, "its folder: %s", strerror(errno));
+}
+
+static int path_order(const void *a, const void *b) {
+    return strcmp(((const File *)a)->path, ((const File *)b)->path);
+}
+
+static int caseless_order(const void *a, const void *b) {
+    return strcasecmp(((const File *)a)->path, ((const File *)b)->path);
+}
+
+static bool index_file(Files *files, const File *file, Error *error) {
+    return (tsearch(file, &files->by_path, path_order) &&
+            tsearch(file, &files->by_any_case, caseless_order)) ||
+           error_no_memory(error);
 }
 
 const File *files_add(Files *files, const char *path, Buffer *content, Error *error) {
@@ -26,7 +41,8 @@ const File *files_add(Files *files, const char *path, Buffer *content, Error *er
         error_no_memory(error);
     } else {
         *file = (File){copy, *content};
-        return file;
+        *content = (Buffer){0};
+        return index_file(files, file, error) ? file : NULL;
     }
     free(file);
     free(copy);
@@ -34,7 +50,13 @@ const File *files_add(Files *files, const char *path, Buffer *content, Error *er
     return NULL;
 }
 
+static void leave_held(void *file) {
+    (void)file;
+}
+
 void files_close(Files *files) {
+    tdestroy(files->by_path, leave_held);
+    tdestroy(files->by_any_case, leave_held);
     for (size_t i = 0; i < files->held.count; i++) {
         free(files->held.items[i]->path);
         buffer_free(&files->held.items[i]->content);
@@ -70,12 +92,9 @@ static bool join(char path[PATH_MAX], const char *from, const char *name) {
     return true;
 }
 
-static const File *find(const Files *files, const char *path,
-                        int (*compare)(const char *, const char *)) {
-    for (size_t i = 0; i < files->held.count; i++)
-        if (compare(files->held.items[i]->path, path) == 0)
-            return files->held.items[i];
-    return NULL;
+static const File *find(void *tree, const char *path, int (*order)(const void *, const void *)) {
+    const File **found = tfind(&(File){(char *)path}, &tree, order);
+    return found ? *found : NULL;
 }
 
 /* Respells each part of `full` after `start` that is not on disk as one that is, but for case. */
@@ -133,10 +152,10 @@ static const File *read_from_disk(Files *files, const char *path, Error *error) 
 }
 
 static const File *read_path(Files *files, const char *path, Error *error) {
-    const File *file = find(files, path, strcmp);
+    const File *file = find(files->by_path, path, path_order);
     if (!file && files->folder)
         return read_from_disk(files, path, error);
-    if (!file && !(file = find(files, path, strcasecmp)))
+    if (!file && !(file = find(files->by_any_case, path, caseless_order)))
         error_set(error, ERROR_INVALID, "%s",
                   files->is_archive
                       ? "no such file in the archive"

@@ -25,7 +25,8 @@ typedef ARRAY(Stamp) Stamps;
 typedef struct {
     char *folder; /* a real path, or NULL */
     bool is_archive;
-    ARRAY(File *) held; /* an archive's files, or those read so far */
+    ARRAY(File *) held;          /* an archive's files, or those read so far */
+    void *by_path, *by_any_case; /* search trees over those */
     size_t bytes;
     Stamps stamps;
 } Files;

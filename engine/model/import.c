@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -83,17 +84,9 @@ static bool run_importer(Model *model, const Source *source, const File *file, E
     return ok;
 }
 
-static bool wants_mipmaps(const Model *model, size_t picture) {
-    for (size_t i = 0; i < model->materials.count; i++)
-        if (model->materials.items[i].picture == (int64_t)picture &&
-            model->materials.items[i].mip != MIP_NONE)
-            return true;
-    return false;
-}
-
 /* A picture that is missing or damaged is a warning; one past a limit is an error. */
-static bool load_picture(Model *model, size_t i, const Source *source, const File *from,
-                         Error *error) {
+static bool load_picture(Model *model, size_t i, bool mipmaps, const Source *source,
+                         const File *from, Error *error) {
     const Picture *picture = &model->pictures.items[i];
     const char *name = model_text(model, picture->name);
     Bytes content = {(const uint8_t *)model_text(model, picture->content.first),
@@ -101,8 +94,8 @@ static bool load_picture(Model *model, size_t i, const Source *source, const Fil
     const File *file = content.size ? NULL : files_read(source->files, from->path, name, error);
     const Image *image = NULL;
     if (file || content.size) {
-        image = texture_decode(source->map, file ? buffer_bytes(&file->content) : content,
-                               wants_mipmaps(model, i), error);
+        image = texture_decode(source->map, file ? buffer_bytes(&file->content) : content, mipmaps,
+                               error);
         if (!image)
             error_prefix(error, "%.300s", name);
     }
@@ -111,6 +104,22 @@ static bool load_picture(Model *model, size_t i, const Source *source, const Fil
     if (!image)
         map_warn(source->map, "texture %s", error->text);
     return ARRAY_PUSH(model->images, image) || error_no_memory(error);
+}
+
+static bool load_pictures(Model *model, const Source *source, const File *from, Error *error) {
+    bool *mipmaps = calloc(model->pictures.count + 1, sizeof *mipmaps);
+    if (!mipmaps)
+        return error_no_memory(error);
+    for (size_t i = 0; i < model->materials.count; i++) {
+        const Material *material = &model->materials.items[i];
+        if (material->picture != NO_ROW)
+            mipmaps[material->picture] |= material->mip != MIP_NONE;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < model->pictures.count; i++)
+        ok = load_picture(model, i, mipmaps[i], source, from, error);
+    free(mipmaps);
+    return ok;
 }
 
 /* The importer's colours run to 255; under a texture, 128 is full strength. */
@@ -130,11 +139,8 @@ static void scale_textured_colors(Model *model) {
 bool model_import(Model *model, const Source *source, const File *file, Error *error) {
     if (model_format_of(buffer_bytes(&file->content)) == MODEL_UNKNOWN)
         return FAIL(error, ERROR_INVALID, "not a glTF, GLB or OBJ file");
-    if (!run_importer(model, source, file, error))
+    if (!run_importer(model, source, file, error) || !load_pictures(model, source, file, error))
         return false;
-    for (size_t i = 0; i < model->pictures.count; i++)
-        if (!load_picture(model, i, source, file, error))
-            return false;
     scale_textured_colors(model);
     model_finish(model);
     return true;

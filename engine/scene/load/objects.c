@@ -78,6 +78,15 @@ static void read_parts(Loader *loader, Object *object, const Field *field) {
     object->parts = parts;
 }
 
+static void fail_animation(const Model *model, const Field *field, const char *name) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < model->animations.count; i++)
+        json_array_append_new(
+            names, json_lossy_string(model_text(model, model->animations.items[i].name)));
+    field_fail_unknown(field, NULL, "animation", name, names);
+    json_decref(names);
+}
+
 static void read_playback(Loader *loader, Object *object, const Field *field) {
     const Model *model = &object->asset->model;
     bool is_name = json_is_string(field->json);
@@ -89,10 +98,8 @@ static void read_playback(Loader *loader, Object *object, const Field *field) {
     play->start = (float)get_int(field, "start", -LIMIT_STEPS, LIMIT_STEPS, 0);
     play->speed = (float)get_number(field, "speed", 0.001, 1000, 1);
     play->loop = get_flag(field, "loop", true);
-    json_t *names = json_array();
     for (size_t i = 0; i < model->animations.count; i++) {
         const Animation *animation = &model->animations.items[i];
-        json_array_append_new(names, json_lossy_string(model_text(model, animation->name)));
         /* Without one of its own, the object plays whichever a shot asks for. */
         float end =
             play->start + animation->seconds * (float)loader->scene->map.info.rate / play->speed;
@@ -101,8 +108,7 @@ static void read_playback(Loader *loader, Object *object, const Field *field) {
                 max_int(loader->last_step, (int)ceilf(fminf(end - 0.01F, LIMIT_STEPS - 1)));
     }
     if (name && !play->animation)
-        field_fail_unknown(field, NULL, "animation", name, names);
-    json_decref(names);
+        fail_animation(model, field, name);
 }
 
 static void read_asset(Loader *loader, Object *object, const Field *field) {
