@@ -37,7 +37,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/refshot $(BUILD)/refshotd $(BUILD)/refshot-import
+all: $(addprefix $(BUILD)/,refshot refshot-remote refshotd refshot-import)
 
 $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -70,7 +70,11 @@ $(BUILD)/librefshot.a: $(call objects,$(core))
 $(BUILD)/refshotd: $(call objects,$(call sources,server)) $(BUILD)/librefshot.a
 	@$(link) -lmicrohttpd
 
-$(BUILD)/refshot: $(call objects,$(call sources,clients/cli)) $(BUILD)/librefshot.a
+$(BUILD)/refshot: $(call objects,$(patsubst %,clients/cli/%.c,main flags console diff)) \
+		$(BUILD)/librefshot.a
+	@$(link)
+
+$(BUILD)/refshot-remote: $(call objects,$(call sources,clients/cli)) $(BUILD)/librefshot.a
 	@$(link) -lcurl
 
 $(BUILD)/refshot-import: $(call objects,$(importer)) $(BUILD)/librefshot.a
@@ -83,6 +87,9 @@ $(BUILD)/tests/%: $(call objects,tests/unit/%.c $(test_support)) $(BUILD)/libref
 	@mkdir -p $(@D)
 	@$(link) -lcmocka
 
+node_modules: package-lock.json
+	@npm ci --no-audit --no-fund && touch $@
+
 run:
 	@deploy/install-packages build
 	@$(MAKE) --no-print-directory $(JOBS) all
@@ -93,14 +100,16 @@ unit-tests: $(unit_tests)
 
 test:
 	@deploy/install-packages build test
-	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests)
+	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests) node_modules
 	@$(MAKE) --no-print-directory unit-tests
-	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test tests/http/*.test.js
+	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test tests/*/*.test.js
+	@$(BUILD)/refshot check tests/pictures/suite.json --output $(BUILD)/pictures
 
 bench:
 	@deploy/install-packages build test
-	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench
+	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench node_modules
 	@$(BUILD)/bench $(ARGS)
+	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done
 
 c_files = $(shell find render engine api server clients tests -name '*.[ch]')
 tidy/%: %
@@ -110,7 +119,8 @@ lint:
 	@deploy/install-packages build test lint
 	clang-format --dry-run --Werror $(c_files)
 	shellcheck .ci/run deploy/install-packages
-	npm ci --no-audit --no-fund && npx eslint --max-warnings 0 .
+	@$(MAKE) --no-print-directory node_modules
+	npx eslint --max-warnings 0 .
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
 		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter %.c,$(c_files))))
 

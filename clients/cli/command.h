@@ -16,9 +16,13 @@ typedef struct {
 /* One that fails sets the error, or leaves its text empty if it has said all itself. */
 typedef Outcome Command(const Invocation *call);
 
-Command command_shot, command_put, command_maps, command_bisect, command_diff;
-Command command_check, command_approve, command_prune, command_reject, command_undo,
-    command_promote;
+Command command_diff;
+
+/* Loading libcurl and libarchive takes longer than comparing two pictures. So `refshot` is linked
+ * without the commands that need them, and hands those to `refshot-remote`, which has all. */
+__attribute__((weak)) Command command_shot, command_put, command_maps, command_bisect;
+__attribute__((weak)) Command command_check, command_approve, command_prune, command_reject,
+    command_undo, command_promote;
 
 /* The last value given, or else that of the first of the variables that is set, or else NULL. The
  * variables' names are parted by spaces. */

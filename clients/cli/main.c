@@ -1,8 +1,11 @@
 /* refshot: the command line, its help, and which command runs. */
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "engine/input/disk.h"
 #include "engine/input/words.h"
 #include "engine/version.h"
+
+#include <unistd.h>
 
 #define DAEMON_FLAGS "server data json"
 
@@ -173,6 +176,14 @@ static Outcome run(const Entry *command, char **arguments, Invocation *call) {
         FAIL(call->error, ERROR_INVALID, "usage: refshot %s %s", command->name, command->words));
 }
 
+static int hand_over(char **argv) {
+    char program[PATH_MAX];
+    disk_path_of_sibling(program, "refshot-remote");
+    execv(program, argv);
+    perror(program);
+    return OUTCOME_FAILED;
+}
+
 int main(int argc, char **argv) {
     bool wants_help = argc > 1 && (is_help(argv[1]) || strcmp(argv[1], "help") == 0);
     const char *name = argc > 1 + wants_help ? argv[1 + wants_help] : "";
@@ -181,6 +192,8 @@ int main(int argc, char **argv) {
     for (const Entry *command = commands; command < commands + COUNT_OF(commands); command++) {
         if (strcmp(name, command->name) != 0)
             continue;
+        if (!command->run)
+            return hand_over(argv);
         Error error = {0};
         Invocation call = {.flags = json_object(), .error = &error};
         Outcome outcome = run(command, wants_help ? (char *[]){"--help", NULL} : argv + 2, &call);
