@@ -2,6 +2,8 @@
 
 #include "engine/input/encoding.h"
 #include "engine/input/json.h"
+#include "engine/input/words.h"
+#include "engine/own_fields.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,12 +33,18 @@ static json_t *number_or_text(const char *text) {
                                                                    : json_string(text);
 }
 
+/* Not 012 or 1E0, which a field that takes hexadecimal must be able to tell from 12 and 1. */
+static bool is_plain_decimal(const char *text) {
+    return !text[strspn(text, "0123456789.")] && (text[0] != '0' || !text[1] || text[1] == '.');
+}
+
 static json_t *value_of(const char *key, const char *text) {
     static const char *const numbers[] = {"limit",  "before", "keep", "step", "width",
                                           "height", "aspect", "upto", "fov",  "x",
                                           "y",      "from",   "to",   NULL};
     static const char *const vectors[] = {"eye", "target", "up", NULL};
-    if (is_one_of(key, numbers))
+    if (is_one_of(key, numbers) ||
+        (is_plain_decimal(text) && has_word(own_field_names().text, key)))
         return number_or_text(text);
     if (!is_one_of(key, vectors))
         return json_string(text);

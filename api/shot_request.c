@@ -3,6 +3,7 @@
 #include "api/fields.h"
 #include "engine/clock.h"
 #include "engine/limits.h"
+#include "engine/own_fields.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,11 +108,11 @@ static bool find_map(ShotRequest *shot) {
 bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
                        const char *optional) {
     *shot = (ShotRequest){call, own_fields, .started = clock_ms()};
-    char needed[64], allowed[256];
+    char needed[64], allowed[512];
     snprintf(needed, sizeof needed, "map%s%s", *required ? " " : "", required);
     snprintf(allowed, sizeof allowed,
-             "camera eye target up fov animation backend width height aspect off hide %s",
-             optional);
+             "camera eye target up fov animation backend width height aspect off hide %s%s",
+             optional, own_field_names().text);
     const Field *fields = &shot->fields;
     field_is_object(fields, needed, allowed);
     read_view(&shot->view, fields);
@@ -120,6 +121,7 @@ bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const ch
     shot->format = get_choice(fields, "format", format_names, FORMAT_PNG);
     if (!field_ok(fields) || !find_map(shot))
         return false;
+    own_fields_read(&shot->map, fields, &shot->view);
     Field hide = field_at(fields, "hide");
     shot->view.hide = hide.json ? read_names(&hide, map_info(shot->map)->hideable) : NULL;
     shot->load_ms = clock_ms() - shot->started;
@@ -159,6 +161,8 @@ json_t *shot_request_identity(const ShotRequest *shot) {
                                 view->animation, "width", view->width, "height", view->height,
                                 "aspect", view->aspect, "off", off, "hide", hide, "upto",
                                 view->has_upto ? json_integer((json_int_t)view->upto) : NULL);
+    if (view->own)
+        json_object_update(request, view->own);
     return json_pack("{soss+si}", "request", request, "map",
                      "sha256:", map_info(shot->map)->hash.hex, "revision", RENDER_REVISION);
 }
@@ -231,6 +235,7 @@ void shot_request_close(ShotRequest *shot, bool is_sound) {
         studios_return(shot->call->api->studios, shot->studio, is_sound);
     map_release(shot->map);
     json_decref(shot->view.hide);
+    json_decref(shot->view.own);
 }
 
 bool shot_request_run(Call *call, const char *required, const char *optional,

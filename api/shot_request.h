@@ -14,7 +14,7 @@ typedef struct {
     Call *call;
     Field fields;         /* for a route to read its own from */
     const char *map_name; /* NULL if the map came inline */
-    Map *map;
+    Map *map;             /* or the part of it that the fields pick out */
     View view;
     Backend backend;
     BufferKind buffer;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t size; /* of the kind's own struct, which starts with a Map and is handed over zeroed */
-    /* Reports failure through the document's reader. */
+    /* Reports failure through the document's reader. NULL if the kind is never JSON. */
     void (*load)(const Source *source, const Field *document);
     /* Frees what `load` made, even if it failed. */
     void (*free)(Map *map);
@@ -24,6 +24,21 @@ typedef struct {
     /* Runs with floats rounding toward zero. Sets the list's `failed` if memory or the view's time
      * runs out. */
     void (*build)(const Map *map, const View *view, DrawList *list);
+
+    /* The rest may be NULL. These three are for a kind whose files are not JSON. */
+    const char *endings; /* parted by spaces; they only help to list a folder */
+    /* Given a whole file, or its first 64 KiB. It is asked before any other format is tried, so
+     * that a compressed file need not be taken for an archive. */
+    bool (*claims)(Bytes content);
+    /* As `load`, with a document that is left out. The file's content does not outlive the call. */
+    void (*load_file)(const Source *source, const Field *document);
+
+    /* Shot fields of the kind's own, parted by spaces. */
+    const char *own_fields;
+    /* Checks those among a shot's fields, and sets them in `own`, spelt in one way. A query's value
+     * is a string, unless it is plain decimal digits. If the fields pick out a part of the map,
+     * with objects and warnings of its own, returns that (see map_create_part); otherwise NULL. */
+    Map *(*read_own_fields)(Map *map, const Field *fields, json_t *own);
 } MapKind;
 
 struct Map {
@@ -34,9 +49,17 @@ struct Map {
     ARRAY(Image *) images;
     size_t texture_bytes;
     Stamps stamps;
+    Map *whole; /* a reference, if this is a part of it */
 };
 
 extern const MapKind draw_kind, scene_kind;
+/* Ends with NULL. */
+extern const MapKind *const map_kinds[];
+
+/* An empty map of one step and no size. Failure is reported at the field, and may give NULL. */
+Map *map_create(const MapKind *kind, const Field *field);
+/* Likewise, with the kind, hash, size, steps and warnings of the whole, which it keeps alive. */
+Map *map_create_part(Map *whole, const Field *field);
 
 /* The keys that every JSON map may have, which map.c has read. */
 #define MAP_COMMON_KEYS "version width height aspect rate"

@@ -1,6 +1,7 @@
 /* From bytes to a map: finding the map in an archive, and its kind from its content. */
 #include "engine/scene/load.h"
 #include "engine/input/archive.h"
+#include "engine/input/words.h"
 #include "engine/kind.h"
 #include "engine/model/import.h"
 
@@ -8,24 +9,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const MapKind *const kinds[] = {&scene_kind, &draw_kind};
+const MapKind *const map_kinds[] = {&scene_kind, &draw_kind, NULL};
 
-static Map *create_map(const MapKind *kind, const Field *root) {
-    Map *map = calloc(1, kind->size);
-    field_allocated(root, map != NULL);
-    if (!map)
-        return NULL;
-    map->kind = kind;
-    map->references = 1;
-    MapInfo *info = &map->info;
-    *info = (MapInfo){.kind = kind->name, .steps = 1};
-    info->cameras = json_object();
-    info->animations = json_object();
-    info->layers = json_object();
-    info->hideable = json_object();
-    info->warnings = json_array();
-    field_allocated(root, info->cameras && info->animations && info->layers && info->hideable &&
-                              info->warnings);
+static void read_common_keys(MapInfo *info, const Field *root) {
     if (get_int(root, "version", 1, INT32_MAX, 1) > MAP_FORMAT_VERSION)
         field_fail(root, "version", "made for a newer refshot; this one reads version %d",
                    MAP_FORMAT_VERSION);
@@ -33,26 +19,48 @@ static Map *create_map(const MapKind *kind, const Field *root) {
     info->height = get_int(root, "height", 1, TARGET_MAX_SIDE, 448);
     info->aspect = get_number(root, "aspect", 1.0 / TARGET_MAX_SIDE, TARGET_MAX_SIDE, 0);
     info->rate = get_int(root, "rate", 1, 1000, 30);
-    return map;
 }
 
-static Map *load_document(Files *files, const File *file, json_t *document, Error *error) {
-    const char *names[COUNT_OF(kinds) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        names[i] = kinds[i]->name;
-    Reader reader = {.error = error};
-    Field root = field_root(document, &reader);
-    if (!json_object_get(document, "kind"))
-        field_fail(&root, "kind", "missing; a map says whether it is a \"scene\" or a \"draw\"");
-    Map *map = create_map(kinds[get_choice(&root, "kind", names, 0)], &root);
-    if (map && !reader.failed)
-        map->kind->load(&(Source){map, files, file}, &root);
-    if (!map || reader.failed) {
+/* The root is left out for a file that the kind has claimed. */
+static Map *load_as(const MapKind *kind, Files *files, const File *file, const Field *root) {
+    Map *map = map_create(kind, root);
+    if (map)
+        read_common_keys(&map->info, root);
+    if (map && field_ok(root))
+        (root->json ? kind->load : kind->load_file)(&(Source){map, files, file}, root);
+    if (!map || !field_ok(root)) {
         map_release(map);
         return NULL;
     }
     map->info.bytes += map->arena.size + map->texture_bytes + 128 * map->info.objects.count;
     return map;
+}
+
+static Map *load_document(Files *files, const File *file, json_t *document, Error *error) {
+    const char *names[COUNT_OF(map_kinds)] = {0};
+    const MapKind *kinds[COUNT_OF(map_kinds)] = {&scene_kind};
+    for (size_t i = 0, count = 0; map_kinds[i]; i++) {
+        if (map_kinds[i]->load) {
+            names[count] = map_kinds[i]->name;
+            kinds[count++] = map_kinds[i];
+        }
+    }
+    Field root = field_root(document, &(Reader){error});
+    if (!json_object_get(document, "kind"))
+        field_fail(&root, "kind",
+                   "missing; a map says whether it is a \"scene\", a \"draw\" or a \"room\"");
+    return load_as(kinds[get_choice(&root, "kind", names, 0)], files, file, &root);
+}
+
+static const MapKind *claimant_of(Bytes content) {
+    for (const MapKind *const *kind = map_kinds; *kind; kind++)
+        if ((*kind)->claims && (*kind)->claims(content))
+            return *kind;
+    return NULL;
+}
+
+static bool is_archive(Bytes content) {
+    return archive_is_file(content) && !claimant_of(content);
 }
 
 static bool is_gltf(const json_t *document) {
@@ -74,8 +82,8 @@ static json_t *document_of(const File *file, Error *error) {
         error_set(error, ERROR_INVALID, "%s",
                   content.size == 0 ? "the file is empty"
                   : is_utf16        ? "the file is UTF-16 text; save it as UTF-8"
-                             : "not a map: expected scene or draw JSON, glTF, GLB or OBJ, or a zip "
-                               "or tar that holds one");
+                             : "not a map: expected scene, draw or room JSON, glTF, GLB, OBJ, a GS "
+                               "dump or a ROM, or a zip or tar that holds one");
         return NULL;
     }
     document = bare_model_scene();
@@ -85,6 +93,9 @@ static json_t *document_of(const File *file, Error *error) {
 }
 
 static Map *load_member(Files *files, const File *file, Error *error) {
+    const MapKind *claimant = claimant_of(buffer_bytes(&file->content));
+    if (claimant)
+        return load_as(claimant, files, file, &(Field){.reader = &(Reader){error}});
     json_t *document = document_of(file, error);
     Map *map = document ? load_document(files, file, document, error) : NULL;
     json_decref(document);
@@ -95,19 +106,24 @@ static bool contains(Bytes bytes, const char *text) {
     return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
 }
 
-bool map_is_likely(const char *name, Bytes start) {
-    static const char *const endings[] = {".gltf", ".glb", ".obj",   ".zip",
-                                          ".tar",  ".tgz", ".tar.gz"};
+static bool has_ending(const char *name, const char *endings) {
     size_t length = strlen(name);
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (length > strlen(endings[i]) &&
-            strcasecmp(name + length - strlen(endings[i]), endings[i]) == 0)
+    for (char ending[16]; endings && next_word(&endings, ending, sizeof ending);)
+        if (length > strlen(ending) && strcasecmp(name + length - strlen(ending), ending) == 0)
             return true;
-    return json_looks_like_object(start) && contains(start, "\"kind\"");
+    return false;
+}
+
+bool map_is_likely(const char *name, Bytes start) {
+    for (const MapKind *const *kind = map_kinds; *kind; kind++)
+        if (has_ending(name, (*kind)->endings))
+            return true;
+    return has_ending(name, ".gltf .glb .obj .zip .tar .tgz .tar.gz") || claimant_of(start) ||
+           (json_looks_like_object(start) && contains(start, "\"kind\""));
 }
 
 /* An archive's files, by their claim to be its map. */
-typedef enum { ROLE_MAP, ROLE_MODEL, ROLE_NONE } Role;
+typedef enum { ROLE_MAP, ROLE_MODEL, ROLE_CLAIMED, ROLE_NONE } Role;
 
 /* Damaged JSON is judged by its words, so that loading it can say where the damage is. */
 static Role role_of_json(Bytes content) {
@@ -123,11 +139,12 @@ static Role role_of_json(Bytes content) {
     return role;
 }
 
-/* Lower is better: a JSON map before any model, then the nearest to the top. 0 is no map. */
+/* Lower is better: by role, and then the nearest to the top. 0 is no map. */
 static size_t rank_of(const File *file) {
     enum { MOST_DEPTH = 1 << 20 };
     Bytes content = buffer_bytes(&file->content);
-    Role role = json_looks_like_object(content)             ? role_of_json(content)
+    Role role = claimant_of(content)                        ? ROLE_CLAIMED
+                : json_looks_like_object(content)           ? role_of_json(content)
                 : model_format_of(content) != MODEL_UNKNOWN ? ROLE_MODEL
                                                             : ROLE_NONE;
     size_t depth = 1;
@@ -157,7 +174,8 @@ static Map *load_archive(Bytes content, Error *error) {
             "a scene that names the models",
             rival->path, best->path);
     else if (unpacked && !best)
-        error_set(error, ERROR_INVALID, "the archive holds no scene, draw list, glTF, GLB or OBJ");
+        error_set(error, ERROR_INVALID,
+                  "the archive holds no scene, draw list, room, glTF, GLB, OBJ, GS dump or ROM");
     else if (best && !(map = load_member(&files, best, error)))
         error_prefix(error, "%.300s", best->path);
     files_close(&files);
@@ -166,7 +184,7 @@ static Map *load_archive(Bytes content, Error *error) {
 
 Map *map_load_bytes(Bytes content, Error *error) {
     Map *map = NULL;
-    if (archive_is_file(content)) {
+    if (is_archive(content)) {
         map = load_archive(content, error);
     } else {
         Files files = {0};
@@ -186,8 +204,7 @@ static Map *load_from_folder(Files *files, const char *name, Error *error) {
     if (!file)
         return NULL;
     Bytes content = buffer_bytes(&file->content);
-    Map *map =
-        archive_is_file(content) ? load_archive(content, error) : load_member(files, file, error);
+    Map *map = is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
     if (!map || !files_hash(files, &map->info.hash, error)) {
         map_release(map);
         return NULL;

@@ -8,14 +8,46 @@
 
 const char *const switch_names[] = {"fog", "shades", "feedback", "noise", "fade", NULL};
 
+Map *map_create(const MapKind *kind, const Field *field) {
+    Map *map = calloc(1, kind->size);
+    field_allocated(field, map != NULL);
+    if (!map)
+        return NULL;
+    map->kind = kind;
+    map->references = 1;
+    MapInfo *info = &map->info;
+    *info = (MapInfo){.kind = kind->name, .steps = 1};
+    info->cameras = json_object();
+    info->animations = json_object();
+    info->layers = json_object();
+    info->hideable = json_object();
+    info->warnings = json_array();
+    field_allocated(field, info->cameras && info->animations && info->layers && info->hideable &&
+                               info->warnings);
+    return map;
+}
+
+Map *map_create_part(Map *whole, const Field *field) {
+    Map *part = map_create(whole->kind, field);
+    if (!part)
+        return NULL;
+    part->whole = map_retain(whole);
+    part->info.hash = whole->info.hash;
+    part->info.width = whole->info.width;
+    part->info.height = whole->info.height;
+    part->info.aspect = whole->info.aspect;
+    part->info.steps = whole->info.steps;
+    part->info.rate = whole->info.rate;
+    field_allocated(field, json_array_extend(part->info.warnings, whole->info.warnings) == 0);
+    return part;
+}
+
 Map *map_retain(Map *map) {
     atomic_fetch_add(&map->references, 1);
     return map;
 }
 
-void map_release(Map *map) {
-    if (!map || atomic_fetch_sub(&map->references, 1) != 1)
-        return;
+static void destroy(Map *map) {
     map->kind->free(map);
     json_decref(map->info.cameras);
     json_decref(map->info.animations);
@@ -29,6 +61,14 @@ void map_release(Map *map) {
     stamps_free(&map->stamps);
     arena_free(&map->arena);
     free(map);
+}
+
+void map_release(Map *map) {
+    while (map && atomic_fetch_sub(&map->references, 1) == 1) {
+        Map *whole = map->whole;
+        destroy(map);
+        map = whole;
+    }
 }
 
 const MapInfo *map_info(const Map *map) {

@@ -28,6 +28,7 @@ typedef struct {
     const char *animation; /* played by every model that has it */
     bool off[OFF_COUNT];
     json_t *hide; /* an object whose keys name objects and layers */
+    json_t *own;  /* the fields that only the map's kind takes, as it spells them; may be NULL */
     bool has_upto;
     size_t upto;
     Deadline deadline; /* gives up building the list */
