@@ -48,6 +48,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/about.c): api/openapi.json
+$(call objects,api/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/database.c): api/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene)
@@ -62,6 +63,12 @@ $(BUILD)/maps/%.tar: $(BUILD)/map-maker
 	@mkdir -p $(@D)
 	@echo "  MAP $*"
 	@$< $* $@
+
+# The folders are prerequisites too, so that removing a file packs the rest again.
+$(BUILD)/web.tar: $(shell find clients/web)
+	@mkdir -p $(@D)
+	@echo "  TAR clients/web"
+	@tar -c -f $@ -C clients/web --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=a=rX .
 
 $(BUILD)/librefshot.a: $(call objects,$(core))
 	@$(RM) $@
@@ -121,6 +128,7 @@ lint:
 	shellcheck .ci/run deploy/install-packages
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .
+	npx tsc
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
 		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter %.c,$(c_files))))
 

@@ -4,8 +4,8 @@ import globals from 'globals';
 export default [
   { ignores: ['build*/'] },
   js.configs.recommended,
-  {
-    languageOptions: { globals: globals.nodeBuiltin },
-    rules: { eqeqeq: 'error', 'prefer-const': 'error' },
-  },
+  { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
+  { ignores: ['clients/web/**'], languageOptions: { globals: globals.nodeBuiltin } },
+  // Browser tests hand functions to the page.
+  { files: ['clients/web/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
 ];

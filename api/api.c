@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-/* A quick route takes no fields, and is answered without waiting for a worker. */
-typedef enum { TAKES_FIELDS, TAKES_NONE, IS_QUICK } Manner;
+/* The last two are answered without waiting for a worker. A quick route ignores its query; a file
+ * takes none. */
+typedef enum { TAKES_FIELDS, TAKES_NONE, IS_QUICK, IS_FILE } Manner;
 
 /* Braces stand for any text. GET routes also answer HEAD. */
 static const struct {
@@ -21,6 +22,10 @@ static const struct {
     {"POST", "/v1/pixel", get_pixel},
     {"GET", "/v1/clip", get_clip},
     {"POST", "/v1/clip", get_clip},
+    {"GET", "/v1/view", get_view},
+    {"POST", "/v1/view", get_view},
+    {"GET", "/v1/draws", get_draws},
+    {"POST", "/v1/draws", get_draws},
     {"GET", "/v1/maps", list_maps, TAKES_NONE},
     {"GET", "/v1/maps/{name}", get_map, TAKES_NONE},
     {"PUT", "/v1/maps/{name}", put_map, TAKES_NONE},
@@ -40,10 +45,14 @@ static const struct {
     {"GET", "/v1/references", list_references},
     {"PATCH", "/v1/references", set_reference_rules},
     {"GET", "/v1/history", get_history},
+    {"GET", "/v1/grid", get_grid},
     {"GET", "/v1/images/{hash}", get_image, TAKES_NONE},
+    {"GET", "/v1/buffers/{hash}", get_buffers},
     {"GET", "/v1/info", get_info, TAKES_NONE},
     {"GET", "/healthz", get_health, IS_QUICK},
     {"GET", "/openapi.json", get_openapi, IS_QUICK},
+    {"GET", "/", get_dashboard, IS_FILE},
+    {"GET", "/web/{file}", get_dashboard_file, IS_FILE},
 };
 
 Api *api_open(const ApiSettings *settings, Error *error) {
@@ -59,13 +68,15 @@ Api *api_open(const ApiSettings *settings, Error *error) {
                                     (size_t)settings->map_cache_mib * MIB, error);
     api->studios = studios_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
-    if (api->library && ((api->studios && api->timeline) || error_no_memory(error)))
+    if (api->library && ((api->studios && api->timeline) || error_no_memory(error)) &&
+        dashboard_unpack(&api->dashboard, error))
         return api;
     api_close(api);
     return NULL;
 }
 
 void api_close(Api *api) {
+    files_close(&api->dashboard);
     studios_destroy(api->studios);
     timeline_destroy(api->timeline);
     library_close(api->library);
@@ -104,7 +115,7 @@ static size_t find_route(const Request *request) {
 
 bool api_is_quick(const Request *request) {
     size_t i = find_route(request);
-    return i == COUNT_OF(routes) || routes[i].manner == IS_QUICK;
+    return i == COUNT_OF(routes) || routes[i].manner >= IS_QUICK;
 }
 
 static void refuse(const Request *request, Reply *reply) {

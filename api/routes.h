@@ -13,6 +13,7 @@ struct Api {
     Library *library;
     Studios *studios;
     Timeline *timeline;
+    Files dashboard; /* only read, once the API is open */
 };
 
 /* One request on its way through a route. */
@@ -28,12 +29,15 @@ typedef struct {
 /* A route that fails sets the error, and its reply is replaced. */
 typedef bool Route(Call *call);
 
-Route get_shot, get_drawlist, get_pixel, get_clip;
+Route get_shot, get_drawlist, get_pixel, get_clip, get_view, get_draws;
 Route list_maps, get_map, put_map, delete_map;
-Route post_compare, start_run, list_runs, get_run, add_result, finish_run, prune_runs, get_image;
+Route post_compare, start_run, list_runs, get_run, add_result, finish_run, prune_runs;
 Route approve_results, reject_results, undo_reviews, promote_branch;
-Route list_projects, list_references, set_reference_rules, get_history;
-Route get_health, get_info, get_openapi;
+Route list_projects, list_references, set_reference_rules, get_history, get_grid;
+Route get_image, get_buffers;
+Route get_health, get_info, get_openapi, get_dashboard, get_dashboard_file;
+
+bool dashboard_unpack(Files *files, Error *error);
 
 /* Takes the value. */
 bool reply_json(Reply *reply, json_t *value);

@@ -4,8 +4,9 @@
 CREATE TABLE contents (hash TEXT PRIMARY KEY, kind TEXT NOT NULL, bytes BLOB NOT NULL);
 CREATE TABLE maps (name TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES contents);
 
--- Pictures and buffer files, by their SHA-256. The columns color, buffers, reference and difference
--- name them. They are not declared as keys, as each image pruned would then scan those tables.
+-- Pictures and buffer files, by their SHA-256. The columns color, buffers, reference,
+-- reference_buffers and difference name them. They are not declared as keys, as each image pruned
+-- would then scan those tables.
 CREATE TABLE images (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 
 CREATE TABLE runs (
@@ -28,6 +29,7 @@ CREATE TABLE results (
     buffers TEXT,
     fingerprint TEXT,
     reference TEXT,
+    reference_buffers TEXT,
     difference TEXT,
     met INTEGER,            -- the origin of the reference that it met; NULL if it takes none
     review TEXT,            -- approved or rejected

@@ -16,6 +16,8 @@ typedef struct {
     const char *name;
 } MapObject;
 
+typedef struct Map Map;
+
 /* The JSON values are the map's own, for reading only. */
 typedef struct {
     const char *kind;
@@ -28,9 +30,10 @@ typedef struct {
     json_t *warnings;                      /* an array of strings */
     ARRAY(MapObject) objects;
     size_t bytes; /* roughly, of the memory it holds */
+    /* NULL if it has no cameras. Spells out the one that a checked view uses, to within rounding,
+     * with the target at the point of interest. False if memory ran out. */
+    bool (*find_camera)(const Map *map, const View *view, Camera *camera);
 } MapInfo;
-
-typedef struct Map Map;
 
 /* Each gives a map with one reference, or NULL. Content decides the kind. */
 Map *map_load_bytes(Bytes content, Error *error);

@@ -131,8 +131,8 @@ static void undo(Transaction *t, const json_t *run, const json_t *result) {
 typedef void Review(Transaction *t, const json_t *run, const json_t *result);
 
 #define RESULT                                                                                     \
-    "SELECT name, color, buffers, fingerprint, compare AS compare_json, met, review, origin,"      \
-    " status != 'passed' AND met IS NOT NULL AS is_reviewable FROM results WHERE run = ?1 "
+    "SELECT name, color, buffers, fingerprint, compare AS compare_json, met, review, "             \
+    "origin, " IS_REVIEWABLE " AS is_reviewable FROM results WHERE run = ?1 "
 
 /* Checks a list of names, which may be left out. */
 static json_t *read_names(const Field *fields) {

@@ -6,6 +6,11 @@
 /* The branch whose references every other falls back to. */
 #define MAIN_BRANCH "main"
 
+#define IMAGE_BYTES "SELECT bytes FROM images WHERE hash = ?"
+
+/* Whether a row of `results` can be approved or rejected. */
+#define IS_REVIEWABLE "(status != 'passed' AND met IS NOT NULL)"
+
 /* The name of a project, branch or shot, or a commit: a line of text. */
 const char *get_label(const Field *parent, const char *key, const char *otherwise);
 

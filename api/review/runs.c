@@ -29,14 +29,17 @@ bool reply_after(Call *call, Transaction *t, json_t *value) {
     "  'new', count(*) FILTER (WHERE status = 'new'),"                                             \
     "  'orphaned', count(*) FILTER (WHERE status = 'orphaned'),"                                   \
     "  'error', count(*) FILTER (WHERE status = 'error'),"                                         \
+    "  'pending', count(*) FILTER (WHERE review IS NULL AND " IS_REVIEWABLE "),"                   \
     "  'approved', count(*) FILTER (WHERE review = 'approved'),"                                   \
     "  'rejected', count(*) FILTER (WHERE review = 'rejected'))"                                   \
     " FROM results WHERE run = runs.id) AS counts_json FROM runs "
 
 #define RESULTS                                                                                    \
     "SELECT json_patch(json_object('name', name, 'review', review, 'compare', json(compare),"      \
+    "  'reviewable', json(iif(" IS_REVIEWABLE ", 'true', 'false')),"                               \
     "  'images', json_object('color', color, 'buffers', buffers, 'reference', reference,"          \
-    "                        'difference', difference)), detail) AS result_json FROM results "
+    "    'reference_buffers', reference_buffers, 'difference', difference)),"                      \
+    " detail) AS result_json FROM results "
 
 static json_t *run_with(Transaction *t, const Call *call, const char *statement) {
     json_t *run = SQL_ROW(t, statement, "s", call->name);
@@ -106,8 +109,6 @@ bool get_run(Call *call) {
     return reply_after(call, &t, run_with_results(&t, call));
 }
 
-#define IMAGE_BYTES "SELECT bytes FROM images WHERE hash = ?"
-
 /* Finds the reference, and unless the fingerprint says that it is met, loads its files. */
 static bool fetch_reference(Call *call, const char *name, Check *check, json_t **reference) {
     Transaction t = transaction_begin(call->api->database, false, call->error);
@@ -140,22 +141,26 @@ static bool record(Call *call, const Field *fields, const char *name, const Chec
     if (SQL_ROW(&t, "SELECT 1 FROM results WHERE run = ? AND name = ?", "ss", call->name, name))
         transaction_fail(&t, ERROR_CONFLICT, "run %s already has a result named \"%s\"", call->name,
                          name);
-    Hash hashes[4];
+    Hash hashes[5];
     const char *color = NULL, *buffers = NULL, *difference = NULL,
-               *against = json_text(reference, "color");
+               *against = json_text(reference, "color"),
+               *against_buffers = json_text(reference, "buffers");
     if (!check_has_passed(check)) {
         color = keep_image(&t, &check->actual.png, &hashes[0]);
         buffers = keep_image(&t, &check->actual.buffers, &hashes[1]);
         difference = keep_image(&t, &check->difference, &hashes[2]);
-        against = against ? against : keep_image(&t, &check->expected.png, &hashes[3]);
+    }
+    if (!check_has_passed(check) && !against) {
+        against = keep_image(&t, &check->expected.png, &hashes[3]);
+        against_buffers = keep_image(&t, &check->expected.buffers, &hashes[4]);
     }
     sql(&t,
         "INSERT INTO results (run, name, status, detail, compare, color, buffers, fingerprint, "
-        "reference, difference, met)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))",
-        "sssjjsssssi", call->name, name, json_text(check->verdict, "status"), check->verdict,
+        "reference, reference_buffers, difference, met)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))",
+        "sssjjssssssi", call->name, name, json_text(check->verdict, "status"), check->verdict,
         field_at(fields, "compare").json, color, buffers, check->fingerprint.text, against,
-        difference,
+        against_buffers, difference,
         check_takes_reference(check) ? json_whole(reference, "origin") : (json_int_t)-1);
     json_t *row = SQL_ROW(&t, RESULTS "WHERE run = ? AND name = ?", "ss", call->name, name);
     call->reply->status = 201;
@@ -172,9 +177,10 @@ bool add_result(Call *call) {
     Check check = {0};
     json_t *reference = NULL, *compare = field_at(fields, "compare").json;
     bool checked = check_begin(&check, call, fields, false), ok = true;
-    if (checked && (ok = fetch_reference(call, name, &check, &reference)) && !check.verdict)
-        checked = check_judge(&check, compare ? compare : json_object_get(reference, "compare"),
-                              call->error);
+    if (checked && (ok = fetch_reference(call, name, &check, &reference)) && !check.verdict) {
+        json_t *kept = json_object_get(reference, "compare");
+        checked = check_judge(&check, compare || json_is_null(kept) ? compare : kept, call->error);
+    }
     if (!checked) {
         check_free(&check, false);
         check = (Check){.verdict = verdict_plain("error", call->error->text)};
@@ -196,10 +202,11 @@ static void add_orphans(Transaction *t, const json_t *run, const json_t *expecte
         json_t *reference = json_array_get(references, i);
         if (!json_object_get(expected, json_text(reference, "name")))
             sql(t,
-                "INSERT OR IGNORE INTO results (run, name, status, detail, reference, met) VALUES "
-                "(?, ?, 'orphaned', ?, ?, ?)",
-                "isjsi", json_whole(run, "id"), json_text(reference, "name"), verdict,
-                json_text(reference, "color"), json_whole(reference, "origin"));
+                "INSERT OR IGNORE INTO results (run, name, status, detail, reference,"
+                " reference_buffers, met) VALUES (?, ?, 'orphaned', ?, ?, ?, ?)",
+                "isjssi", json_whole(run, "id"), json_text(reference, "name"), verdict,
+                json_text(reference, "color"), json_text(reference, "buffers"),
+                json_whole(reference, "origin"));
     }
     json_decref(verdict);
 }
@@ -228,15 +235,6 @@ bool finish_run(Call *call) {
     return ok;
 }
 
-bool get_image(Call *call) {
-    Transaction t = transaction_begin(call->api->database, false, call->error);
-    if (!sql_blob(&t, IMAGE_BYTES, call->name, &call->reply->body))
-        transaction_fail(&t, ERROR_NOT_FOUND, "there is no such image");
-    reply_header(call->reply, "Content-Type", "image/png");
-    reply_header(call->reply, "Cache-Control", "max-age=31536000, immutable");
-    return transaction_end(&t);
-}
-
 /* Revisions are never pruned, and nor is any image that one of them names. */
 bool prune_runs(Call *call) {
     const Field *fields = &call->fields;
@@ -259,6 +257,7 @@ bool prune_runs(Call *call) {
                          "DELETE FROM images WHERE hash IN (SELECT hash FROM images"
                          " EXCEPT SELECT color FROM revisions EXCEPT SELECT buffers FROM revisions"
                          " EXCEPT SELECT color FROM results EXCEPT SELECT buffers FROM results"
+                         " EXCEPT SELECT reference_buffers FROM results"
                          " EXCEPT SELECT reference FROM results EXCEPT SELECT difference FROM "
                          "results) RETURNING hash",
                          "");

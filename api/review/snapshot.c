@@ -92,6 +92,14 @@ static Image *half_of(const Image *both, int which) {
     return half;
 }
 
+Image *buffer_file_plane(Bytes file, Plane plane, Error *error) {
+    Image *both = png_decode(file, error), *half = both ? half_of(both, plane == PLANE_TAG) : NULL;
+    if (both && !half)
+        error_no_memory(error);
+    image_release(both);
+    return half;
+}
+
 static bool decode_buffers(Snapshot *s, Error *error) {
     s->about = json_parse(png_comment(buffer_bytes(&s->buffers)), error);
     if (!s->about)

@@ -30,4 +30,7 @@ bool snapshot_decode(Snapshot *snapshot, Error *error);
 
 void snapshot_free(Snapshot *snapshot);
 
+/* The depth or the tag plane of a buffer file that snapshot_encode wrote. NULL on failure. */
+Image *buffer_file_plane(Bytes file, Plane plane, Error *error);
+
 void make_opaque(Image *image);

@@ -1,4 +1,7 @@
+#include "engine/scene/frame.h"
 #include "engine/scene/load/loader.h"
+
+#include <stdlib.h>
 
 static void add_camera(Loader *loader, const Field *field, const char *name, SceneCamera camera) {
     Scene *scene = loader->scene;
@@ -59,8 +62,42 @@ static float scale_that_suits(const Box *bounds) {
     return scale;
 }
 
+/* A camera with no target of its own looks as far as the middle of the scene. */
+static Vec target_of(const Scene *scene, const View *view, const Lens *lens) {
+    json_t *number =
+        view->camera_name ? json_object_get(scene->map.info.cameras, view->camera_name) : NULL;
+    const SceneCamera *camera = &scene->cameras.items[json_integer_value(number)];
+    if (camera->type == CAMERA_KEYED)
+        return track_at(&camera->target, view->step);
+    float depth = dot(box_centre(&scene->bounds) - lens->eye, lens->forward);
+    float least = length_of(scene->bounds.high - scene->bounds.low) / 16;
+    return lens->eye + lens->forward * fmaxf(depth, least);
+}
+
+/* No pixel depends on this, so it may use libm. */
+static bool find_camera(const Map *map, const View *view, Camera *camera) {
+    *camera = view->camera;
+    if (view->has_camera)
+        return true;
+    const Scene *scene = (const Scene *)map;
+    DrawList list = {0};
+    Frame frame = {scene, view, &list};
+    frame.placed = calloc(scene->objects.count + 1, sizeof *frame.placed);
+    if (!frame.placed)
+        return false;
+    frame_place_objects(&frame);
+    frame_set_camera(&frame);
+    const Lens *lens = &frame.lens;
+    float fov = (float)(atan(view->width / 2.0 / lens->scale[0]) * 360 / M_PI);
+    *camera = camera_looking(lens->eye, target_of(scene, view, lens), -lens->down, fov);
+    free(frame.placed);
+    pose_free(&frame.pose);
+    return !list.failed;
+}
+
 void read_cameras(Loader *loader, const Field *document) {
     Scene *scene = loader->scene;
+    scene->map.info.find_camera = find_camera;
     Field cameras = field_at(document, "cameras"), scale = field_at(document, "depth_scale");
     for (Field camera = {0}; field_next_member(&cameras, &camera);)
         read_camera(loader, &camera);
