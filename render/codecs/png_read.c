@@ -1,5 +1,7 @@
 #include "render/codecs/png.h"
 
+#include "render/codecs/png_plain.h"
+
 #include <png.h>
 #include <string.h>
 
@@ -78,7 +80,8 @@ static Image *decode(Bytes file, bool low_bytes, Error *error) {
 }
 
 Image *png_decode(Bytes file, Error *error) {
-    return decode(file, false, error);
+    Image *image = png_decode_plain(file);
+    return image ? image : decode(file, false, error);
 }
 
 enum { DEPTH_OFFSET = 24, HEADER_END = 33 };
