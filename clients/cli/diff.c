@@ -28,14 +28,12 @@ static void decode_side(void *context, size_t index) {
     }
 }
 
-static bool load(const Invocation *call, Side sides[2]) {
+static bool load(const Invocation *call, Side sides[2], Pool *pool) {
     bool ok = true;
     for (int i = 0; ok && i < 2; i++)
         if (!(ok = disk_read(call->words[i], &sides[i].file, call->error)))
             error_prefix(call->error, "%s", call->words[i]);
-    Pool *pool = ok ? pool_create(2) : NULL;
     pool_run(pool, ok ? 2 : 0, decode_side, sides);
-    pool_destroy(pool);
     for (int i = 0; ok && i < 2; i++)
         ok = sides[i].image ||
              FAIL(call->error, ERROR_INVALID, "%s: %.1000s", call->words[i], sides[i].error.text);
@@ -112,12 +110,14 @@ Outcome command_diff(const Invocation *call) {
     CompareRules rules;
     Comparison comparison = {0};
     bool passes = false;
-    bool ok = read_rules(call, &rules) && load(call, sides) &&
+    Pool *pool = pool_create(2);
+    bool ok = read_rules(call, &rules) && load(call, sides, pool) &&
               (comparison_begin(&comparison, sides[0].image, sides[1].image) ||
                error_no_memory(call->error)) &&
               apply_masks(call, &comparison);
     if (ok) {
         const Image *const fine[2] = {sides[0].fine, sides[1].fine};
+        comparison.pool = pool;
         comparison_run(&comparison, sides[0].image, sides[1].image, fine[0] ? fine : NULL, &rules);
         passes = comparison_passes(&comparison, &rules);
         ok = !flag(call, "output") || write_picture(call, &comparison, sides[0].image);
@@ -125,6 +125,7 @@ Outcome command_diff(const Invocation *call) {
     if (ok)
         print_result(call, &comparison, sides[0].image, sides[1].image, passes);
     comparison_free(&comparison);
+    pool_destroy(pool);
     for (int i = 0; i < 2; i++) {
         buffer_free(&sides[i].file);
         image_release(sides[i].image);

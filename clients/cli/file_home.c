@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* The daemon's files for a failure, and where each is left. A picture that is held against its shot
@@ -81,6 +82,13 @@ static json_t *compare_with_files(const Checking *c, const char *name, json_t *r
                                   error);
         }
     }
+    bool is_damaged = !result && bytes_start_with(text_bytes(error->text), "the reference");
+    if (is_damaged && flag(c->call, "update")) {
+        json_object_del(request, "reference");
+        result = compare_with(c, request, NULL, error);
+    } else if (is_damaged && bytes_start_with(buffer_bytes(&png), "version https://git-lfs")) {
+        error_set(error, ERROR_INVALID, "the reference is a Git LFS pointer; run `git lfs pull`");
+    }
     buffer_free(&png);
     buffer_free(&buffers);
     return result;
@@ -144,19 +152,27 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* A user's own picture may lie among the references. */
-static bool is_an_input(const Suite *suite, const char *path) {
+/* The users' own pictures, which may lie among the references, as an object's keys. */
+static json_t *inputs_of(const Suite *suite) {
+    json_t *paths = json_object();
     for (void *at = json_object_iter(suite->shots); at;
          at = json_object_iter_next(suite->shots, at)) {
         const char *image = json_text(json_object_iter_value(at), "image");
-        if (image && strcmp(path_in(&suite->folder, image, "").text, path) == 0)
-            return true;
+        char real[PATH_MAX];
+        if (image && realpath(path_in(&suite->folder, image, "").text, real))
+            json_object_set_new_nocheck(paths, real, json_true());
     }
-    return false;
+    return paths;
+}
+
+static bool is_among(const json_t *paths, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) && json_object_get(paths, real);
 }
 
 void file_home_find_orphans(const Suite *suite, json_t *names) {
     Path root = suite->refs;
+    json_t *inputs = inputs_of(suite);
     FTS *walk =
         fts_open((char *[]){root.text, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     for (FTSENT *entry; walk && (entry = fts_read(walk));) {
@@ -165,11 +181,12 @@ void file_home_find_orphans(const Suite *suite, json_t *names) {
         size_t length = strlen(name) - strlen(".png");
         if (entry->fts_info == FTS_F && strlen(name) > strlen(".png") &&
             strcmp(name + length, ".png") == 0 && !json_object_getn(suite->shots, name, length) &&
-            !is_an_input(suite, entry->fts_path))
+            !is_among(inputs, entry->fts_path))
             json_array_append_new(names, json_stringn(name, length));
     }
     if (walk)
         fts_close(walk);
+    json_decref(inputs);
 }
 
 static bool begin(Checking *c) {

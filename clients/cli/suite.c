@@ -96,15 +96,17 @@ static void add_shot(Suite *suite, const Field *entry, json_t *const point[3]) {
 
 /* An entry's own fields win over the defaults, as does its `step` over their `steps`, and so on. */
 static json_t *with_defaults(const Field *own, const Field *defaults) {
-    static const char *const rivals[][2] = {{"step", "steps"},
-                                            {"camera", "cameras"},
-                                            {"backend", "backends"},
-                                            {"eye", "camera"},
-                                            {"eye", "cameras"}};
+    static const char *const rivals[][2] = {
+        {"step", "steps"}, {"camera", "cameras"}, {"backend", "backends"}};
     json_t *merged = defaults->json ? json_deep_copy(defaults->json) : json_object();
     for (size_t i = 0; i < 2 * COUNT_OF(rivals); i++)
         if (field_has(own, rivals[i / 2][i % 2]))
             json_object_del(merged, rivals[i / 2][!(i % 2)]);
+    const char *outranked = field_has(own, "camera") || field_has(own, "cameras") ? "eye target up"
+                            : field_has(own, "eye")                               ? "camera cameras"
+                                                                                  : "";
+    for (char key[16]; next_word(&outranked, key, sizeof key);)
+        json_object_del(merged, key);
     json_t *rules = json_incref(json_object_get(merged, "compare"));
     json_object_update(merged, own->json);
     if (json_object_update(rules, json_object_get(own->json, "compare")) == 0)

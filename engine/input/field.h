@@ -26,7 +26,7 @@ typedef struct Field {
 #define FIELD_MAX_NUMBER 1e9
 
 static inline Field field_root(json_t *json, Reader *reader) {
-    return (Field){.json = json, .reader = reader};
+    return (Field){.json = json_is_null(json) ? NULL : json, .reader = reader};
 }
 
 static inline bool field_ok(const Field *field) {

@@ -43,6 +43,7 @@ typedef struct {
     Suspect *suspects; /* the background, and then by name */
     size_t count;
     Suspect **of_subject[2];
+    bool fog_color_changed; /* on anything; a background that changes with it is taken for fog */
 } Inquiry;
 
 static int by_name(const void *a, const void *b) {
@@ -83,15 +84,17 @@ static bool has_left(const Suspect *was, const Suspect *is, uint32_t old_z, uint
     return old_z != new_z ? old_z > new_z : was->shown[1] < is->shown[0];
 }
 
-static void explain_pixel(const Inquiry *q, const Subject *const subjects[2], size_t pixel, int x,
+static void explain_pixel(Inquiry *q, const Subject *const subjects[2], size_t pixel, int x,
                           int y) {
     const Evidence *before = q->frames[0], *after = q->frames[1];
     Suspect *was = suspect_of(q, 0, subjects[0]), *is = suspect_of(q, 1, subjects[1]);
     uint32_t old_z = before->depth->pixels[pixel], new_z = after->depth->pixels[pixel];
     if (was == is) {
+        bool is_recolored =
+            subjects[0] && subjects[1] && subjects[0]->fog_color != subjects[1]->fog_color;
         bool fog_changed =
-            (uint8_t)(before->tags->pixels[pixel] ^ after->tags->pixels[pixel]) ||
-            (subjects[0] && subjects[1] && subjects[0]->fog_color != subjects[1]->fog_color);
+            is_recolored || (uint8_t)(before->tags->pixels[pixel] ^ after->tags->pixels[pixel]);
+        q->fog_color_changed |= is_recolored;
         charge(is,
                old_z != new_z && is->name ? CAUSE_MOVED
                : fog_changed              ? CAUSE_FOG
@@ -106,7 +109,7 @@ static void explain_pixel(const Inquiry *q, const Subject *const subjects[2], si
     }
 }
 
-static void examine(const Inquiry *q, const Comparison *c) {
+static void examine(Inquiry *q, const Comparison *c) {
     const Subject *subjects[2] = {NULL, NULL};
     size_t count = (size_t)c->width * (size_t)c->height;
     for (size_t pixel = 0; pixel < count; pixel++)
@@ -149,6 +152,10 @@ static int by_importance(const void *first, const void *second) {
 static bool collect(const Inquiry *q, Causes *causes) {
     for (Suspect *s = q->suspects; s < q->suspects + q->count; s++) {
         fold_shading_into_move(s);
+        if (!s->name && q->fog_color_changed && !s->causes[CAUSE_FOG].pixels) {
+            s->causes[CAUSE_FOG] = s->causes[CAUSE_SHADING];
+            s->causes[CAUSE_SHADING] = (Cause){0};
+        }
         for (CauseKind kind = 0; kind < (s->name ? CAUSE_KIND_COUNT : CAUSE_UNCOVERED); kind++)
             if (s->causes[kind].pixels &&
                 !ARRAY_PUSH(*causes,

@@ -28,6 +28,8 @@ typedef struct {
     const Image *a, *b;
     const Image *const *fine;
     const CompareRules *rules;
+    Comparison *comparison;
+    int harmless_gap; /* opaque pixels whose channels are all this close count as the same */
 } Pair;
 
 /* The largest difference of any channel, where 257 is one 8-bit level. */
@@ -51,38 +53,79 @@ static Mark judge(const Pair *p, int x, int y) {
     const CompareRules *rules = p->rules;
     int gap = p->fine || rules->tolerance ? widest_gap(p, x, y) : 1;
     if (gap <= 257 * rules->tolerance)
-        return gap ? MARK_TOLERATED : MARK_SAME;
+        return MARK_SAME;
     if (!rules->perceptual)
         return MARK_DIFFERENT;
     if (!perceptual_differs(p->a, p->b, x, y, rules->threshold))
-        return MARK_TOLERATED;
+        return MARK_SAME;
     bool is_excused = !rules->include_antialiased && (perceptual_is_antialiased(p->a, p->b, x, y) ||
                                                       perceptual_is_antialiased(p->b, p->a, x, y));
     return is_excused ? MARK_ANTIALIASED : MARK_DIFFERENT;
 }
 
+enum { STRETCH = 16, BAND = 32 };
+
+/* The usual case: 8-bit pictures of one size. What a pixel's
+ * largest gap cannot settle is left to `judge`. */
+static void mark_stretch(const Pair *p, int x, int y) {
+    typedef uint8_t Channels __attribute__((vector_size(16)));
+    size_t start = (size_t)y * (size_t)p->a->width + (size_t)x;
+    const uint32_t *a = p->a->pixels + start, *b = p->b->pixels + start;
+    uint8_t *marks = p->comparison->marks + start;
+    if (memcmp(a, b, STRETCH * sizeof *a) == 0)
+        return;
+    uint32_t excess[STRETCH];
+    for (int i = 0; i < STRETCH; i += 4) {
+        Channels first, second;
+        memcpy(&first, a + i, sizeof first);
+        memcpy(&second, b + i, sizeof second);
+        Channels is_less = (Channels)(first < second), gap = ((first - second) ^ is_less) - is_less;
+        Channels over = (Channels)(gap > (uint8_t)p->harmless_gap);
+        memcpy(excess + i, &over, sizeof over);
+    }
+    const bool is_exact = !p->rules->perceptual;
+    for (int i = 0; i < STRETCH; i++) {
+        bool is_settled = is_exact || (!excess[i] && (a[i] & b[i]) >> 24 == 255);
+        Mark mark = !is_settled ? judge(p, x + i, y) : excess[i] ? MARK_DIFFERENT : MARK_SAME;
+        marks[i] = marks[i] == MARK_MASKED ? MARK_MASKED : (uint8_t)mark;
+    }
+}
+
+static void mark_band(void *context, size_t band) {
+    const Pair *p = context;
+    Comparison *c = p->comparison;
+    for (int y = (int)band * BAND; y < min_int(((int)band + 1) * BAND, c->height); y++) {
+        int x = 0;
+        for (; !c->sizes_differ && !p->fine && x + STRETCH <= c->width; x += STRETCH)
+            mark_stretch(p, x, y);
+        for (uint8_t *marks = c->marks + (ptrdiff_t)y * c->width; x < c->width; x++)
+            if (marks[x] != MARK_MASKED)
+                marks[x] = (uint8_t)judge(p, x, y);
+    }
+}
+
+static void count_row(Comparison *c, int y) {
+    const uint8_t *row = c->marks + (ptrdiff_t)y * c->width,
+                  *first = memchr(row, MARK_DIFFERENT, (size_t)c->width);
+    if (!first)
+        return;
+    const uint8_t *last = memrchr(row, MARK_DIFFERENT, (size_t)c->width);
+    rect_add(&c->box, (int)(first - row), y);
+    rect_add(&c->box, (int)(last - row), y);
+    int count = 0;
+    for (; first <= last; first++)
+        count += *first == MARK_DIFFERENT;
+    c->different += count;
+}
+
 void comparison_run(Comparison *c, const Image *a, const Image *b, const Image *const fine[2],
                     const CompareRules *rules) {
-    enum { STRETCH = 32 }; /* pixels that are skipped together when they are equal */
-    const Pair pair = {a, b, fine, rules};
-    for (int y = 0; y < c->height; y++) {
-        size_t row = (size_t)y * (size_t)c->width;
-        for (int start = 0; start < c->width; start += STRETCH) {
-            int end = min_int(start + STRETCH, c->width);
-            if (!c->sizes_differ && !fine &&
-                memcmp(a->pixels + row + start, b->pixels + row + start,
-                       4 * (size_t)(end - start)) == 0)
-                continue;
-            for (int x = start; x < end; x++) {
-                uint8_t *mark = &c->marks[row + (size_t)x];
-                if (*mark != MARK_MASKED &&
-                    (*mark = (uint8_t)judge(&pair, x, y)) == MARK_DIFFERENT) {
-                    c->different++;
-                    rect_add(&c->box, x, y);
-                }
-            }
-        }
-    }
+    int harmless_gap = max_int(rules->tolerance,
+                               rules->perceptual ? perceptual_harmless_gap(rules->threshold) : 0);
+    pool_run(c->pool, (size_t)(c->height + BAND - 1) / BAND, mark_band,
+             &(Pair){a, b, fine, rules, c, harmless_gap});
+    for (int y = 0; y < c->height; y++)
+        count_row(c, y);
 }
 
 bool comparison_passes(const Comparison *c, const CompareRules *rules) {

@@ -4,6 +4,7 @@
 #include "render/image.h"
 #include "render/state.h"
 #include "render/support/memory.h"
+#include "render/support/pool.h"
 
 /* Zeroed, it asks for equal pictures. */
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     double max_share; /* of all pixels; the larger of the two allowances holds */
 } CompareRules;
 
-typedef enum { MARK_SAME, MARK_DIFFERENT, MARK_TOLERATED, MARK_ANTIALIASED, MARK_MASKED } Mark;
+typedef enum { MARK_SAME, MARK_DIFFERENT, MARK_ANTIALIASED, MARK_MASKED } Mark;
 
 /* A Mark for each pixel of a rectangle that holds both pictures. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     bool sizes_differ;
     int64_t different; /* a pixel that only one picture has is different */
     Rect box;          /* round those */
+    Pool *pool;        /* may be set, to share the work */
 } Comparison;
 
 /* Every mark starts as MARK_SAME. False if memory ran out. */
