@@ -1,6 +1,7 @@
 /* /v1/shot and /v1/clip: pictures and buffers. */
 #include "api/shot_request.h"
 #include "engine/input/archive.h"
+#include "engine/own_fields.h"
 #include "render/support/integer.h"
 
 #include <stdio.h>
@@ -108,6 +109,10 @@ static bool fill_bundle(ShotRequest *shot, Bundle *bundle) {
                                      shot->view.height, "objects", objects_json(shot->map),
                                      "warnings", json_deep_copy(map_info(shot->map)->warnings),
                                      "buffers", json_object()));
+    json_t *details = own_description(shot->map);
+    if (json_object_size(details))
+        json_object_set(bundle->description, "details", details);
+    json_decref(details);
     for (BufferKind kind = 0; kind < BUFFER_COUNT; kind++) {
         ShotBuffer buffer;
         if (!read_buffer(shot, kind, &buffer))

@@ -39,6 +39,8 @@ typedef struct {
      * is a string, unless it is plain decimal digits. If the fields pick out a part of the map,
      * with objects and warnings of its own, returns that (see map_create_part); otherwise NULL. */
     Map *(*read_own_fields)(Map *map, const Field *fields, json_t *own);
+    /* An object whose members are added to the map's description, or replace its usual ones. */
+    json_t *(*describe)(const Map *map);
 } MapKind;
 
 struct Map {
@@ -52,13 +54,13 @@ struct Map {
     Map *whole; /* a reference, if this is a part of it */
 };
 
-extern const MapKind draw_kind, scene_kind;
+extern const MapKind draw_kind, room_kind, scene_kind;
 /* Ends with NULL. */
 extern const MapKind *const map_kinds[];
 
 /* An empty map of one step and no size. Failure is reported at the field, and may give NULL. */
 Map *map_create(const MapKind *kind, const Field *field);
-/* Likewise, with the kind, hash, size, steps and warnings of the whole, which it keeps alive. */
+/* Likewise, with the kind, hash, size and steps of the whole, which it keeps alive. */
 Map *map_create_part(Map *whole, const Field *field);
 
 /* The keys that every JSON map may have, which map.c has read. */

@@ -38,7 +38,6 @@ Map *map_create_part(Map *whole, const Field *field) {
     part->info.aspect = whole->info.aspect;
     part->info.steps = whole->info.steps;
     part->info.rate = whole->info.rate;
-    field_allocated(field, json_array_extend(part->info.warnings, whole->info.warnings) == 0);
     return part;
 }
 

@@ -37,3 +37,7 @@ void own_fields_read(Map **map, const Field *fields, View *view) {
         *map = part;
     }
 }
+
+json_t *own_description(const Map *map) {
+    return map->kind->describe ? map->kind->describe(map) : json_object();
+}

@@ -14,3 +14,6 @@ FieldNames own_field_names(void);
 /* Reads them into the view's `own`, which the caller releases, and refuses those of other kinds.
  * Where they pick out a part of the map, the reference is exchanged for one to that part. */
 void own_fields_read(Map **map, const Field *fields, View *view);
+
+/* A new object, with what only this kind has to say in a map's description. */
+json_t *own_description(const Map *map);
