@@ -1,0 +1,117 @@
+// The Draws tab: the frame's draws in order, and the picture as it stands after any of them.
+import { fill, h } from '../lib/dom.js';
+import { clamp, number, plural } from '../lib/format.js';
+import { addShortcuts } from '../lib/keys.js';
+import { COMMON_FIELDS, ask, without } from '../lib/shot.js';
+import { button, iconButton, showValue, slider, swatch } from '../ui/controls.js';
+import { failure, loading } from '../ui/notices.js';
+import { VirtualList } from '../ui/virtual.js';
+
+/** @typedef {import('../lib/types.js').Draw} Draw */
+
+/** @type {Record<string, string>} */
+const SHAPES = { points: 'point', lines: 'line', line_strip: 'line', sprite: 'sprite' };
+/** @type {Record<string, string>} */
+const TERMS = { src: 'Cs', dst: 'Cd', zero: '0', src_alpha: 'As', dst_alpha: 'Ad' };
+
+/** @param {Draw} draw */
+const geometryOf = (draw) => plural(draw.primitives, SHAPES[draw.prim] ?? 'triangle');
+
+/** @param {unknown} value @returns {string} */
+function spell(value) {
+  if (Array.isArray(value)) return value.map(spell).join(', ');
+  return value instanceof Object ? Object.entries(value).map(([key, each]) => `${key} ${spell(each)}`).join(', ') : `${value}`;
+}
+
+/** A draw's state, in the pipeline's order. @param {Record<string, any>} state @returns {[string, import('../lib/dom.js').Child][]} */
+function stagesOf({ gouraud, texture: t, fog, alpha_test: alpha, depth, blend: b, ...rest }) {
+  return [
+    ['Shading', gouraud ? 'Gouraud' : 'flat'],
+    ['Texture', t && `${t.size.join(' × ')}, ${t.filter}, ${spell(t.wrap)}, ${t.function}${t.mip === 'none' ? '' : ', mipmapped'}`],
+    ['Fog', fog && (Array.isArray(fog) ? [swatch(fog), fog.join(' ')] : spell(fog))],
+    ['Alpha test', alpha && `${alpha.test} ${alpha.ref}, else ${alpha.fail}`],
+    ['Depth', depth && `${depth.test}, ${depth.write ? 'writes' : 'does not write'} Z`],
+    ['Blend', b && `(${TERMS[b.a]} − ${TERMS[b.b]}) × ${TERMS[b.c] ?? `${b.fix}/128`} + ${TERMS[b.d]}`],
+    ...Object.entries(rest).map(([key, value]) => /** @type {[string, string]} */ ([key, spell(value)])),
+  ];
+}
+
+/** @param {import('./session.js').Session} session */
+export function drawsPanel(session) {
+  const { page } = session;
+  /** @type {import('../lib/types.js').Draws | null} */
+  let outline = null;
+  const shownCount = () => Math.min(page.get('upto') ? Number(page.get('upto')) : Infinity, outline?.count ?? 0);
+  /** @param {number} count */
+  const stopAt = (count) => outline && page.set({ upto: clamp(count, 0, outline.count), tab: 'draws' }, 'upto');
+  /** From the whole picture, going on starts at the first draw. @param {number} direction */
+  const stepBy = (direction) => (outline ? stopAt(!page.get('upto') && direction > 0 ? 1 : shownCount() + direction) : page.set({ tab: 'draws' }));
+
+  /** @param {Element} row @param {Draw} _draw @param {number} index */
+  function markRow(row, _draw, index) {
+    row.ariaCurrent = page.get('upto') && index === shownCount() - 1 ? 'true' : null;
+    row.classList.toggle('later', index >= shownCount());
+    return row;
+  }
+
+  /** @type {VirtualList<Draw>} */
+  const list = new VirtualList({
+    label: 'Draws',
+    height: () => 30,
+    render(draw, _signal, index) {
+      const row = h('button', { type: 'button', class: 'draw', 'data-key': index, onclick: () => stopAt(index + 1) },
+        h('span', 'ordinal', index + 1), h('span', 'name', draw.name ?? draw.prim),
+        draw.off_screen && h('span', 'tag', 'off screen'), h('span', 'muted', geometryOf(draw)));
+      markRow(row, draw, index);
+      return row;
+    },
+  }, page.signal);
+  const scrubber = slider('Scrub the draws', stopAt);
+  const [tally, details, state] = [h('strong'), h('div', 'details'), h('div', '', loading('the draws'))];
+  const all = button('Show all', () => page.set({ upto: null }), { kind: 'quiet small' });
+
+  function show() {
+    if (!outline) return;
+    const draw = page.get('upto') ? outline.draws[shownCount() - 1] : undefined;
+    scrubber.max = `${outline.count}`;
+    showValue(scrubber, shownCount());
+    tally.textContent = page.get('upto') ? `${number(shownCount())} of ${plural(outline.count, 'draw')}` : plural(outline.count, 'draw');
+    all.hidden = !page.get('upto');
+    list.forEachCell(markRow);
+    const layer = Object.entries(outline.layers).find(([, priority]) => priority === draw?.layer)?.[0];
+    fill(details, draw
+      ? [h('h2', '', draw.name ?? draw.prim), h('dl', 'pairs',
+        [['Geometry', `${geometryOf(draw)}, layer ${layer ?? draw.layer}`], ...stagesOf(outline.states[draw.state])]
+          .flatMap(([label, value]) => [h('dt', '', label), h('dd', value ? '' : 'muted', value || 'off')]))]
+      : h('p', 'muted', outline.count ? 'Choose a draw to see its state, and the picture as it stood then.' : 'This step draws nothing.'));
+    if (draw) list.reveal(shownCount() - 1);
+    session.drawBox = draw && !draw.off_screen ? draw.box : null;
+    session.emit('marks');
+  }
+
+  // A field of the kind's own may pick a part of the map, whose objects come with its draws.
+  const isWanted = () => page.get('tab') === 'draws' || session.contents !== session.map || without(session.fields, ...COMMON_FIELDS).size > 0;
+  session.whenSettled(() => (isWanted() ? without(session.fields, 'upto', 'buffer') : null), async (fields, signal) => {
+    /** @type {import('../lib/types.js').Draws} */
+    const reply = (outline = await (await ask('draws', fields, {}, signal)).json());
+    const contents = without(fields, ...COMMON_FIELDS).size > 0 ? reply : session.map;
+    if (contents !== session.contents) {
+      session.contents = contents;
+      session.emit('contents');
+    }
+    fill(state);
+    list.setItems(reply.draws);
+    show();
+  }, (error, retry) => {
+    list.setItems([]);
+    fill(state, failure('Could not list the draws', error, retry));
+  });
+  page.onChange(show, ['upto', 'tab']);
+  all.hidden = true;
+  addShortcuts('Steps', [{ keys: ['[', ']'], does: 'One draw back, on', run: (index) => stepBy(index || -1), repeats: true }], page.signal);
+
+  return h('div', 'draws',
+    h('div', 'group', h('header', '', tally, all), h('div', 'row',
+      iconButton('left', 'Previous draw', () => stepBy(-1), { key: '[' }), scrubber, iconButton('right', 'Next draw', () => stepBy(1), { key: ']' }))),
+    h('div', 'scroller', state, list.element), details);
+}

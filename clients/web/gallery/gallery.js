@@ -1,0 +1,120 @@
+// The front page: maps, and the references of one project's branch.
+import { get, post } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { byName, matcher, number, plural } from '../lib/format.js';
+import { newestOnly, poll } from '../lib/pacing.js';
+import { href } from '../lib/router.js';
+import { button, searchBox } from '../ui/controls.js';
+import { confirmed } from '../ui/dialog.js';
+import { firstRun } from '../ui/first-run.js';
+import { failure, loading, notice, toast, toastError } from '../ui/notices.js';
+import { MAIN, scopePicker } from '../ui/scope.js';
+import { VirtualList } from '../ui/virtual.js';
+import { CARD_LAYOUT, mapCard, referenceCard } from './cards.js';
+import { ACCEPTED, chooseFiles, library } from './uploads.js';
+
+/** @typedef {import('../lib/router.js').Page} Page */
+/** @typedef {import('../lib/types.js').MapEntry} MapEntry */
+/** @typedef {import('../lib/types.js').Revision} Revision */
+
+/** More would push the references far down the page. */
+const MAPS_AT_FIRST = 20;
+const SOURCES = ['upload', 'bundled', 'folder'];
+
+/** @param {Page} page @param {string} what */
+const noMatch = (page, what) => h('p', 'none', `No ${what} match “${page.get('q')}”. `, h('a', { href: page.href({ q: null }) }, 'Clear the search'));
+
+/** @param {Page} page @param {MapEntry[]} maps */
+function mapSection(page, maps) {
+  const { signal } = page;
+  const list = new VirtualList({ ...CARD_LAYOUT, label: 'Maps', render: mapCard }, signal);
+  const [count, footer] = [h('span', 'count'), h('div', 'more')];
+
+  function show() {
+    const matches = matcher(page.get('q'));
+    const found = maps.filter(({ name }) => matches(name)).sort((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
+    const shown = page.get('maps') === 'all' ? found : found.slice(0, MAPS_AT_FIRST);
+    count.textContent = number(found.length);
+    fill(footer, found.length === 0 && noMatch(page, 'maps'),
+      shown.length < found.length && button(`Show all ${number(found.length)} maps`, () => page.set({ maps: 'all' })));
+    list.setItems(shown);
+  }
+
+  page.watch(show, ['q', 'maps']);
+  library.addEventListener('change', newestOnly(async (stale) => {
+    ({ maps } = await get('v1/maps', {}, stale));
+    show();
+  }, { signal, onError: toastError }), { signal });
+  return h('section', '',
+    h('header', 'section-head', h('h2', '', 'Maps', count), h('span', 'muted wide-only', 'Drop a file anywhere to upload it')),
+    list.element, footer);
+}
+
+/** @param {Page} page @param {import('../lib/types.js').Project[]} projects */
+async function referenceSection(page, projects) {
+  const { signal } = page;
+  const picker = scopePicker(page, projects);
+  const scope = () => ({ project: picker.project(), branch: picker.branch() });
+  /** @type {VirtualList<Revision>} */
+  const list = new VirtualList({ ...CARD_LAYOUT, label: 'References', render: (item, gone) => referenceCard(item, scope(), gone) }, signal);
+  const [count, actions, footer] = [h('span', 'count'), h('div', 'row'), h('div', 'more')];
+  /** @type {Revision[] | null} */
+  let references = null;
+
+  async function promote() {
+    const { names } = await post('v1/promote', { ...scope(), dry_run: true });
+    if (!await confirmed(`Promote ${scope().branch} to ${MAIN}?`,
+      `${plural(names.length, 'reference')} will change on ${MAIN}, and on every branch that falls back to it.`, 'Promote')) return;
+    await post('v1/promote', { ...scope(), names });
+    toast(`Promoted ${plural(names.length, 'reference')} to ${MAIN}`);
+    reload();
+  }
+
+  function show() {
+    const matches = matcher(page.get('q'));
+    const found = references?.filter(({ name }) => matches(name)) ?? [];
+    count.textContent = references && number(found.length);
+    fill(actions, references?.some(({ branch }) => branch !== MAIN) &&
+      button(`Promote to ${MAIN}`, () => promote().catch(toastError), { icon: 'branch' }));
+    if (!references) fill(footer, loading('references'));
+    else if (references.length) fill(footer, found.length === 0 && noMatch(page, 'references'));
+    else fill(footer, notice('image', 'No references on this branch yet', 'Approve the new shots of a run, and they appear here.',
+      button('Review its runs', href('runs', scope()), { kind: 'primary' })));
+    list.setItems(found);
+  }
+
+  async function load(/** @type {AbortSignal} */ stale) {
+    references = null;
+    show();
+    /** @type {{references: Revision[]}} */
+    const reply = await get('v1/references', scope(), stale);
+    references = reply.references.sort((a, b) => byName(a.name, b.name));
+    show();
+  }
+
+  /** @param {unknown} error */
+  const onError = (error) => fill(footer, failure('Could not load the references', error, reload));
+  const reload = newestOnly(load, { signal, onError });
+  await load(signal).catch(onError);
+  page.onChange(reload, ['project', 'branch']);
+  page.onChange(show, ['q']);
+  return h('section', '', h('header', 'section-head', h('h2', '', 'References', count), actions, picker.element), list.element, footer);
+}
+
+/** @param {Page} page */
+export async function gallery(page) {
+  page.setTitle('Gallery');
+  const [{ maps }, { projects }] = await Promise.all([get('v1/maps', {}, page.signal), get('v1/projects', {}, page.signal)]);
+  const references = projects.length ? await referenceSection(page, projects) : firstRun();
+  if (!projects.length) {
+    poll(async () => {
+      const reply = references.isConnected && await get('v1/projects', {}, page.signal);
+      if (reply && reply.projects.length) references.replaceWith(await referenceSection(page, reply.projects));
+    }, 3000, page.signal);
+  }
+  return h('div', 'page',
+    h('header', 'page-head', h('h1', '', 'Gallery'),
+      searchBox('Search maps and references', page.bind('q', { gesture: 'search' }), page.signal),
+      button('Upload', chooseFiles, { icon: 'upload', kind: 'primary', hint: ACCEPTED })),
+    mapSection(page, maps), references);
+}

@@ -1,0 +1,92 @@
+// A shot's fields, held as a query, and the other forms that they take.
+//
+// Fields that are not known here belong to some kind of map, and are passed on untouched. One whose
+// value is an object or a list is held as JSON text, and travels in a body.
+import { queryString, request, serverUrl } from './api.js';
+import { shellWord, shortened } from './format.js';
+
+const TEXTS = ['map', 'camera', 'animation', 'backend', 'buffer', 'format'];
+const VECTORS = ['eye', 'target', 'up'];
+const LISTS = ['off', 'hide'];
+export const COMMON_FIELDS = [...TEXTS, ...VECTORS, ...LISTS, 'step', 'upto', 'fov', 'width', 'height', 'aspect'];
+
+/** Past this, a list of hidden objects would not fit in a request's first line. */
+const LONGEST_QUERY = 4000;
+
+/** @param {URLSearchParams} fields @param {...string} keys */
+export function without(fields, ...keys) {
+  return new URLSearchParams([...fields].filter(([key]) => !keys.includes(key)));
+}
+
+/** @param {URLSearchParams} fields @param {string} key @returns {unknown} */
+function valueOf(fields, key) {
+  const text = fields.get(key) ?? '';
+  if (TEXTS.includes(key)) return text;
+  if (VECTORS.includes(key)) return text.split(',').map(Number);
+  if (LISTS.includes(key)) return fields.getAll(key).flatMap((item) => (key === 'off' ? item.split(',') : item));
+  try {
+    return /^([[{]|[\d.]+$)/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+/** @param {URLSearchParams} fields */
+const asObject = (fields) => Object.fromEntries([...fields.keys()].map((key) => [key, valueOf(fields, key)]));
+
+/** @param {string} route @param {URLSearchParams} fields */
+function asRequest(route, fields) {
+  const isLong = `${fields}`.length > LONGEST_QUERY;
+  const inBody = [...fields.keys()].filter((key) =>
+    (COMMON_FIELDS.includes(key) ? key === 'hide' && isLong : typeof valueOf(fields, key) === 'object'));
+  const body = inBody.length ? Object.fromEntries(inBody.map((key) => [key, valueOf(fields, key)])) : undefined;
+  return { path: `v1/${route}${queryString(without(fields, ...inBody))}`, body };
+}
+
+/** @param {'shot' | 'view' | 'draws' | 'drawlist' | 'pixel'} route @param {URLSearchParams} fields
+ * @param {Record<string, string>} more @param {AbortSignal} signal */
+export function ask(route, fields, more, signal) {
+  const { path, body } = asRequest(route, new URLSearchParams([...fields, ...Object.entries(more)]));
+  return request(path, { body, signal });
+}
+
+/** A name for the shot that is safe in a file system. @param {URLSearchParams} fields */
+export function shotName(fields) {
+  const map = shortened(fields.get('map') ?? '').replace(/\.\w+$/, '');
+  const own = [...without(fields, ...COMMON_FIELDS).values()];
+  return [map, ...own, fields.get('camera'), fields.get('step'), fields.get('buffer')].filter(Boolean).join('-')
+    .replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'shot';
+}
+
+/** @param {URLSearchParams} fields */
+export function curlLine(fields) {
+  const { path, body } = asRequest('shot', fields);
+  const words = ['curl', '-o', `${shotName(fields)}.png`, `${serverUrl()}/${path}`, ...(body ? ['-d', JSON.stringify(body)] : [])];
+  return words.map(shellWord).join(' ');
+}
+
+/** @param {URLSearchParams} fields */
+export function suiteEntry(fields) {
+  const shot = without(fields, 'buffer');
+  const members = Object.entries({ name: shotName(shot), ...asObject(shot) });
+  return `{${members.map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(', ')}}`;
+}
+
+/** Replies round an aspect, and 1.33333333333 is not quite the 4:3 that was drawn. @param {number} aspect */
+export function asRatio(aspect) {
+  for (let down = 1; down <= 4096; down++)
+    if (Math.abs(Math.round(aspect * down) / down - aspect) < 1e-10 * aspect) return `${Math.round(aspect * down)}:${down}`;
+  return `${aspect}`;
+}
+
+/** The fields that ask for a recorded shot again. @param {import('./types.js').ShotRequest} recorded */
+export function fieldsOf({ camera, ...recorded }) {
+  const fields = new URLSearchParams();
+  const flat = { ...recorded, ...(typeof camera === 'object' ? camera : { camera }), aspect: asRatio(recorded.aspect) };
+  for (const [key, value] of Object.entries(flat)) {
+    if (value === undefined || (key === 'step' && value === 0) || (key === 'up' && `${value}` === '0,0,0')) continue;
+    if (key === 'hide' && Array.isArray(value)) for (const name of value) fields.append(key, name);
+    else fields.set(key, typeof value === 'object' && !COMMON_FIELDS.includes(key) ? JSON.stringify(value) : `${value}`);
+  }
+  return fields;
+}

@@ -1,0 +1,67 @@
+// The shapes of the API's replies. /openapi.json is the authority.
+
+/** @typedef {[number, number, number]} Vector */
+/** @typedef {[x: number, y: number, width: number, height: number]} Box */
+/** @typedef {{eye: Vector, target: Vector, up: Vector, fov: number}} Camera */
+/** @typedef {{id: number, name: string}} MapObject */
+/** @typedef {{name: string, source: 'bundled' | 'folder' | 'upload', kind?: string, hash?: string}} MapEntry */
+/** @typedef {{objects: MapObject[], layers: Record<string, number>, warnings: string[]}} Contents */
+
+/**
+ * @typedef {Required<MapEntry> & Contents & {width: number, height: number, steps: number, rate: number,
+ *   cameras: string[], animations: string[]}} MapInfo
+ */
+
+/** @typedef {{width: number, height: number, aspect: number} & Record<string, unknown>} ShotRequest */
+/** @typedef {{request: ShotRequest, camera: Camera | null}} ResolvedView */
+/** @typedef {{request: ShotRequest, objects: MapObject[]}} BufferFile */
+
+/**
+ * @typedef {{name: string | null, id: number, layer: number, prim: string, primitives: number,
+ *   off_screen: boolean, box: Box | null, state: number}} Draw
+ * @typedef {Contents & {count: number, draws: Draw[], states: Record<string, any>[]}} Draws
+ */
+
+/**
+ * @typedef {{draw: number, name: string | null, result: string, interpolated: {color: number[]},
+ *   texture?: {u: number, v: number, texel?: number[]}, shaded: number[], fogged: number[], z: number,
+ *   fog: number, passed_alpha: boolean, wrote_z: boolean, before: {color: number[], z: number},
+ *   color: number[]}} Fragment
+ * @typedef {{x: number, y: number, clear: number[], color: number[], depth: number, fog: number, id: number,
+ *   fragments: Fragment[]}} Pixel
+ */
+
+/** @typedef {'passed' | 'changed' | 'new' | 'orphaned' | 'error'} Status */
+/** @typedef {'approved' | 'rejected'} Review */
+/** @typedef {Record<Status | Review | 'pending', number>} Counts */
+/** @typedef {{object: string | null, change: string, pixels: number, box: Box}} Cause */
+/** @typedef {{masks?: (string | Box)[]} & Record<string, unknown>} Rules */
+
+/**
+ * @typedef {{name: string, status: Status, summary: string, review: Review | null, reviewable: boolean,
+ *   different?: number, box?: Box, causes?: Cause[], compare: Rules | null, request?: ShotRequest,
+ *   images: Record<'color' | 'buffers' | 'reference' | 'reference_buffers' | 'difference', string | null>}} Result
+ * @typedef {{id: number, project: string, branch: string, commit: string | null, started: string,
+ *   finished: string | null}} RunHead
+ * @typedef {RunHead & {counts: Counts}} Run
+ * @typedef {Run & {results: Result[]}} RunWithResults
+ */
+
+/**
+ * @typedef {{id: number, branch: string, name: string, action: 'approve' | 'remove' | 'undo' | 'promote' | 'settings',
+ *   run: number | null, commit: string | null, made: string, color: string | null, buffers: string | null,
+ *   compare: Rules | null, origin: number}} Revision
+ * @typedef {{run: number, branch: string, started: string, status: Status, review: Review | null,
+ *   summary: string}} Outcome
+ * @typedef {{revisions: Revision[], results: Outcome[]}} ShotHistory
+ */
+
+/** @typedef {{name: string, branches: string[]}} Project */
+
+/**
+ * @typedef {{name: string, statuses: Record<number, Status>, reviews: Record<number, Review>,
+ *   changes: number[]}} GridRow
+ * @typedef {{runs: RunHead[], shots: GridRow[]}} Grid
+ */
+
+export {};
