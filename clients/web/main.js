@@ -1,8 +1,7 @@
 // The frame round every view, and which view an address means.
 import { explorer } from './explorer/explorer.js';
 import { gallery } from './gallery/gallery.js';
-import { acceptDrops } from './gallery/uploads.js';
-import { isAbort } from './lib/api.js';
+import { acceptDrops, library } from './gallery/uploads.js';
 import { fill, h } from './lib/dom.js';
 import { addShortcuts } from './lib/keys.js';
 import { Page, currentAddress, href } from './lib/router.js';
@@ -58,14 +57,16 @@ async function open() {
     dispatchEvent(new Event('resize')); // so that virtual lists take up their room before the scroll is restored
     main.scrollTop = scrolls.get(opened.href()) ?? 0;
   } catch (error) {
-    if (!isAbort(error) && !opened.signal.aborted) fill(main, failure(`Could not load ${route.what}`, error, open));
+    if (opened.signal.aborted) return;
+    opened.leave();
+    fill(main, failure(`Could not load ${route.what}`, error, open));
   }
 }
 
 function follow() {
   const { path, params } = currentAddress();
   const subject = ROUTES.find((each) => each.path.test(path))?.subject ?? [];
-  if (page?.path === path && subject.every((key) => params.get(key) === page?.params.get(key))) page.arrive(params);
+  if (page?.path === path && !page.signal.aborted && subject.every((key) => params.get(key) === page?.params.get(key))) page.arrive(params);
   else open();
 }
 
@@ -86,5 +87,9 @@ document.body.append(
   main, tray);
 addShortcuts('Everywhere', [{ keys: ['?'], does: 'This sheet', run: showShortcuts }]);
 acceptDrops();
+// Dropping a new version of the map that is being explored shows it from the same view.
+library.addEventListener('change', (event) => {
+  if (page?.path === 'explore' && event instanceof CustomEvent && event.detail === page.get('map')) open();
+});
 addEventListener('popstate', follow);
 open();

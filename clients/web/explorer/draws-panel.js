@@ -2,7 +2,7 @@
 import { fill, h } from '../lib/dom.js';
 import { clamp, number, plural } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
-import { COMMON_FIELDS, ask, without } from '../lib/shot.js';
+import { ask, without } from '../lib/shot.js';
 import { button, iconButton, showValue, slider, swatch } from '../ui/controls.js';
 import { failure, loading } from '../ui/notices.js';
 import { VirtualList } from '../ui/virtual.js';
@@ -41,6 +41,9 @@ export function drawsPanel(session) {
   const { page } = session;
   /** @type {import('../lib/types.js').Draws | null} */
   let outline = null;
+  /** The fields that the outline is for. */
+  let outlined = '';
+  const listFields = () => without(session.fields, 'upto', 'buffer');
   const shownCount = () => Math.min(page.get('upto') ? Number(page.get('upto')) : Infinity, outline?.count ?? 0);
   /** @param {number} count */
   const stopAt = (count) => outline && page.set({ upto: clamp(count, 0, outline.count), tab: 'draws' }, 'upto');
@@ -71,17 +74,22 @@ export function drawsPanel(session) {
   const all = button('Show all', () => page.set({ upto: null }), { kind: 'quiet small' });
 
   function show() {
-    if (!outline) return;
+    const isStale = outlined !== `${listFields()}`;
+    list.element.ariaBusy = details.ariaBusy = `${isStale}`;
+    if (isStale) session.drawBox = null;
+    if (!outline || isStale) return;
     const draw = page.get('upto') ? outline.draws[shownCount() - 1] : undefined;
     scrubber.max = `${outline.count}`;
     showValue(scrubber, shownCount());
     tally.textContent = page.get('upto') ? `${number(shownCount())} of ${plural(outline.count, 'draw')}` : plural(outline.count, 'draw');
     all.hidden = !page.get('upto');
     list.forEachCell(markRow);
-    const layer = Object.entries(outline.layers).find(([, priority]) => priority === draw?.layer)?.[0];
+    // A draw records only its layer's priority, which several layers may share.
+    const layers = Object.entries(outline.layers).filter(([, priority]) => priority === draw?.layer).map(([name]) => name);
     fill(details, draw
       ? [h('h2', '', draw.name ?? draw.prim), h('dl', 'pairs',
-        [['Geometry', `${geometryOf(draw)}, layer ${layer ?? draw.layer}`], ...stagesOf(outline.states[draw.state])]
+        [['Geometry', geometryOf(draw)], ['Layer', `${draw.layer}${layers.length ? `, ${layers.join(' or ')}` : ''}`],
+          ...stagesOf(outline.states[draw.state])]
           .flatMap(([label, value]) => [h('dt', '', label), h('dd', value ? '' : 'muted', value || 'off')]))]
       : h('p', 'muted', outline.count ? 'Choose a draw to see its state, and the picture as it stood then.' : 'This step draws nothing.'));
     if (draw) list.reveal(shownCount() - 1);
@@ -89,16 +97,15 @@ export function drawsPanel(session) {
     session.emit('marks');
   }
 
-  // A field of the kind's own may pick a part of the map, whose objects come with its draws.
-  const isWanted = () => page.get('tab') === 'draws' || session.contents !== session.map || without(session.fields, ...COMMON_FIELDS).size > 0;
-  session.whenSettled(() => (isWanted() ? without(session.fields, 'upto', 'buffer') : null), async (fields, signal) => {
+  const isWanted = () => page.get('tab') === 'draws' || session.isInParts;
+  session.whenSettled(() => (isWanted() ? listFields() : null), async (fields, signal) => {
     /** @type {import('../lib/types.js').Draws} */
     const reply = (outline = await (await ask('draws', fields, {}, signal)).json());
-    const contents = without(fields, ...COMMON_FIELDS).size > 0 ? reply : session.map;
-    if (contents !== session.contents) {
-      session.contents = contents;
+    if (session.isInParts) {
+      session.contents = reply;
       session.emit('contents');
     }
+    outlined = `${fields}`;
     fill(state);
     list.setItems(reply.draws);
     show();
@@ -106,7 +113,7 @@ export function drawsPanel(session) {
     list.setItems([]);
     fill(state, failure('Could not list the draws', error, retry));
   });
-  page.onChange(show, ['upto', 'tab']);
+  page.onChange(show);
   all.hidden = true;
   addShortcuts('Steps', [{ keys: ['[', ']'], does: 'One draw back, on', run: (index) => stepBy(index || -1), repeats: true }], page.signal);
 

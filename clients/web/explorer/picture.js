@@ -14,7 +14,7 @@ import { readout } from './readout.js';
 
 const RADIANS_A_PIXEL = 0.005;
 const PIXELS_AN_ARROW = 16;
-const [PICK_COLOR, DRAW_COLOR] = ['#fff', '#ffd23f'];
+const [PICK_COLOR, DRAW_COLOR] = ['#fff', '#4df3ff'];
 
 /** The address is ahead of the frame while a drag goes on. @param {Session} session @returns {Camera | null} */
 function currentCamera({ page, frame }) {
@@ -87,7 +87,7 @@ export function picture(session) {
   const cover = h('div', 'cover', loading('the picture'));
   const reset = button('Reset the view', href('explore', { map: map.name }));
   session.addEventListener('frame', () =>
-    fill(cover, session.error !== null && failure('This view cannot be drawn', session.error, session.redraw, session.fields.size > 1 && reset)));
+    fill(cover, session.error !== null && failure('This view cannot be drawn', session.error, session.redraw, page.params.size > 1 && reset)));
   session.addEventListener('busy', () => (stage.element.ariaBusy = `${session.isBusy}`));
   stage.element.ariaBusy = 'true';
   tool.watch(() => (stage.element.dataset.tool = tool.get()));

@@ -2,7 +2,7 @@
 import { fill, h } from '../lib/dom.js';
 import { number, plural } from '../lib/format.js';
 import { ask, without } from '../lib/shot.js';
-import { button, swatch } from '../ui/controls.js';
+import { button, group, swatch } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
 import { failure, loading, notice } from '../ui/notices.js';
 
@@ -44,13 +44,13 @@ function fragmentItem(f, isOpen, page) {
 }
 
 /** @param {import('../lib/types.js').Pixel} pixel @param {import('./session.js').Session} session */
-function history({ x, y, clear, color, depth, fog, id, fragments }, { page, contents }) {
-  const owner = contents.objects.find((object) => object.id === id)?.name;
-  const decisive = fragments.findLast((f) => f.result === 'written' && f.name === owner) ?? fragments.findLast((f) => f.result === 'written');
+function history({ x, y, clear, color, depth, fog, id, fragments }, { page }) {
+  const owner = id ? fragments.findLast((f) => f.id === id)?.name : null;
+  const decisive = fragments.findLast((f) => f.result === 'written' && f.id === id) ?? fragments.findLast((f) => f.result === 'written');
   return [
-    h('section', 'group', h('header', '', h('h2', 'plain', `Pixel ${x}, ${y}`)),
+    group(h('h2', 'plain', `Pixel ${x}, ${y}`),
       table([['Colour', colorOf(color)], ['Z', number(depth)], ['F', `${fog}`], ['Object', owner ?? 'none']])),
-    h('section', 'group', h('header', '', h('h2', '', plural(fragments.length, 'fragment'))),
+    group(h('h2', '', plural(fragments.length, 'fragment')),
       h('ol', { class: 'fragments', 'aria-label': 'Fragments' },
         h('li', 'cleared', swatch(clear), h('span', 'name', 'Cleared'), h('span', 'muted', clear.join(' '))),
         fragments.length > MOST_SHOWN && h('li', 'cleared muted', `${number(fragments.length - MOST_SHOWN)} more; stop at an earlier draw to see them`),

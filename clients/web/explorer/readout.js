@@ -66,8 +66,7 @@ export function readout(session) {
     held = { fields: '', error };
     show();
   });
-  session.addEventListener('frame', show);
-  session.addEventListener('settle', show);
+  for (const type of ['frame', 'settle', 'contents']) session.addEventListener(type, show);
   session.page.onChange(show, ['pixel', 'tab']);
 
   /** @param {{x: number, y: number} | null} pixel */

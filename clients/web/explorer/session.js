@@ -1,11 +1,12 @@
 // What the explorer's parts share: the shot that the address asks for, and the frame last drawn.
+import { neededFields } from '../lib/kinds.js';
 import { newestOnly } from '../lib/pacing.js';
 import { pictureOf } from '../lib/pictures.js';
 import { ask, without } from '../lib/shot.js';
 import { Viewport } from '../ui/viewport.js';
 
 /** The explorer's own keys in the address. Every other is a field of the shot. */
-export const OWN_KEYS = ['tab', 'pixel'];
+const OWN_KEYS = ['tab', 'pixel'];
 
 /** How long the view must rest before anything but its picture is fetched. */
 const SETTLE_MS = 120;
@@ -20,7 +21,7 @@ const PATIENCE_MS = 1500;
  */
 
 /** Fires `frame` when a frame has come or failed, `settle` when the view has come to rest, and
- * `contents` and `marks` when those have changed. */
+ * `busy`, `contents` and `marks` when those have changed. */
 export class Session extends EventTarget {
   viewport = new Viewport();
   /** @type {Frame | null} */
@@ -38,8 +39,10 @@ export class Session extends EventTarget {
     super();
     this.page = page;
     this.map = map;
-    /** Those of the part of the map that is shown, such as one room of many. @type {import('../lib/types.js').Contents} */
-    this.contents = map;
+    /** A map with rooms shows one at a time, whose contents come with its draws. */
+    this.isInParts = map.kind === 'room';
+    /** @type {import('../lib/types.js').Contents} */
+    this.contents = this.isInParts ? { ...map, objects: [] } : map;
     const draw = newestOnly((signal) => this.#draw(signal), {
       signal: page.signal, patience: PATIENCE_MS, onError: (error) => this.#finish(error),
     });
@@ -57,7 +60,9 @@ export class Session extends EventTarget {
   }
 
   get fields() {
-    return without(this.page.params, ...OWN_KEYS, 'format');
+    const fields = without(this.page.params, ...OWN_KEYS, 'format');
+    for (const [key, value] of Object.entries(neededFields(this.map))) if (!fields.has(key)) fields.set(key, value);
+    return fields;
   }
 
   get step() {

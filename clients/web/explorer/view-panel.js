@@ -1,80 +1,16 @@
-// The View tab: the camera, and what is left out of the picture.
-import { get } from '../lib/api.js';
+// The View tab, and the part of it that leaves effects, layers and objects out of the picture.
 import { fill, h } from '../lib/dom.js';
 import { capital, matcher, number, plural } from '../lib/format.js';
+import { KINDS } from '../lib/kinds.js';
 import { localBinding } from '../lib/router.js';
-import { COMMON_FIELDS, without } from '../lib/shot.js';
-import { button, named, searchBox, select, showValue, textBox } from '../ui/controls.js';
+import { button, group, searchBox } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
 import { VirtualList } from '../ui/virtual.js';
-import { cameraFields } from './orbit.js';
+import { cameraGroup, frameGroup, kindGroup } from './fields.js';
 
 /** @typedef {import('./session.js').Session} Session */
-/** @typedef {import('../lib/dom.js').Child} Child */
 
-const EFFECTS = ['fog', 'shades', 'feedback', 'noise', 'fade'];
-const FREE = 'Free camera';
 const OBJECTS_WITHOUT_SEARCH = 16;
-
-/** @param {Child} heading @param {...Child} content */
-const group = (heading, ...content) => h('section', 'group', h('header', '', heading), ...content);
-
-/** @param {string} label @param {HTMLElement} control */
-const field = (label, control) => h('label', 'field', h('span', '', label), control);
-
-/** @param {Session} session */
-function cameraGroup(session) {
-  const { page, map } = session;
-  const spelt = () => (session.frame?.camera ? cameraFields(session.frame.camera) : {});
-  const chooser = select('Camera', named(map.cameras), {
-    get: () => (page.get('eye') ? FREE : page.get('camera') || map.cameras[0]),
-    set: (name) => page.set({ camera: name === map.cameras[0] ? null : name, eye: null, target: null, up: null, fov: null }),
-    watch: (callback) => page.watch(callback, ['camera', 'eye']),
-  });
-  const boxes = /** @type {const} */ ([['eye', 'Eye'], ['target', 'Target'], ['fov', 'Angle']]).map(([key, label]) => {
-    const box = textBox(label, (text) =>
-      page.set(key === 'fov' ? { fov: text } : { camera: null, ...spelt(), [key]: text.split(/[\s,]+/).join() }), { class: 'mono' });
-    session.addEventListener('frame', () => {
-      if (session.frame?.camera && !session.error) showValue(box, cameraFields(session.frame.camera)[key].replaceAll(',', ', '));
-    });
-    return field(label, box);
-  });
-  return group(h('h2', '', 'Camera'), field('Camera', chooser), boxes,
-    map.animations.length > 0 &&
-      field('Animation', select('Animation', [{ value: '', label: "The map's own" }, ...named(map.animations)], page.bind('animation'))));
-}
-
-/** The size, and the fields that only some kinds of map take. @param {Session} session */
-function frameGroup(session) {
-  const { page, map } = session;
-  /** @param {string} key @param {string} [placeholder] */
-  const boxFor = (key, placeholder) => textBox(capital(key), (text) => page.set({ [key]: text }), { class: 'mono', placeholder, name: key, 'data-key': key });
-  const others = h('div', 'fields');
-  const element = group(h('h2', '', 'Frame'), others,
-    h('div', 'field', h('span', '', 'Size'), h('div', 'row', boxFor('width', `${map.width}`), '×', boxFor('height', `${map.height}`))),
-    field('Aspect', boxFor('aspect', 'auto')));
-  /** @type {string[]} */
-  let offered = [];
-
-  function show() {
-    const keys = [...new Set([...offered, ...without(session.fields, ...COMMON_FIELDS).keys()])];
-    if (others.dataset.keys !== `${keys}`) fill(others, keys.map((key) => field(capital(key), boxFor(key))));
-    others.dataset.keys = `${keys}`;
-    for (const box of element.querySelectorAll('input')) showValue(box, page.get(box.name));
-  }
-
-  page.watch(show);
-  // Scenes and draw lists have no fields of their own. For other kinds, the daemon says what there is.
-  if (!['scene', 'draw'].includes(map.kind)) {
-    get('openapi.json', {}, page.signal).then(({ paths }) => {
-      /** @type {{name?: string, $ref?: string}[]} */
-      const parameters = paths['/v1/shot'].get.parameters;
-      offered = parameters.map(({ name, $ref = '' }) => name ?? $ref.replace(/.*\//, '')).filter((name) => !COMMON_FIELDS.includes(name));
-      show();
-    }, () => {}); // The picture's own request will say what is wrong.
-  }
-  return element;
-}
 
 /** The names in `off` or `hide`, and checkboxes that are ticked for those not among them.
  * @param {Session} session @param {'off' | 'hide'} key */
@@ -109,10 +45,10 @@ function omissions(session, key) {
 /** @param {Session} session */
 function effectGroup(session) {
   const off = omissions(session, 'off');
-  const effects = session.map.kind === 'scene' ? EFFECTS : ['fog'];
+  const effects = KINDS[session.map.kind]?.effects ?? [];
   const element = group(h('h2', '', 'Effects'), h('div', 'chips', effects.map((name) => off.checkbox(name, 'chip', capital(name)))));
   off.keepInStep(element);
-  return element;
+  return effects.length > 0 && element;
 }
 
 /** @param {Session} session */
@@ -167,5 +103,5 @@ function warningGroup(session) {
 /** @param {Session} session */
 export function viewPanel(session) {
   return h('div', 'scroller', warningGroup(session), session.map.cameras.length > 0 && cameraGroup(session),
-    frameGroup(session), effectGroup(session), contentGroups(session));
+    kindGroup(session), frameGroup(session), effectGroup(session), contentGroups(session));
 }

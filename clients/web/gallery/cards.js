@@ -2,6 +2,7 @@
 import { get, isAbort, mapPath, messageOf, request } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { ago, capital, plural } from '../lib/format.js';
+import { neededFields } from '../lib/kinds.js';
 import { pictureOf, wordsOf } from '../lib/pictures.js';
 import { href } from '../lib/router.js';
 import { ask } from '../lib/shot.js';
@@ -29,7 +30,7 @@ async function loadPoster(name, signal) {
   /** @type {MapInfo} */
   const info = await get(mapPath(name), {}, signal);
   /** @param {number} step */
-  const draw = async (step) => pictureOf(await ask('shot', new URLSearchParams({ map: name }), { step: `${step}` }, signal));
+  const draw = async (step) => pictureOf(await ask('shot', new URLSearchParams({ map: name, ...neededFields(info) }), { step: `${step}` }, signal));
   const first = await draw(0);
   const isBlank = info.steps > 1 && wordsOf(first).every((word, _, words) => word === words[0]);
   const step = isBlank ? Math.min(Math.floor(info.steps / 2), 10 * info.rate) : 0;
@@ -41,7 +42,7 @@ async function remove(name) {
   if (!await confirmed(`Delete ${name}?`, 'Suites that use this name will stop finding it. Stored references stay.', 'Delete', 'danger')) return;
   await request(mapPath(name), { method: 'DELETE' });
   toast(`Deleted ${name}`);
-  library.dispatchEvent(new Event('change'));
+  library.dispatchEvent(new CustomEvent('change', { detail: name }));
 }
 
 /** @param {import('../lib/types.js').MapEntry} map @param {AbortSignal} signal */
@@ -54,9 +55,11 @@ export function mapCard({ name, source, hash }, signal) {
   /** @param {{info: MapInfo, step: number}} poster */
   function describe({ info, step }) {
     link.href = href('explore', { map: name, step: step || null });
-    const parts = [capital(info.kind), info.steps > 1 && plural(info.steps, 'step'), info.cameras.length > 1 && plural(info.cameras.length, 'camera')];
+    /** @param {number} count @param {string} noun */
+    const several = (count, noun) => count > 1 && ` · ${plural(count, noun)}`;
     fill(facts, info.warnings.length > 0 && h('span', { class: 'tinted changed', title: plural(info.warnings.length, 'warning') }, icon('alert')),
-      h('span', '', parts.filter(Boolean).join(' · ')));
+      h('span', '', capital(info.kind), several(info.rooms?.length ?? 0, 'room') || several(info.steps, 'step'),
+        h('span', 'wide-only', several(info.cameras.length, 'camera'))));
   }
 
   async function load() {

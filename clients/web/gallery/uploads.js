@@ -10,7 +10,7 @@ import { tray } from '../ui/notices.js';
 
 export const ACCEPTED = 'A model, a scene, a draw list or any other map, or a zip or tar of one with its files.';
 
-/** Fires `change` when a map has come or gone. */
+/** Fires `change` when a map has come or gone, with its name as the detail. */
 export const library = new EventTarget();
 
 const inTurn = lane(2);
@@ -38,7 +38,7 @@ async function upload(file) {
     status.textContent = (replaced ? 'Replaced' : 'Uploaded') + (map.warnings.length ? `, with ${plural(map.warnings.length, 'warning')}` : '');
     card.className = 'toast passed';
     fill(card, icon('check'), text, open, dismiss);
-    library.dispatchEvent(new Event('change'));
+    library.dispatchEvent(new CustomEvent('change', { detail: map.name }));
     if (!map.warnings.length) setTimeout(() => card.remove(), 15000);
   } catch (error) {
     if (isAbort(error)) return;

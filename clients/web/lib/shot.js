@@ -25,7 +25,7 @@ function valueOf(fields, key) {
   if (VECTORS.includes(key)) return text.split(',').map(Number);
   if (LISTS.includes(key)) return fields.getAll(key).flatMap((item) => (key === 'off' ? item.split(',') : item));
   try {
-    return /^([[{]|[\d.]+$)/.test(text) ? JSON.parse(text) : text;
+    return /^([[{]|([\d.]+|true|false)$)/.test(text) ? JSON.parse(text) : text;
   } catch {
     return text;
   }
@@ -54,7 +54,7 @@ export function ask(route, fields, more, signal) {
 export function shotName(fields) {
   const map = shortened(fields.get('map') ?? '').replace(/\.\w+$/, '');
   const own = [...without(fields, ...COMMON_FIELDS).values()];
-  return [map, ...own, fields.get('camera'), fields.get('step'), fields.get('buffer')].filter(Boolean).join('-')
+  return [map, ...own.filter((text) => /^\d\w*$/.test(text)), fields.get('camera'), fields.get('step'), fields.get('buffer')].filter(Boolean).join('-')
     .replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'shot';
 }
 

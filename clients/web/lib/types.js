@@ -9,7 +9,7 @@
 
 /**
  * @typedef {Required<MapEntry> & Contents & {width: number, height: number, steps: number, rate: number,
- *   cameras: string[], animations: string[]}} MapInfo
+ *   cameras: string[], animations: string[], room?: string, rooms?: {room: string, name?: string}[]}} MapInfo
  */
 
 /** @typedef {{width: number, height: number, aspect: number} & Record<string, unknown>} ShotRequest */
@@ -23,7 +23,7 @@
  */
 
 /**
- * @typedef {{draw: number, name: string | null, result: string, interpolated: {color: number[]},
+ * @typedef {{draw: number, name: string | null, id: number, result: string, interpolated: {color: number[]},
  *   texture?: {u: number, v: number, texel?: number[]}, shaded: number[], fogged: number[], z: number,
  *   fog: number, passed_alpha: boolean, wrote_z: boolean, before: {color: number[], z: number},
  *   color: number[]}} Fragment

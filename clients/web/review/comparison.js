@@ -27,7 +27,7 @@ import { swipeHandle } from './swipe.js';
  */
 
 /**
- * What is on the stages. The last three are made when they are first needed.
+ * What is on the stages. The last three are filled in when they are first needed.
  * @typedef {object} Shown
  * @property {Subject} subject
  * @property {string} buffer
@@ -51,6 +51,7 @@ const GAINS = [{ value: 'auto', label: 'Auto gain' }, ...['1', '4', '16', '64', 
 
 /** These match `.legend` in the styles. */
 const [OLDER_COLOR, NEWER_COLOR, MASK_COLOR] = ['#ff7ab8', '#4df3ff', '#b9c0d0'];
+const OLDER_COLOR_ON_HEAT = '#fff';
 const BLINK_MS = 500;
 
 export class Comparison {
@@ -128,6 +129,7 @@ export class Comparison {
     this.#subject = subject;
     this.element.hidden = !subject;
     if (subject) this.reload();
+    else this.#shown = null;
   }
 
   /** @param {AbortSignal} signal */
@@ -223,7 +225,7 @@ export class Comparison {
     if (!outlines.has(cause.object)) outlines.set(cause.object, objects.map((each) => each && outlineOf(each, cause.object)));
     for (const side of sides) {
       const path = outlines.get(cause.object)?.[side];
-      if (path) stage.drawPath(path, side ? NEWER_COLOR : OLDER_COLOR);
+      if (path) stage.drawPath(path, side ? NEWER_COLOR : sides.length > 1 ? OLDER_COLOR_ON_HEAT : OLDER_COLOR);
     }
   }
 

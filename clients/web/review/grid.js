@@ -38,13 +38,13 @@ function cell({ name, statuses, reviews, changes }, { id }) {
 /** @param {RunHead} run */
 function columnHead({ id, branch, commit, started }) {
   const title = [`Run ${id}`, branch, commit && shortened(commit), new Date(started).toLocaleString()].filter(Boolean).join(' · ');
-  return h('a', { class: 'cell', href: href(`runs/${id}`), title, 'aria-label': title }, id);
+  return h('a', { class: 'cell', href: href(`runs/${id}`), title, 'aria-label': title }, `#${id}`);
 }
 
 const key = () => h('div', 'key', [
   [mark('changed', true), 'changed here'], [mark('changed', false), 'still differs'], [mark('new', true), 'new'],
-  [mark('orphaned', false), 'orphaned'], [mark('error', false), 'error'], [mark('passed', false), 'passed'],
-  [h('span', 'pip approved'), 'approved'], [h('span', 'pip rejected'), 'rejected'],
+  [mark('orphaned', false), 'orphaned'], [mark('error', false), 'error'], [mark('passed', true), 'changed, and passes'],
+  [mark('passed', false), 'passed'], [mark('changed', false, 'approved'), 'approved'], [mark('changed', false, 'rejected'), 'rejected'],
 ].map(([sign, text]) => h('span', '', sign, capital(`${text}`))));
 
 /** @param {import('../lib/router.js').Page} page */

@@ -17,9 +17,9 @@ import { describeBuffers } from './stored.js';
 /** @typedef {import('../lib/types.js').Revision} Revision */
 
 /** @param {Revision} revision */
-function titleOf({ action, branch }) {
+function titleOf({ action, branch, run }) {
   if (action === 'promote') return branch === MAIN ? 'Promoted from a branch' : `Handed over to ${MAIN}`;
-  return { approve: 'Approved', remove: 'Removed', undo: 'Approval undone', settings: 'Rules changed' }[action];
+  return { approve: `Approved in run ${run}`, remove: `Removed in run ${run}`, undo: 'Approval undone', settings: 'Rules changed' }[action];
 }
 
 /** What held on a branch once the first of the revisions, newest first, had been made.

@@ -55,15 +55,20 @@ export async function run(page) {
 
   /** For the ticked shots, or else the one on show. @param {Action} action */
   function decide(action) {
-    if (list.ticked.size) decisions.decide(action, () => [...list.ticked], () => list.untickAll());
+    const ticked = [...list.ticked];
+    if (ticked.length) decisions.decide(action, () => ticked, () => list.untickAll());
     else decideOne(action);
   }
 
   /** A decision moves on to the next shot, so an undo with nothing to undo here goes back to the last one.
    * @param {Action} action */
   function decideOne(action) {
-    const choose = () => (action === 'undo' && !list.current?.review ? decisions.latest : list.current ? [list.current] : []);
-    decisions.decide(action, choose, ([result]) => list.open(action === 'undo' ? result : list.pendingAfter(result) ?? result));
+    const seen = list.current;
+    const choose = () => (action === 'undo' && !seen?.review ? decisions.latest : seen ? [seen] : []);
+    decisions.decide(action, choose, ([result]) => {
+      const next = action === 'undo' ? result : list.pendingAfter(result);
+      if (next !== list.current && (action === 'undo' || list.current === seen)) list.open(next);
+    });
   }
 
   async function approveAll() {

@@ -102,6 +102,9 @@ export function slider(label, onMove) {
 /** @param {number[]} color */
 export const swatch = ([r, g, b]) => h('span', { class: 'swatch', style: { background: `rgb(${r} ${g} ${b})` } });
 
+/** A titled part of a sidebar. @param {import('../lib/dom.js').Child} heading @param {...import('../lib/dom.js').Child} content */
+export const group = (heading, ...content) => h('section', 'group', h('header', '', heading), ...content);
+
 /** The way back up, ending in the view's own heading. @param {[string, string][]} links @param {string} title */
 export function crumbs(links, title) {
   return h('div', 'crumbs',

@@ -53,6 +53,7 @@ export class Stage {
     const box = this.element.getBoundingClientRect();
     const [width, height] = [box.width, box.height].map((length) => Math.round(length * devicePixelRatio));
     if (width !== this.canvas.width || height !== this.canvas.height) Object.assign(this.canvas, { width, height });
+    this.canvas.classList.toggle('fitted', this.viewport.isFitted);
     this.context.clearRect(0, 0, width, height);
     if (width && height && this.viewport.width) this.paint();
   }

@@ -47,6 +47,10 @@ export class Viewport extends EventTarget {
     return this.#zoom ?? this.#zoomThatFits(this.width, this.height);
   }
 
+  get isFitted() {
+    return this.#zoom === null;
+  }
+
   /** @returns {Placement} */
   get placement() {
     const [across, down] = [this.zoom * this.stretch, this.zoom];
@@ -74,12 +78,14 @@ export class Viewport extends EventTarget {
   /** @param {number} dx @param {number} dy In CSS pixels. */
   pan(dx, dy) {
     const { across, down } = this.placement;
-    this.#look(this.zoom, this.#centre.x - dx / across, this.#centre.y - dy / down);
+    if (!this.isFitted) this.#look(this.zoom, this.#centre.x - dx / across, this.#centre.y - dy / down);
   }
 
   /** What is at the given point of the stage stays there. @param {number} factor @param {number} [x] @param {number} [y] */
   zoomBy(factor, x = this.#stage.width / 2, y = this.#stage.height / 2) {
-    const zoom = clamp(this.zoom * factor, Math.min(this.#zoomThatFits(this.width, this.height), 1) / 2, MOST_ZOOM);
+    const fitting = this.#zoomThatFits(this.width, this.height);
+    const zoom = clamp(this.zoom * factor, Math.min(fitting, 1), MOST_ZOOM);
+    if (zoom <= fitting && (fitting <= 1 || (this.zoom > fitting && zoom > 1))) return this.fit();
     const shift = 1 / this.zoom - 1 / zoom;
     this.#look(zoom, this.#centre.x + ((x - this.#stage.width / 2) * shift) / this.stretch,
       this.#centre.y + (y - this.#stage.height / 2) * shift);

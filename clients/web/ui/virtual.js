@@ -57,7 +57,7 @@ export class VirtualList {
     for (const [index, { element }] of this.#cells) callback(element.children[0], this.items[index], index);
   }
 
-  /** Scrolls as little as will show that item, as soon as the list is on the screen. @param {number} index */
+  /** Scrolls as little as will show that item and its neighbours, as soon as the list is on the screen. @param {number} index */
   reveal(index) {
     this.#wanted = index;
     this.update();
@@ -87,7 +87,8 @@ export class VirtualList {
     const scrolled = () => scroller.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
     if (this.#wanted >= 0) {
       const above = Math.floor(this.#wanted / this.#columns) * this.#pitch - scrolled();
-      scroller.scrollTop += above - clamp(above, 0, scroller.clientHeight - this.#pitch);
+      const margin = clamp((scroller.clientHeight - this.#pitch) / 2, 0, this.#pitch);
+      scroller.scrollTop += above - clamp(above, margin, scroller.clientHeight - this.#pitch - margin);
       this.#wanted = -1;
     }
     const top = scrolled();
