@@ -8,8 +8,11 @@
 #include "render/drawlist.h"
 #include "render/support/error.h"
 
-/* A frame's buffers. A tag is a draw's id << 8 | F. */
-typedef enum { PLANE_COLOR, PLANE_DEPTH, PLANE_TAG, PLANE_COUNT } Plane;
+/* A frame's buffers, numbered as their surfaces are. A tag is a draw's id << 8 | F. Local memory
+ * can be read too, after a list that had it. */
+typedef enum { PLANE_COLOR, PLANE_DEPTH, PLANE_TAG, PLANE_COUNT, PLANE_MEMORY = PLANE_COUNT } Plane;
+
+_Static_assert((int)PLANE_TAG == SURFACE_TAGS && (int)PLANE_MEMORY == SURFACE_MEMORY, "");
 
 enum { TAG_NOTHING = 255 };
 

@@ -11,18 +11,22 @@ void drawlist_begin(DrawList *list, const FrameSetup *setup) {
     list->aspect = (double)setup->width / setup->height;
     list->projection = (Projection){0};
     list->surfaces.count = list->passes.count = list->draws.count = 0;
-    list->vertices.count = list->indices.count = 0;
+    list->vertices.count = list->indices.count = list->stream.count = 0;
+    list->shown_x = list->shown_y = 0;
     list->failed = false;
     for (int i = 0; i < SURFACE_FIXED_COUNT; i++) {
         SurfaceRole role = i == SURFACE_PREVIOUS ? SURFACE_IS_TEXTURE : SURFACE_IS_TARGET;
-        drawlist_add_surface(list,
-                             (Surface){.role = role, .width = list->width, .height = list->height});
+        drawlist_add_surface(list, i == SURFACE_MEMORY
+                                       ? (Surface){role, MEMORY_WIDTH, MEMORY_HEIGHT}
+                                       : (Surface){role, list->width, list->height});
     }
     drawlist_add_pass(list,
                       (Pass){
                           .color = SURFACE_COLOR,
                           .depth = SURFACE_DEPTH,
+                          .tags = SURFACE_TAGS,
                           .has_depth = true,
+                          .has_tags = true,
                           .color_format = setup->color_format,
                           .depth_format = setup->depth_format,
                           .clear = true,
@@ -37,6 +41,7 @@ void drawlist_free(DrawList *list) {
     free(list->draws.items);
     free(list->vertices.items);
     free(list->indices.items);
+    free(list->stream.items);
     *list = (DrawList){0};
 }
 
@@ -75,6 +80,14 @@ void drawlist_resume(DrawList *list, size_t pass) {
         drawlist_add_pass(list, again);
 }
 
+void drawlist_add_transfer(DrawList *list, uint32_t surface, const Transfer *transfer) {
+    if (!rect_is_empty(transfer->area))
+        drawlist_add_pass(list,
+                          (Pass){.color = transfer_has_surface(transfer) ? surface : SURFACE_MEMORY,
+                                 .internal = true,
+                                 .transfer = *transfer});
+}
+
 void drawlist_add_draw(DrawList *list, const Draw *draw) {
     if (!list->failed && ARRAY_PUSH(list->draws, *draw))
         list->passes.items[list->passes.count - 1].draw_count++;
@@ -96,6 +109,8 @@ void drawlist_add(DrawList *list, Draw draw, const Vertex *vertices, size_t coun
 }
 
 void drawlist_truncate(DrawList *list, size_t count) {
+    if (drawlist_draw_count(list) <= count)
+        return;
     for (size_t i = 0; i < list->passes.count; i++) {
         Pass *pass = &list->passes.items[i];
         if (pass->internal)
@@ -112,8 +127,10 @@ void drawlist_truncate(DrawList *list, size_t count) {
 
 size_t drawlist_draw_count(const DrawList *list) {
     size_t count = 0;
-    for (size_t i = 0; i < list->passes.count; i++)
-        count += list->passes.items[i].internal ? 0 : list->passes.items[i].draw_count;
+    for (const Pass *pass = list->passes.items; pass < list->passes.items + list->passes.count;
+         pass++)
+        for (uint32_t i = 0; !pass->internal && i < pass->draw_count; i++)
+            count += !list->draws.items[pass->first_draw + i].continues;
     return count;
 }
 

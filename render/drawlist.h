@@ -4,12 +4,15 @@
  * thread, may draw it. It borrows the images and names that it is given.
  *
  * A pass never samples the surfaces it draws to. A draw that wants the frame as a texture gets a
- * copy, made by an earlier pass (see capture.h), so a back end may draw tiles in any order. */
+ * copy, made by an earlier pass (see capture.h), so a back end may draw tiles in any order.
+ *
+ * A list may also have the GS's local memory, which only transfers reach (see transfer.h). */
 #pragma once
 
 #include "render/image.h"
 #include "render/state.h"
 #include "render/support/memory.h"
+#include "render/transfer.h"
 
 /* Rises whenever a correction changes any pixel of any map. */
 enum { RENDER_REVISION = 1 };
@@ -18,6 +21,7 @@ enum {
     TARGET_MAX_SIDE = 4096,
     COORDINATE_LIMIT = 1 << 24, /* of |x|, |y|, |u| and |v|, in sixteenths */
     DRAW_MAX_ID = (1 << 24) - 1,
+    STREAM_PADDING = 16,
 };
 
 typedef struct {
@@ -53,12 +57,20 @@ typedef struct {
     bool indexed;          /* `first` and `count` are in the list's indices, else its vertices */
     uint32_t first, count; /* vertices left over after the last whole primitive are ignored */
     uint32_t id;           /* what the id buffer records */
+    bool continues;        /* it is more of the draw before, and has that one's number */
     const char *name;      /* a label; may be NULL */
     int layer;             /* a label */
 } Draw;
 
 /* Every list has these surfaces first. */
-enum { SURFACE_COLOR, SURFACE_DEPTH, SURFACE_PREVIOUS, SURFACE_FIXED_COUNT };
+enum {
+    SURFACE_COLOR,
+    SURFACE_DEPTH,
+    SURFACE_TAGS,
+    SURFACE_MEMORY,
+    SURFACE_PREVIOUS,
+    SURFACE_FIXED_COUNT
+};
 
 typedef enum {
     SURFACE_IS_TARGET,  /* drawn to by the list's own passes */
@@ -71,19 +83,25 @@ typedef struct {
     SurfaceRole role;
     int width, height;
     int x, y;
-    /* For SURFACE_PREVIOUS, NULL means the last frame drawn on the same canvas, or else zeros. */
+    /* For SURFACE_PREVIOUS, NULL means the last frame drawn on the same canvas, or else zeros.
+     * SURFACE_MEMORY starts as a copy of its image, or without one as the canvas's last list left
+     * it. */
     const Image *image;
+    int last_level; /* without an image; transfers fill the levels */
 } Surface;
 
 typedef struct {
-    uint32_t color, depth; /* surfaces of one size; the first pass over them clears */
-    bool has_depth;        /* without it no draw tests or writes Z */
+    /* Surfaces of one size. The first pass over them clears, or transfers fill what is drawn on. */
+    uint32_t color, depth, tags;
+    bool has_depth; /* without it no draw tests or writes Z */
+    bool has_tags;  /* it draws what the frame shows */
     ColorFormat color_format;
     DepthFormat depth_format;
     bool clear;
     uint32_t clear_color, clear_depth; /* as they are stored */
     bool internal; /* makes a capture: its draws are not counted, traced or exported */
     uint32_t first_draw, draw_count;
+    Transfer transfer; /* if it is one, it is internal and has no draws */
 } Pass;
 
 /* How Z maps back to view depth: Z = 16 * (cz * w + az) / w. All zero if it does not. */
@@ -95,11 +113,13 @@ typedef struct {
     int width, height;
     double aspect; /* the shown picture's width over its height */
     Projection projection;
+    int shown_x, shown_y; /* where the frame's corner is in the passes that have tags */
     ARRAY(Surface) surfaces;
     ARRAY(Pass) passes;
     ARRAY(Draw) draws;
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
+    ARRAY(uint8_t) stream; /* for uploads, which may read STREAM_PADDING bytes past their own */
     /* Set once memory has run out. Building may go on harmlessly, but no back end draws it. */
     bool failed;
 } DrawList;
@@ -124,18 +144,36 @@ void drawlist_add_pass(DrawList *list, Pass pass);
 /* Sends later draws to the surfaces of an earlier pass, as they are. Pass 0 is the frame's. */
 void drawlist_resume(DrawList *list, size_t pass);
 
+/* Adds a pass of its own, unless the area is empty. The surface is ignored if it takes none. */
+void drawlist_add_transfer(DrawList *list, uint32_t surface, const Transfer *transfer);
+
 /* Adds a draw whose vertices, and indices if any, are already in the list. */
 void drawlist_add_draw(DrawList *list, const Draw *draw);
 /* Adds a draw together with its vertices. */
 void drawlist_add(DrawList *list, Draw draw, const Vertex *vertices, size_t count);
 
-/* Keeps the first `count` draws, not counting those of internal passes. */
+/* Keeps the first `count` draws, not counting those of internal passes. No draw continues. */
 void drawlist_truncate(DrawList *list, size_t count);
 size_t drawlist_draw_count(const DrawList *list);
 bool drawlist_reads_previous(const DrawList *list);
 
 /* A Gouraud draw over any target with every stage off. */
 Draw draw_plain(Prim prim);
+
+/* Where a level of a surface without an image starts, in words; past the last, where it ends. */
+static inline size_t surface_level_start(const Surface *surface, int level) {
+    size_t start = 0;
+    for (int i = 0; i < level; i++)
+        start += (size_t)image_level_side(surface->width, i) *
+                 (size_t)image_level_side(surface->height, i);
+    return start;
+}
+
+static inline size_t surface_bytes(const Surface *surface) {
+    return surface->image
+               ? image_bytes(surface->image)
+               : sizeof(uint32_t) * surface_level_start(surface, surface->last_level + 1);
+}
 
 /* The surface whose size S and T are measured in. The draw has a texture of either kind. */
 static inline uint32_t state_sized_surface(const DrawState *state) {

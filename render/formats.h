@@ -18,7 +18,7 @@ uint32_t depth_decode(DepthFormat format, uint32_t code);
 /* TEXA: the alpha that texels without one of their own are given. */
 typedef struct {
     int ta0, ta1;
-    bool black_is_clear; /* AEM */
+    Flag black_is_clear; /* AEM */
 } AlphaExpansion;
 
 uint32_t texel_from_24(uint32_t rgb, AlphaExpansion alpha);

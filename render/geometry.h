@@ -24,6 +24,18 @@ static inline Rect pixel_box(const Vertex *a, const Vertex *b, const Vertex *c) 
                   pixel_ceil(max_int(a->y, max_int(b->y, c->y)))};
 }
 
+/* Whether a draw keeps to the pixels whose sample points its primitives hold. */
+static inline bool is_sharp(const Draw *draw) {
+    return draw->prim == PRIM_SPRITE ||
+           (draw->prim >= PRIM_TRIANGLES && draw->state.antialias == ANTIALIAS_OFF);
+}
+
+/* A box round all that a primitive of the draw may cover. */
+static inline Rect reach_of(const Draw *draw, const Vertex *a, const Vertex *b, const Vertex *c) {
+    Rect box = pixel_box(a, b, c);
+    return is_sharp(draw) ? box : (Rect){box.x0 - 2, box.y0 - 2, box.x1 + 2, box.y1 + 2};
+}
+
 /* Twice the signed area of a, b and the point. */
 static inline int64_t edge_function(const Vertex *a, const Vertex *b, int x, int y) {
     return (int64_t)(b->x - a->x) * (y - a->y) - (int64_t)(b->y - a->y) * (x - a->x);

@@ -14,42 +14,74 @@ typedef struct {
     bool failed;
 } Walk;
 
-static bool has_size(const Image *image, int width, int height) {
-    return image && image->width == width && image->height == height;
+static bool fits(const Image *image, const Surface *surface) {
+    return image && image->width == surface->width && image->height == surface->height &&
+           image->levels == surface->last_level + 1;
 }
 
-static bool fit(Image **image, int width, int height) {
-    if (!has_size(*image, width, height)) {
-        image_release(*image);
-        *image = image_create(width, height, 1);
+static Image *take_spare(HostCanvas *canvas, size_t index) {
+    Image *image = canvas->spares.items[index];
+    canvas->spare_bytes -= image_bytes(image);
+    memmove(canvas->spares.items + index, canvas->spares.items + index + 1,
+            (--canvas->spares.count - index) * sizeof(Image *));
+    return image;
+}
+
+static Image *image_for(HostCanvas *canvas, const Surface *surface) {
+    for (size_t i = canvas->spares.count; i-- > 0;)
+        if (fits(canvas->spares.items[i], surface))
+            return take_spare(canvas, i);
+    return image_create(surface->width, surface->height, surface->last_level + 1);
+}
+
+static void keep_as_spare(HostCanvas *canvas, Image *image) {
+    enum { MOST_SPARES = 512 };
+    if (!ARRAY_PUSH(canvas->spares, image)) {
+        image_release(image);
+        return;
     }
-    return *image != NULL;
+    canvas->spare_bytes += image_bytes(image);
+    while (canvas->spare_bytes > HOST_SPARE_BYTES || canvas->spares.count > MOST_SPARES)
+        image_release(take_spare(canvas, 0));
 }
 
 static void open_surface(void *context, uint32_t number) {
     Walk *walk = context;
     const Surface *surface = &walk->list->surfaces.items[number];
     Image **target = &walk->canvas->targets.items[number];
-    if (!surface->image && !has_size(*target, surface->width, surface->height)) {
-        walk->failed |= !fit(target, surface->width, surface->height);
-        if (*target && number == SURFACE_PREVIOUS)
+    bool is_own = !surface->image || number == SURFACE_MEMORY;
+    if (is_own && !fits(*target, surface)) {
+        image_release(*target);
+        walk->failed |= !(*target = image_for(walk->canvas, surface));
+        if (*target && (number == SURFACE_PREVIOUS || number == SURFACE_MEMORY))
             memset((*target)->pixels, 0, image_bytes(*target));
     }
-    walk->canvas->surfaces.items[number] = surface->image ? surface->image : *target;
+    walk->canvas->surfaces.items[number] = is_own ? *target : surface->image;
 }
 
 static void close_surface(void *context, uint32_t number) {
     Walk *walk = context;
-    if (number >= SURFACE_FIXED_COUNT && walk->last_pass[number] == walk->pass) {
-        image_release(walk->canvas->targets.items[number]);
-        walk->canvas->targets.items[number] = NULL;
+    Image **target = &walk->canvas->targets.items[number];
+    if (number >= SURFACE_FIXED_COUNT && walk->last_pass[number] == walk->pass && *target) {
+        keep_as_spare(walk->canvas, *target);
+        *target = NULL;
     }
+}
+
+static bool start_memory(Walk *walk, Error *error) {
+    const Image *start = walk->list->surfaces.items[SURFACE_MEMORY].image;
+    if (start)
+        open_surface(walk, SURFACE_MEMORY);
+    if (start && !walk->failed)
+        memcpy(walk->canvas->targets.items[SURFACE_MEMORY]->pixels, start->pixels,
+               image_bytes(start));
+    return !walk->failed || error_no_memory(error);
 }
 
 static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
     HostCanvas *canvas = walk->canvas;
     const Pass *pass = &walk->list->passes.items[walk->pass];
-    if (!pass->clear && pass->draw_count == 0)
+    if (!pass->clear && pass->draw_count == 0 && pass->transfer.kind == TRANSFER_NONE)
         return true;
     lifetimes_visit(walk->list, pass, open_surface, walk);
     if (walk->failed)
@@ -60,7 +92,8 @@ static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
         .surfaces = canvas->surfaces.items,
         .color = canvas->targets.items[pass->color],
         .depth = pass->has_depth ? canvas->targets.items[pass->depth] : NULL,
-        .tags = options->tags && pass->color == SURFACE_COLOR ? canvas->tags : NULL,
+        .tags = options->tags && pass->has_tags ? canvas->targets.items[pass->tags] : NULL,
+        .memory = canvas->targets.items[SURFACE_MEMORY],
         .keep_depth = pass->has_depth && (walk->last_pass[pass->depth] > walk->pass ||
                                           (options->depth && pass->depth == SURFACE_DEPTH)),
         .deadline = options->deadline,
@@ -75,8 +108,7 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
     while (canvas->targets.count < list->surfaces.count)
         if (!ARRAY_PUSH(canvas->targets, NULL))
             return error_no_memory(error);
-    if (!ARRAY_RESERVE(canvas->surfaces, list->surfaces.count) ||
-        (options->tags && !fit(&canvas->tags, list->width, list->height)))
+    if (!ARRAY_RESERVE(canvas->surfaces, list->surfaces.count))
         return error_no_memory(error);
 
     if (drawlist_reads_previous(list)) {
@@ -87,7 +119,7 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
     }
 
     Walk walk = {.canvas = canvas, .list = list, .last_pass = lifetimes_of_surfaces(list)};
-    bool ok = walk.last_pass || error_no_memory(error);
+    bool ok = walk.last_pass ? start_memory(&walk, error) : error_no_memory(error);
     for (; ok && walk.pass < list->passes.count; walk.pass++)
         ok = run_pass(&walk, options, error);
     free(walk.last_pass);
@@ -96,10 +128,7 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
 
 static const Image *read_plane(Canvas *base, Plane plane, Error *error) {
     (void)error;
-    HostCanvas *canvas = (HostCanvas *)base;
-    if (plane == PLANE_TAG)
-        return canvas->tags;
-    return canvas->targets.items[plane == PLANE_COLOR ? SURFACE_COLOR : SURFACE_DEPTH];
+    return ((HostCanvas *)base)->targets.items[plane];
 }
 
 void host_canvas_init(HostCanvas *canvas) {
@@ -110,7 +139,9 @@ void host_canvas_init(HostCanvas *canvas) {
 void host_canvas_release(HostCanvas *canvas) {
     for (size_t i = 0; i < canvas->targets.count; i++)
         image_release(canvas->targets.items[i]);
-    image_release(canvas->tags);
+    for (size_t i = 0; i < canvas->spares.count; i++)
+        image_release(canvas->spares.items[i]);
+    free(canvas->spares.items);
     free(canvas->targets.items);
     free(canvas->surfaces.items);
 }

@@ -9,9 +9,12 @@ typedef struct {
     const Pass *pass;
     const Image *const *surfaces; /* by number; those that the pass samples are set */
     Image *color, *depth, *tags;  /* the last two may be NULL */
+    Image *memory;                /* for a transfer */
     bool keep_depth;              /* someone will read the depth surface after this pass */
     Deadline deadline;
 } HostPass;
+
+enum { HOST_SPARE_BYTES = 24 << 20 };
 
 typedef struct HostCanvas HostCanvas;
 
@@ -20,7 +23,8 @@ struct HostCanvas {
     Canvas canvas;
     bool (*run_pass)(HostCanvas *canvas, const HostPass *pass, Error *error);
     ARRAY(Image *) targets; /* by surface number; the fixed ones last from frame to frame */
-    Image *tags;
+    ARRAY(Image *) spares;  /* to be used again, as fresh memory is slow to touch */
+    size_t spare_bytes;
     ARRAY(const Image *) surfaces;
 };
 

@@ -7,6 +7,12 @@ void lifetimes_visit(const DrawList *list, const Pass *pass,
     visit(context, pass->color);
     if (pass->has_depth)
         visit(context, pass->depth);
+    if (pass->has_tags)
+        visit(context, pass->tags);
+    if (pass->transfer.kind != TRANSFER_NONE)
+        visit(context, SURFACE_MEMORY);
+    if (pass->transfer.kind == TRANSFER_CHANGES)
+        visit(context, pass->transfer.original);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const DrawState *state = &list->draws.items[pass->first_draw + i].state;
         if (state->texture.enabled)

@@ -53,6 +53,7 @@ typedef struct {
     Flag lod_fixed;       /* LOD = K */
     TextureFunction function;
     Flag use_alpha;
+    Flag saturates; /* coordinates stop at 2,048 texels either way, before they wrap */
 } TextureState;
 
 typedef enum { ZTEX_DISABLE, ZTEX_ADD, ZTEX_REPLACE } ZTextureOp;
@@ -124,9 +125,14 @@ typedef struct {
 
 typedef enum { SKIP_NO_ROWS, SKIP_EVEN_ROWS, SKIP_ODD_ROWS } RowMask;
 
+/* AA1: lines and triangles get soft edges. It says which fragments have their alpha replaced by
+ * their coverage: all, or those of alpha 128. */
+typedef enum { ANTIALIAS_OFF, ANTIALIAS_ALL, ANTIALIAS_OPAQUE } Antialias;
+
 typedef struct {
     Rect scissor; /* may reach outside the target */
     RowMask skip_rows;
+    Antialias antialias;
     Flag gouraud;
     Flag stq;     /* vertices carry S, T and Q rather than U and V */
     Flag overlay; /* a screen effect: leaves the fog and id buffers alone */

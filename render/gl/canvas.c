@@ -7,7 +7,7 @@
 
 typedef struct {
     GlBuffer buffer;
-    int width, height;
+    int width, height, last_level;
 } Target;
 
 /* A plane in host memory. */
@@ -21,8 +21,7 @@ typedef struct {
     GlThread *thread;
     GlDevice *device;
     ARRAY(Target) targets; /* by surface number; the fixed ones last from frame to frame */
-    Target tags;
-    ReadBack planes[PLANE_COUNT];
+    ReadBack planes[PLANE_MEMORY + 1];
 } GlCanvas;
 
 /* The walk over one list. */
@@ -42,25 +41,21 @@ static size_t plane_bytes(int width, int height) {
     return sizeof(uint32_t) * (size_t)width * (size_t)height;
 }
 
-static bool has_size(const Target *target, int width, int height) {
-    return target->buffer.name && target->width == width && target->height == height;
-}
-
-static bool fit(const Walk *walk, Target *target, int width, int height) {
-    target->width = width;
-    target->height = height;
-    return gl_spares_take(&walk->canvas->device->spares, &target->buffer, BUFFER_ON_DEVICE,
-                          plane_bytes(width, height), walk->error);
+static bool fits(const Target *target, const Surface *surface) {
+    return target->buffer.name && target->width == surface->width &&
+           target->height == surface->height && target->last_level == surface->last_level;
 }
 
 static void open_surface(void *context, uint32_t number) {
     Walk *walk = context;
     const Surface *surface = &walk->list->surfaces.items[number];
     Target *target = &walk->canvas->targets.items[number];
-    if (!walk->ok || surface->image || has_size(target, surface->width, surface->height))
+    if (!walk->ok || (surface->image && number != SURFACE_MEMORY) || fits(target, surface))
         return;
-    walk->ok = fit(walk, target, surface->width, surface->height);
-    if (walk->ok && number == SURFACE_PREVIOUS)
+    *target = (Target){target->buffer, surface->width, surface->height, surface->last_level};
+    walk->ok = gl_spares_take(&walk->canvas->device->spares, &target->buffer, BUFFER_ON_DEVICE,
+                              surface_bytes(surface), walk->error);
+    if (walk->ok && (number == SURFACE_PREVIOUS || number == SURFACE_MEMORY))
         glClearNamedBufferData(target->buffer.name, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
                                NULL);
 }
@@ -75,16 +70,22 @@ static bool begin_frame(Walk *walk) {
     GlCanvas *canvas = walk->canvas;
     const DrawList *list = walk->list;
     size_t most = canvas->device->max_elements;
-    if (list->vertices.count > most / 2 || list->indices.count > most)
+    if (list->vertices.count > most / 2 || list->indices.count > most ||
+        list->stream.count / 16 >= most)
         return FAIL(walk->error, ERROR_TOO_LARGE,
                     "this GL device takes at most %zu vertices and %zu indices in a frame",
                     most / 2, most);
     walk->buffers.frame = ++canvas->device->frames_begun;
-    if (!walk->options->tags)
-        gl_spares_give(&canvas->device->spares, &canvas->tags.buffer);
-    else if (!fit(walk, &canvas->tags, list->width, list->height))
-        return false;
-    return gl_device_send(canvas->device, &walk->buffers.vertices, list->vertices.items,
+    const Image *memory = list->surfaces.items[SURFACE_MEMORY].image;
+    if (memory)
+        open_surface(walk, SURFACE_MEMORY);
+    if (memory && walk->ok)
+        gl_upload(&canvas->device->uploader, canvas->targets.items[SURFACE_MEMORY].buffer.name, 0,
+                  memory->pixels, image_bytes(memory));
+    return walk->ok &&
+           gl_device_send(canvas->device, &walk->buffers.stream, list->stream.items,
+                          list->stream.count, walk->error) &&
+           gl_device_send(canvas->device, &walk->buffers.vertices, list->vertices.items,
                           list->vertices.count * sizeof(Vertex), walk->error) &&
            gl_device_send(canvas->device, &walk->buffers.indices, list->indices.items,
                           list->indices.count * sizeof(uint32_t), walk->error);
@@ -95,6 +96,7 @@ static void end_frame(Walk *walk) {
     GlDevice *device = canvas->device;
     gl_spares_give(&device->spares, &walk->buffers.vertices);
     gl_spares_give(&device->spares, &walk->buffers.indices);
+    gl_spares_give(&device->spares, &walk->buffers.stream);
     for (size_t i = SURFACE_FIXED_COUNT; !walk->ok && i < canvas->targets.count; i++)
         gl_spares_give(&device->spares, &canvas->targets.items[i].buffer);
     walk->ok = gl_heap_trim(&device->heap, walk->error) && walk->ok;
@@ -119,15 +121,31 @@ static bool run_round(Walk *walk, const Pass *pass) {
     GlBuffer *planes = walk->buffers.planes, none = {0};
     planes[PLANE_COLOR] = targets[pass->color].buffer;
     planes[PLANE_DEPTH] = pass->has_depth ? targets[pass->depth].buffer : none;
-    planes[PLANE_TAG] = pass->color == SURFACE_COLOR ? walk->canvas->tags.buffer : none;
+    planes[PLANE_TAG] = pass->has_tags && walk->options->tags ? targets[pass->tags].buffer : none;
     return gl_device_run_round(device, &walk->buffers, walk->error);
+}
+
+static void run_transfer(Walk *walk, const Pass *pass) {
+    const Target *targets = walk->canvas->targets.items;
+    const Transfer *t = &pass->transfer;
+    const Surface *surface = &walk->list->surfaces.items[pass->color];
+    GlBuffer *planes = walk->buffers.planes;
+    planes[0] = targets[pass->color].buffer;
+    planes[1] = targets[SURFACE_MEMORY].buffer;
+    planes[2] = t->kind == TRANSFER_CHANGES ? targets[t->original].buffer : (GlBuffer){0};
+    gl_device_run_transfer(walk->canvas->device, &walk->buffers,
+                           &(GlTransfer){*t, (int32_t)surface_level_start(surface, t->level),
+                                         image_level_side(surface->width, t->level)});
 }
 
 static void advance(Walk *walk) {
     const Pass *pass = &walk->list->passes.items[walk->pass];
     if (walk->cursor.draw == 0 && walk->cursor.primitive == 0)
         lifetimes_visit(walk->list, pass, open_surface, walk);
-    walk->ok = walk->ok && run_round(walk, pass);
+    if (walk->ok && pass->transfer.kind != TRANSFER_NONE)
+        run_transfer(walk, pass);
+    else
+        walk->ok = walk->ok && run_round(walk, pass);
     if (walk->cursor.draw == pass->draw_count) {
         lifetimes_visit(walk->list, pass, close_surface, walk);
         walk->pass++;
@@ -152,7 +170,7 @@ static bool draw_step(void *context) {
 }
 
 static void forget_planes(GlCanvas *canvas) {
-    for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
+    for (Plane plane = 0; plane <= PLANE_MEMORY; plane++) {
         image_release(canvas->planes[plane].image);
         canvas->planes[plane].image = NULL;
     }
@@ -171,7 +189,7 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
         targets[SURFACE_PREVIOUS] = last;
     }
 
-    Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .error = error};
+    Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .ok = true, .error = error};
     if (!walk.last_pass)
         return error_no_memory(error);
     gl_thread_run(canvas->thread, draw_step, &walk);
@@ -221,15 +239,12 @@ static bool read_step(void *context) {
     return false;
 }
 
-static const Target *target_of(const GlCanvas *canvas, Plane plane) {
-    if (plane == PLANE_TAG || canvas->targets.count == 0)
-        return &canvas->tags;
-    return &canvas->targets.items[plane == PLANE_COLOR ? SURFACE_COLOR : SURFACE_DEPTH];
-}
-
 static const Image *read_plane(Canvas *base, Plane plane, Error *error) {
     GlCanvas *canvas = (GlCanvas *)base;
-    Reading reading = {canvas->device, target_of(canvas, plane), &canvas->planes[plane], error};
+    Reading reading = {canvas->device,
+                       plane < canvas->targets.count ? &canvas->targets.items[plane]
+                                                     : &(Target){.width = 0},
+                       &canvas->planes[plane], error};
     if (!reading.from->buffer.name)
         error_set(error, ERROR_INTERNAL, "that plane was not drawn");
     else if (!reading.to->image)
@@ -243,9 +258,8 @@ static bool close_step(void *context) {
     if (!canvas->device->is_lost) {
         for (size_t i = 0; i < canvas->targets.count; i++)
             gl_spares_give(spares, &canvas->targets.items[i].buffer);
-        for (Plane plane = 0; plane < PLANE_COUNT; plane++)
+        for (Plane plane = 0; plane <= PLANE_MEMORY; plane++)
             gl_spares_give(spares, &canvas->planes[plane].buffer);
-        gl_spares_give(spares, &canvas->tags.buffer);
     }
     gl_device_release(canvas->device);
     return false;

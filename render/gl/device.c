@@ -30,9 +30,11 @@ static bool create_buffers(GlDevice *device, Error *error) {
         !bind_scratch(BINDING_ATTRIBUTES, (size_t)ROUND_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
         !bind_scratch(BINDING_MASKS, MASK_BYTES, error) ||
         !gl_buffer_create(&tables, BUFFER_ON_DEVICE, sizeof(LodTables), error) ||
-        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlRoundHeader), error))
+        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlRoundHeader), error) ||
+        !gl_buffer_create(&device->transfer, BUFFER_ON_DEVICE, sizeof(GlTransfer), error))
         return false;
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, device->header.name);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 1, device->transfer.name);
     glCreateTextures(GL_TEXTURE_BUFFER, UNIT_COUNT, device->views);
     glBindTextures(0, UNIT_COUNT, device->views);
     gl_upload(&device->uploader, tables.name, 0, lod_tables(), sizeof(LodTables));
@@ -51,8 +53,9 @@ static bool start(GlDevice *device, const char *choice, size_t texture_budget, E
         return false;
     device->setup_program = gl_compile_setup(error);
     device->tile_program = device->setup_program ? gl_compile_tile(error) : 0;
+    device->transfer_program = device->tile_program ? gl_compile_transfer(error) : 0;
     device->max_elements = max_elements();
-    if (!device->tile_program || !create_buffers(device, error) ||
+    if (!device->transfer_program || !create_buffers(device, error) ||
         !gl_heap_init(&device->heap, device->views[UNIT_HEAP], device->max_elements, texture_budget,
                       error))
         return false;
@@ -106,6 +109,7 @@ static void bind_buffers(GlDevice *device, const GlRoundBuffers *buffers) {
     if (device->bound_frame != buffers->frame) {
         glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
         glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
+        glTextureBuffer(device->views[UNIT_STREAM], GL_RGBA32UI, buffers->stream.name);
         device->bound_frame = buffers->frame;
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_DRAWS, device->draws.name);
@@ -150,6 +154,20 @@ bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error 
     else if (round->header.primitive_count >= WORTH_A_FLUSH)
         glFlush(); /* so that the GPU draws this round while the next is planned */
     return true;
+}
+
+void gl_device_run_transfer(GlDevice *device, const GlRoundBuffers *buffers,
+                            const GlTransfer *transfer) {
+    const Rect *area = &transfer->transfer.area;
+    uint32_t width = (uint32_t)(area->x1 - area->x0), height = (uint32_t)(area->y1 - area->y0);
+    gl_upload(&device->uploader, device->transfer.name, 0, transfer, sizeof *transfer);
+    bind_buffers(device, buffers);
+    glUseProgram(device->transfer_program);
+    glDispatchCompute(groups_of(width, TILE_SIDE), groups_of(height, TILE_SIDE), 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    device->work_in_flight += (uint64_t)width * height;
+    if (device->work_in_flight >= device->limits.work)
+        gl_device_finish(device);
 }
 
 void gl_device_finish(GlDevice *device) {

@@ -11,10 +11,10 @@ typedef struct {
      * that they have returned lie in its memory. */
     bool is_lost;
     int references;
-    GLuint setup_program, tile_program;
+    GLuint setup_program, tile_program, transfer_program;
     GLuint views[UNIT_COUNT];
     size_t max_elements; /* of a buffer texture */
-    GlBuffer header, draws;
+    GlBuffer header, draws, transfer;
     GlSpares spares;
     GlUploader uploader;
     GlHeap heap;
@@ -27,8 +27,8 @@ typedef struct {
 
 /* What a round reads and writes, besides textures. A plane that is not wanted is none. */
 typedef struct {
-    uint64_t frame; /* which one the vertices and indices are of, from 1 */
-    GlBuffer vertices, indices;
+    uint64_t frame; /* which one the next three are of, from 1 */
+    GlBuffer vertices, indices, stream;
     GlBuffer planes[PLANE_COUNT];
 } GlRoundBuffers;
 
@@ -46,6 +46,15 @@ bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t
 
 /* Sends the device's round, planned and linked. It may still be running on return. */
 bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error);
+
+typedef struct {
+    _Alignas(16) Transfer transfer;
+    int32_t level_start, level_width; /* of the surface, in words */
+} GlTransfer;
+
+/* Likewise for a transfer, whose planes are its surface, local memory and the original. */
+void gl_device_run_transfer(GlDevice *device, const GlRoundBuffers *buffers,
+                            const GlTransfer *transfer);
 
 /* Waits for everything sent so far. */
 void gl_device_finish(GlDevice *device);

@@ -9,11 +9,6 @@ static bool has_source(const GlRound *round, uint32_t surface) {
     return source < round->surfaces.count && round->surfaces.items[source] == surface;
 }
 
-static size_t bytes_of(const Surface *surface) {
-    return surface->image ? image_bytes(surface->image)
-                          : sizeof(uint32_t) * (size_t)surface->width * (size_t)surface->height;
-}
-
 /* Lists the surfaces that a draw samples, and returns how many. */
 static int sampled_surfaces(const DrawState *state, uint32_t surfaces[2]) {
     int count = 0;
@@ -29,7 +24,8 @@ static bool has_room_for_sources(const GlRound *round, const DrawList *list, con
     uint32_t surfaces[2];
     size_t more = 0;
     for (int i = sampled_surfaces(&draw->state, surfaces); i-- > 0;)
-        more += has_source(round, surfaces[i]) ? 0 : bytes_of(&list->surfaces.items[surfaces[i]]);
+        more +=
+            has_source(round, surfaces[i]) ? 0 : surface_bytes(&list->surfaces.items[surfaces[i]]);
     return more == 0 || round->draws.count == 0 || round->source_bytes + more <= limit;
 }
 
@@ -39,7 +35,7 @@ static bool add_sources(GlRound *round, const DrawList *list, const Draw *draw) 
         if (has_source(round, surfaces[i]))
             continue;
         const Surface *surface = &list->surfaces.items[surfaces[i]];
-        GlSource source = {.image = surface->image, .bytes = bytes_of(surface)};
+        GlSource source = {.image = surface->image, .bytes = surface_bytes(surface)};
         round->source_of.items[surfaces[i]] = (uint32_t)round->sources.count;
         round->source_bytes += source.bytes;
         if (!ARRAY_PUSH(round->sources, source) || !ARRAY_PUSH(round->surfaces, surfaces[i]))
@@ -146,11 +142,9 @@ static GlPlacement placement_of(const GlRound *round, const DrawList *list, uint
     const Surface *surface = &list->surfaces.items[number];
     const Image *image = surface->image;
     size_t start = round->sources.items[round->source_of.items[number]].offset / sizeof(uint32_t);
-    if (!image)
-        return (GlPlacement){surface->width, surface->height, {(uint32_t)start}};
-    GlPlacement placement = {image->width, image->height};
-    for (int level = 0; level < image->levels; level++)
-        placement.level_starts[level] = (uint32_t)start + (uint32_t)image->offsets[level];
+    GlPlacement placement = {surface->width, surface->height};
+    for (int level = 0; level < (image ? image->levels : surface->last_level + 1); level++)
+        placement.level_starts[level] = (uint32_t)(start + surface_level_start(surface, level));
     return placement;
 }
 

@@ -2,22 +2,16 @@
 
 #include "render/canvas.h"
 #include "render/formats.h"
+#include "render/support/embed.h"
 
-/* Declares `name`, a string that holds a file of render/gl/shaders. */
-#define EMBED(name, file)                                                                          \
-    __asm__(".pushsection .rodata\n" #name ":\n"                                                   \
-            ".incbin \"render/gl/shaders/" file "\"\n"                                             \
-            ".byte 0\n"                                                                            \
-            ".popsection");                                                                        \
-    extern const char name[] /* NOLINT(bugprone-macro-parentheses): a declaration */
-
-EMBED(state_glsl, "state.glsl");
-EMBED(geometry_glsl, "geometry.glsl");
-EMBED(coverage_glsl, "coverage.glsl");
-EMBED(sampler_glsl, "sampler.glsl");
-EMBED(pixel_glsl, "pixel.glsl");
-EMBED(setup_comp, "setup.comp");
-EMBED(tile_comp, "tile.comp");
+EMBED(state_glsl, "render/gl/shaders/state.glsl")
+EMBED(geometry_glsl, "render/gl/shaders/geometry.glsl")
+EMBED(coverage_glsl, "render/gl/shaders/coverage.glsl")
+EMBED(sampler_glsl, "render/gl/shaders/sampler.glsl")
+EMBED(pixel_glsl, "render/gl/shaders/pixel.glsl")
+EMBED(setup_comp, "render/gl/shaders/setup.comp")
+EMBED(tile_comp, "render/gl/shaders/tile.comp")
+EMBED(transfer_comp, "render/gl/shaders/transfer.comp")
 
 #define CONSTANT(name)                                                                             \
     { #name, name }
@@ -32,6 +26,8 @@ static const struct {
     CONSTANT(BINDING_TAGS),     CONSTANT(UNIT_VERTICES),    CONSTANT(UNIT_INDICES),
     CONSTANT(UNIT_HEAP),        CONSTANT(UNIT_LOD_TABLES),  CONSTANT(IMAGE_MAX_LEVELS),
     CONSTANT(COORDINATE_LIMIT), CONSTANT(LOD_TABLE_SIZE),   CONSTANT(TAG_NOTHING),
+    CONSTANT(UNIT_STREAM),      CONSTANT(MEMORY_WORDS),     CONSTANT(MEMORY_SIDE),
+    CONSTANT(MERGE_BY_PIXEL),
 };
 
 static GLuint link_source(const char *source, Error *error) {
@@ -47,13 +43,13 @@ static GLuint link_source(const char *source, Error *error) {
 }
 
 /* The driver's log names a file by its place in `files`, from 1. */
-static GLuint compile(const char *const *files, size_t count, Error *error) {
+static GLuint compile(const Bytes *files, size_t count, Error *error) {
     Buffer source = {0};
     buffer_printf(&source, "#version 450 core\n");
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         buffer_printf(&source, "#define %s %d\n", constants[i].name, constants[i].value);
     for (size_t i = 0; i < count; i++)
-        buffer_printf(&source, "#line 1 %zu\n%s", i + 1, files[i]);
+        buffer_printf(&source, "#line 1 %zu\n%s", i + 1, (const char *)files[i].data);
     GLuint program =
         source.failed ? error_no_memory(error) : link_source((const char *)source.data, error);
     buffer_free(&source);
@@ -61,12 +57,17 @@ static GLuint compile(const char *const *files, size_t count, Error *error) {
 }
 
 GLuint gl_compile_setup(Error *error) {
-    const char *const files[] = {state_glsl, geometry_glsl, setup_comp};
+    const Bytes files[] = {state_glsl(), geometry_glsl(), setup_comp()};
     return compile(files, COUNT_OF(files), error);
 }
 
 GLuint gl_compile_tile(Error *error) {
-    const char *const files[] = {state_glsl,   geometry_glsl, coverage_glsl,
-                                 sampler_glsl, pixel_glsl,    tile_comp};
+    const Bytes files[] = {state_glsl(),   geometry_glsl(), coverage_glsl(),
+                           sampler_glsl(), pixel_glsl(),    tile_comp()};
     return compile(files, COUNT_OF(files), error);
+}
+
+GLuint gl_compile_transfer(Error *error) {
+    const Bytes file = transfer_comp();
+    return compile(&file, 1, error);
 }

@@ -1,4 +1,4 @@
-/* The two compute programs, and the numbers that they and the C code agree on. */
+/* The compute programs, and the numbers that they and the C code agree on. */
 #pragma once
 
 #include "render/gl/context.h"
@@ -24,8 +24,9 @@ enum {
 };
 
 /* Buffer textures, which may be far larger than a storage block. */
-enum { UNIT_VERTICES, UNIT_INDICES, UNIT_HEAP, UNIT_LOD_TABLES, UNIT_COUNT };
+enum { UNIT_VERTICES, UNIT_INDICES, UNIT_HEAP, UNIT_LOD_TABLES, UNIT_STREAM, UNIT_COUNT };
 
 /* Each returns a program in the current context, or 0 with the driver's log in the error. */
 GLuint gl_compile_setup(Error *error);
 GLuint gl_compile_tile(Error *error);
+GLuint gl_compile_transfer(Error *error);

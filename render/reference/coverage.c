@@ -8,7 +8,7 @@
 typedef struct {
     /* With `perspective`, S and T are scaled to 1/16 texel; without, they hold U and V. */
     Vertex v[3];
-    bool perspective;
+    bool perspective, antialiased;
     Rect clip;
     FragmentSink *sink;
     void *context;
@@ -42,7 +42,7 @@ static float mix(Weights w, float bias, float a0, float a1, float a2) {
 }
 
 static int mix_byte(Weights w, int a0, int a1, int a2) {
-    return (int)mix(w, COLOR_BIAS, (float)a0, (float)a1, (float)a2);
+    return clamp_int((int)mix(w, COLOR_BIAS, (float)a0, (float)a1, (float)a2), 0, 255);
 }
 
 static uint32_t mix_z(Weights w, double z0, double z1, double z2) {
@@ -51,14 +51,17 @@ static uint32_t mix_z(Weights w, double z0, double z1, double z2) {
                       (double)w.e2 * ((z2 - z0) * scale));
 }
 
-static Fragment interpolate(const Primitive *p, int x, int y, Weights w) {
-    const Vertex *v = p->v;
-    Fragment f = {.x = x, .y = y, .z = mix_z(w, v[0].z, v[1].z, v[2].z)};
+static uint32_t mix_color(Weights w, const Vertex v[3]) {
     int channels[4];
     for (int c = 0; c < 4; c++)
         channels[c] = mix_byte(w, channel_of(v[0].color, c), channel_of(v[1].color, c),
                                channel_of(v[2].color, c));
-    f.color = rgba(channels[0], channels[1], channels[2], channels[3]);
+    return rgba(channels[0], channels[1], channels[2], channels[3]);
+}
+
+static Fragment interpolate(const Primitive *p, int x, int y, Weights w) {
+    const Vertex *v = p->v;
+    Fragment f = {x, y, mix_z(w, v[0].z, v[1].z, v[2].z), mix_color(w, v)};
     f.fog = mix_byte(w, (int)v[0].fog, (int)v[1].fog, (int)v[2].fog);
     f.q = mix(w, 0, v[0].q, v[1].q, v[2].q);
     float bias = p->perspective ? 0 : UV_BIAS;
@@ -98,6 +101,11 @@ static bool has_left_pixel(int major, int minor, int direction) {
     return along > 0 && (along + abs(across) > 8 || (along + abs(across) == 8 && across >= 0));
 }
 
+/* For a pixel that lies `away` from a line or an edge, where a whole pixel is `pixel`. */
+static int uncovered_at(int64_t away, int64_t pixel) {
+    return min_int((int)(128 * away / pixel) + 1, 128);
+}
+
 static void scan_line(const Primitive *p) {
     const Vertex *a = &p->v[0], *b = &p->v[1];
     bool by_x = abs(b->x - a->x) >= abs(b->y - a->y);
@@ -114,16 +122,24 @@ static void scan_line(const Primitive *p) {
     int high = min_int(direction > 0 ? last : first, (by_x ? p->clip.x1 : p->clip.y1) - 1);
     for (int major = low; major <= high; major++) {
         int distance = (16 * major - major0) * direction;
-        int minor =
-            pixel_round(minor0 + (int)floor_div((int64_t)distance * (minor1 - minor0), length));
+        /* The line's own minor coordinate, times 16 * length. */
+        int64_t exact = (int64_t)minor0 * length + (int64_t)distance * (minor1 - minor0),
+                pixel = 16 * (int64_t)length;
+        int minor = (int)floor_div(exact + (p->antialiased ? 0 : pixel / 2), pixel);
+        /* An end pixel may lie beyond its vertex. Only the colour goes on changing there. */
+        const uint32_t color = mix_color((Weights){distance, 0, length}, p->v);
         distance = clamp_int(distance, 0, length);
-        Fragment f = interpolate(p, by_x ? major : minor, by_x ? minor : major,
-                                 (Weights){distance, 0, length});
-        if (!p->perspective) {
-            f.u = coordinate_along(a->s, b->s, distance, length);
-            f.v = coordinate_along(a->t, b->t, distance, length);
+        for (int end = minor + 1 + p->antialiased; minor < end; minor++) {
+            Fragment f = interpolate(p, by_x ? major : minor, by_x ? minor : major,
+                                     (Weights){distance, 0, length});
+            if (!p->perspective) {
+                f.u = coordinate_along(a->s, b->s, distance, length);
+                f.v = coordinate_along(a->t, b->t, distance, length);
+            }
+            f.color = color;
+            f.uncovered = p->antialiased ? uncovered_at(llabs(minor * pixel - exact), pixel) : 0;
+            emit_if_inside(p, &f);
         }
-        emit_if_inside(p, &f);
     }
 }
 
@@ -144,6 +160,26 @@ static bool is_inside(const Vertex *a, const Vertex *b, int64_t side) {
     return side > 0 || (side == 0 && is_top_left(a, b));
 }
 
+/* 0 inside, and -1 if it is not drawn. An edge's pixels are those within one of it, across its
+ * longer axis, and inside the other two edges. */
+static int uncovered_in_triangle(const Primitive *p, const int64_t sides[3]) {
+    int uncovered = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vertex *a = &p->v[(i + 1) % 3], *b = &p->v[(i + 2) % 3];
+        if (is_inside(a, b, sides[i]))
+            continue;
+        int64_t pixel = 16 * (int64_t)max_int(abs(b->x - a->x), abs(b->y - a->y));
+        if (!p->antialiased || uncovered || !is_inside(a, b, sides[i] + pixel))
+            return -1;
+        uncovered = uncovered_at(-sides[i], pixel);
+    }
+    return uncovered;
+}
+
+static int64_t clamp_weight(int64_t weight, int64_t most) {
+    return weight < 0 ? 0 : weight > most ? most : weight;
+}
+
 static void scan_triangle(Primitive *p) {
     Vertex *v = p->v;
     int64_t area = edge_function(&v[0], &v[1], v[2].x, v[2].y);
@@ -155,17 +191,23 @@ static void scan_triangle(Primitive *p) {
         v[2] = second;
         area = -area;
     }
-    Rect box = rect_intersect(pixel_box(&v[0], &v[1], &v[2]), p->clip);
+    Rect box = pixel_box(&v[0], &v[1], &v[2]);
+    int margin = p->antialiased;
+    box = rect_intersect((Rect){box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin},
+                         p->clip);
     for (int y = box.y0; y < box.y1; y++) {
         for (int x = box.x0; x < box.x1; x++) {
-            int64_t e0 = edge_function(&v[1], &v[2], 16 * x, 16 * y);
-            int64_t e1 = edge_function(&v[2], &v[0], 16 * x, 16 * y);
-            int64_t e2 = edge_function(&v[0], &v[1], 16 * x, 16 * y);
-            if (is_inside(&v[1], &v[2], e0) && is_inside(&v[2], &v[0], e1) &&
-                is_inside(&v[0], &v[1], e2)) {
-                Fragment f = interpolate(p, x, y, (Weights){e1, e2, area});
-                p->sink(p->context, &f);
-            }
+            const int64_t sides[3] = {edge_function(&v[1], &v[2], 16 * x, 16 * y),
+                                      edge_function(&v[2], &v[0], 16 * x, 16 * y),
+                                      edge_function(&v[0], &v[1], 16 * x, 16 * y)};
+            int uncovered = uncovered_in_triangle(p, sides);
+            if (uncovered < 0)
+                continue;
+            int64_t e1 = clamp_weight(sides[1], area);
+            Fragment f =
+                interpolate(p, x, y, (Weights){e1, clamp_weight(sides[2], area - e1), area});
+            f.uncovered = uncovered;
+            p->sink(p->context, &f);
         }
     }
 }
@@ -173,7 +215,10 @@ static void scan_triangle(Primitive *p) {
 void coverage_scan(const DrawList *list, const Draw *draw, const uint32_t corners[3], Rect clip,
                    FragmentSink *sink, void *context) {
     const DrawState *state = &draw->state;
-    Primitive p = {.clip = clip, .sink = sink, .context = context};
+    Primitive p = {.antialiased = state->antialias != ANTIALIAS_OFF,
+                   .clip = clip,
+                   .sink = sink,
+                   .context = context};
     for (int i = 0; i < 3; i++) {
         p.v[i] = list->vertices.items[corners[i]];
         if (!state->gouraud)

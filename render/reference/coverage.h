@@ -10,6 +10,7 @@ typedef struct {
     int fog;
     int u, v; /* 1/16 texel */
     float q;
+    int uncovered; /* at an antialiased edge, from 1 to 128 */
 } Fragment;
 
 typedef void FragmentSink(void *context, const Fragment *fragment);

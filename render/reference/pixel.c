@@ -117,6 +117,9 @@ static PixelTrace shade(const HostPass *pass, const DrawState *state, const Frag
         t.texel = sampler_read(&state->texture, image, f->u, f->v, f->q);
         t.shaded = texture_function(&state->texture, t.texel, f->color);
     }
+    if (state->antialias == ANTIALIAS_ALL ||
+        (state->antialias == ANTIALIAS_OPAQUE && channel_of(t.shaded, ALPHA) == 128))
+        t.shaded = (t.shaded & ~alpha_bits) | rgba(0, 0, 0, 128 - f->uncovered);
     uint32_t z = f->z;
     if (state->z_texture.op != ZTEX_DISABLE)
         z = apply_z_texture(&state->z_texture, pass->surfaces[state->z_texture.surface], f);
@@ -146,7 +149,8 @@ PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const Fragment *f
     if (t.verdict != VERDICT_WRITTEN)
         return t;
 
-    t.wrote_z = pass->depth && state->depth.write && (t.passed_alpha || fail == AFAIL_ZB_ONLY);
+    t.wrote_z = pass->depth && state->depth.write && !fragment->uncovered &&
+                (t.passed_alpha || fail == AFAIL_ZB_ONLY);
     if (t.wrote_z)
         pass->depth->pixels[at] = t.z;
     if (!t.passed_alpha && fail == AFAIL_ZB_ONLY) {

@@ -1,11 +1,13 @@
 #include "render/reference/reference.h"
 
+#include "render/reference/transfer.h"
+
 #include <stdlib.h>
 
 typedef struct {
     HostCanvas host;
     PixelProbe probe;
-    size_t draws_done;
+    size_t draws_begun;
     const HostPass *pass;
     const Draw *draw;
 } Reference;
@@ -21,26 +23,30 @@ static void take_fragment(void *context, const Fragment *fragment) {
     if (skip == (fragment->y & 1 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS))
         return;
     PixelTrace trace = pixel_shade(r->pass, r->draw, fragment);
-    if (r->probe.report && r->pass->pass->color == SURFACE_COLOR && fragment->x == r->probe.x &&
-        fragment->y == r->probe.y)
-        r->probe.report(r->probe.context, r->draws_done, r->draw, &trace);
+    const DrawList *list = r->pass->list;
+    if (r->probe.report && r->pass->pass->has_tags && fragment->x == r->probe.x + list->shown_x &&
+        fragment->y == r->probe.y + list->shown_y)
+        r->probe.report(r->probe.context, r->draws_begun - 1, r->draw, &trace);
 }
 
 static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     Reference *r = (Reference *)canvas;
     const DrawList *list = pass->list;
+    transfer_plainly(pass, pass->pass->transfer.area);
     if (pass->pass->clear) {
         fill(pass->color, pass->pass->clear_color);
         fill(pass->depth, pass->pass->clear_depth);
         fill(pass->tags, TAG_NOTHING);
     }
     Rect area = {0, 0, pass->color->width, pass->color->height};
-    if (r->probe.report && pass->pass == &list->passes.items[list->passes.count - 1])
+    if (r->probe.report && pass->pass->color == SURFACE_COLOR &&
+        pass->pass == &list->passes.items[list->passes.count - 1])
         area = rect_intersect(area, (Rect){r->probe.x, r->probe.y, r->probe.x + 1, r->probe.y + 1});
 
     r->pass = pass;
     for (uint32_t i = 0; i < pass->pass->draw_count; i++) {
         r->draw = &list->draws.items[pass->pass->first_draw + i];
+        r->draws_begun += !pass->pass->internal && !r->draw->continues;
         Rect clip = rect_intersect(area, r->draw->state.scissor);
         for (uint32_t n = 0; n < draw_primitive_count(r->draw); n++) {
             uint32_t corners[3];
@@ -49,7 +55,6 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
             if (!deadline_check(pass->deadline, error))
                 return false;
         }
-        r->draws_done += !pass->pass->internal;
     }
     return true;
 }

@@ -39,14 +39,18 @@ static uint32_t lerp(uint32_t a, uint32_t b, int weight) {
     return rgba(out[0], out[1], out[2], out[3]);
 }
 
-static uint32_t read_level(const Wrap wrap[2], const Image *image, int level, Filter filter, int u,
-                           int v) {
-    u >>= level;
-    v >>= level;
+static int in_level(const TextureState *state, int coordinate, int level, Filter filter) {
+    coordinate = (coordinate >> level) - (filter == FILTER_LINEAR ? 8 : 0);
+    return state->saturates ? clamp_int(coordinate, INT16_MIN, INT16_MAX) : coordinate;
+}
+
+static uint32_t read_level(const TextureState *state, const Image *image, int level, Filter filter,
+                           int u, int v) {
+    const Wrap *wrap = state->wrap;
+    u = in_level(state, u, level, filter);
+    v = in_level(state, v, level, filter);
     if (filter == FILTER_NEAREST)
         return texel(wrap, image, level, u >> 4, v >> 4);
-    u -= 8;
-    v -= 8;
     int i = u >> 4, j = v >> 4;
     uint32_t top =
         lerp(texel(wrap, image, level, i, j), texel(wrap, image, level, i + 1, j), u & 15);
@@ -69,16 +73,16 @@ int sampler_lod(const TextureState *state, float q) {
 uint32_t sampler_read(const TextureState *state, const Image *image, int u, int v, float q) {
     int lod = state->max_level > 0 ? min_int(sampler_lod(state, q), 16 * state->max_level) : 0;
     if (lod <= 0)
-        return read_level(state->wrap, image, 0, state->filter, u, v);
+        return read_level(state, image, 0, state->filter, u, v);
     if (state->mip == MIP_NONE)
-        return read_level(state->wrap, image, 0, state->min_filter, u, v);
+        return read_level(state, image, 0, state->min_filter, u, v);
     if (state->mip == MIP_NEAREST)
-        return read_level(state->wrap, image, (lod + 8) >> 4, state->min_filter, u, v);
+        return read_level(state, image, (lod + 8) >> 4, state->min_filter, u, v);
     int level = lod >> 4, next = min_int(level + 1, state->max_level);
-    return lerp(read_level(state->wrap, image, level, state->min_filter, u, v),
-                read_level(state->wrap, image, next, state->min_filter, u, v), lod & 15);
+    return lerp(read_level(state, image, level, state->min_filter, u, v),
+                read_level(state, image, next, state->min_filter, u, v), lod & 15);
 }
 
 uint32_t sampler_read_nearest(const Wrap wrap[2], const Image *image, int u, int v) {
-    return read_level(wrap, image, 0, FILTER_NEAREST, u, v);
+    return texel(wrap, image, 0, u >> 4, v >> 4);
 }

@@ -55,15 +55,13 @@ static inline void bin_primitive(const Bins *bins, BinChunk *chunk, const Draw *
     const Vertex *vertices = bins->pass->list->vertices.items;
     const Vertex *const v[3] = {&vertices[entry->corners[0]], &vertices[entry->corners[1]],
                                 &vertices[entry->corners[2]]};
-    Rect box = pixel_box(v[0], v[1], v[2]);
-    if (draw->prim < PRIM_TRIANGLES) /* points and lines round to the nearest pixel */
-        box = (Rect){box.x0 - 2, box.y0 - 2, box.x1 + 2, box.y1 + 2};
-    box = rect_intersect(box, clip);
+    Rect box = rect_intersect(reach_of(draw, v[0], v[1], v[2]), clip);
     if (rect_is_empty(box))
         return;
     int left = box.x0 / TILE_WIDTH, right = (box.x1 - 1) / TILE_WIDTH;
     int top = box.y0 / TILE_HEIGHT, bottom = (box.y1 - 1) / TILE_HEIGHT;
-    bool test_edges = right > left && bottom > top && prim_corner_count(draw->prim) == 3;
+    bool test_edges =
+        right > left && bottom > top && prim_corner_count(draw->prim) == 3 && is_sharp(draw);
     int64_t area = test_edges ? edge_function(v[0], v[1], v[2]->x, v[2]->y) : 0;
     for (int row = top; row <= bottom; row++)
         for (int column = left; column <= right; column++)

@@ -16,7 +16,8 @@ static void fold_alpha_test(Program *program) {
 static Order order_of(const Program *program) {
     const DrawState *state = program->state;
     bool may_discard = program->alpha_test != TEST_ALWAYS || state->dest_alpha != DEST_ALPHA_OFF;
-    if (program->z_texture || (may_discard && program->depth.write))
+    if (program->z_texture || state->antialias != ANTIALIAS_OFF ||
+        (may_discard && program->depth.write))
         return ORDER_LATE;
     bool replaces = !state->blend.enabled && !state->output.keep_bits && !state->overlay;
     return replaces && !may_discard ? ORDER_DEFERRED : ORDER_EARLY;

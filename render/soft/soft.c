@@ -1,6 +1,7 @@
 #include "render/soft/soft.h"
 
 #include "render/soft/kernel.h"
+#include "render/soft/transfer.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -44,6 +45,10 @@ static void draw_tile(void *context, size_t tile) {
 
 static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     Soft *soft = (Soft *)canvas;
+    if (pass->pass->transfer.kind != TRANSFER_NONE) {
+        transfer_quickly(pass, soft->pool);
+        return true;
+    }
     if (!programs_compile(&soft->programs, pass))
         return error_no_memory(error);
     bins_begin(&soft->bins, pass);

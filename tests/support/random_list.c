@@ -85,6 +85,8 @@ static void add_rare_states(Maker *m, DrawState *s) {
     }
     s->skip_rows = ONE_IN(8) ? PICK(SKIP_ODD_ROWS) : SKIP_NO_ROWS;
     s->overlay = ONE_IN(8);
+    s->antialias = ONE_IN(5) ? 1 + PICK(1) : ANTIALIAS_OFF;
+    s->texture.saturates = ONE_IN(3);
     s->dest_alpha = ONE_IN(6) ? PICK(DEST_ALPHA_SET) : DEST_ALPHA_OFF;
     if (ONE_IN(6)) {
         s->z_texture.op = 1 + PICK(1);

@@ -24,7 +24,7 @@ struct Outline {
 };
 
 // Vertices 1 and 2 weigh weight1 / totals.x and weight2 / totals.y. Only in a sprite do the two
-// totals differ.
+// totals differ. In a line, weight2 is instead the way from the pixel to the line.
 struct Attributes {
     Plane weight1, weight2;
     dvec2 totals, inverse_totals;
@@ -36,13 +36,23 @@ struct Attributes {
     vec3 t;
     uint fogs; // a byte for each vertex
     vec3 q;
-    uint draw_and_mapping; // the draw's place in the round << 2 | a MAP_ value
+    uint draw_and_mapping; // the draw's place in the round << 4 | IS_ bits | a MAP_ value
 };
 
-const uint MAP_AFFINE = 0, MAP_PERSPECTIVE = 1, MAP_EXACT = 2;
+const uint MAP_AFFINE = 0, MAP_PERSPECTIVE = 1, MAP_EXACT = 2, IS_LINE = 4, IS_ANTIALIASED = 8;
 
 double plane_at(Plane plane, ivec2 pixel) {
     return plane.origin + double(plane.slope.x) * pixel.x + double(plane.slope.y) * pixel.y;
+}
+
+// For an edge function with this slope: its least value inside, and its rise over a whole pixel
+// across the edge's longer axis.
+int edge_threshold(ivec2 slope) {
+    return slope.x > 0 || (slope.x == 0 && slope.y > 0) ? 0 : 1;
+}
+
+int edge_pixel(ivec2 slope) {
+    return max(abs(slope.x), abs(slope.y));
 }
 
 // 1 / x, correctly rounded, which GLSL's division need not be. The refined value is within 2^-51

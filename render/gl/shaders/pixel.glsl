@@ -108,6 +108,9 @@ ivec4 shade(uint d, Fragment f, uint z, out int fog) {
     if (draws[d].state.texture.enabled)
         color = texture_function(draws[d].state.texture.function, draws[d].state.texture.use_alpha,
                                  channels_of(sampler_read(d, f.uv, f.q)), color);
+    if (draws[d].state.antialias == ANTIALIAS_ALL ||
+        (draws[d].state.antialias == ANTIALIAS_OPAQUE && color.a == 128))
+        color.a = 128 - f.uncovered;
     fog = 255;
     if (draws[d].state.fog.mode != FOG_OFF) {
         fog = fog_factor(draws[d].state.fog, f.fog, z);
@@ -120,7 +123,8 @@ ivec4 shade(uint d, Fragment f, uint z, out int fog) {
 void pixel_shade(uint d, Fragment f, inout Stored stored) {
     uint z = draws[d].state.z_texture.op == ZTEX_DISABLE ? f.z : apply_z_texture(d, f);
     uint code = depth_encode(this_round.depth_format, z);
-    if (draws[d].state.skip_rows == ((f.pixel.y & 1) != 0 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS) ||
+    if (f.uncovered < 0 ||
+        draws[d].state.skip_rows == ((f.pixel.y & 1) != 0 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS) ||
         !passes_dest_alpha(draws[d].state.dest_alpha, stored.color) ||
         !passes(draws[d].state.depth.test, code, stored.z))
         return;
@@ -129,7 +133,7 @@ void pixel_shade(uint d, Fragment f, inout Stored stored) {
     ivec4 source = shade(d, f, z, fog);
     AlphaTestState alpha_test = draws[d].state.alpha_test;
     bool passed_alpha = passes(alpha_test.test, uint(source.a), uint(alpha_test.reference));
-    if (this_round.has_depth && draws[d].state.depth.write &&
+    if (this_round.has_depth && draws[d].state.depth.write && f.uncovered == 0 &&
         (passed_alpha || alpha_test.fail == AFAIL_ZB_ONLY))
         stored.z = code;
     if (!passed_alpha && (alpha_test.fail == AFAIL_KEEP || alpha_test.fail == AFAIL_ZB_ONLY))

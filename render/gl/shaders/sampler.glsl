@@ -58,6 +58,8 @@ uint read_level(uint d, int level, uint filtering, ivec2 uv) {
     Level image = level_of(d, COLOR_TEXTURE, level);
     Wrap wrap[2] = draws[d].state.texture.wrap;
     uv = (uv >> level) - (filtering == FILTER_LINEAR ? 8 : 0);
+    if (draws[d].state.texture.saturates)
+        uv = clamp(uv, -32768, 32767);
     ivec2 a = wrap_both(wrap, uv >> 4, image.size, level);
     uint first = texel(image, a.x, a.y);
     if (filtering == FILTER_NEAREST)

@@ -29,6 +29,7 @@ struct Vertex {
 struct Primitive {
     Vertex v0, v1, v2;
     uint mapping;
+    bool antialiased;
     Outline outline;
     Plane weight1, weight2;
     dvec2 totals;
@@ -104,7 +105,7 @@ bool has_left_pixel(ivec2 end, int direction) {
 }
 
 // The reference rounds the line's minor coordinate at each step. The pixels that it picks are those
-// between two parallel edges, half a pixel to either side.
+// between two parallel edges, half a pixel to either side; or with antialiasing a whole one.
 void set_up_line(inout Primitive p) {
     ivec2 start = p.v0.at, span = p.v1.at - start;
     bool by_x = abs(span.x) >= abs(span.y);
@@ -119,12 +120,14 @@ void set_up_line(inout Primitive p) {
     ivec2 along = ivec2(direction, 0), across = ivec2(direction * (b.y - a.y), -extent);
     along = by_x ? along : along.yx;
     across = by_x ? across : across.yx;
-    p.outline.edge0 = at_least(plane_through(start, 8.0lf * extent, across), 0);
-    p.outline.edge1 = at_least(plane_through(start, 8.0lf * extent, -across), 1);
-    p.weight1 = p.weight2 = plane_through(start, 0, along);
+    double reach = (p.antialiased ? 16.0lf : 8.0lf) * extent;
+    p.outline.edge0 = at_least(plane_through(start, reach, across), 0);
+    p.outline.edge1 = at_least(plane_through(start, reach, -across), 1);
+    p.weight1 = plane_through(start, 0, along);
+    p.weight2 = plane_through(start, 0, across);
     p.totals = dvec2(extent);
     p.v2 = p.v0; // so that the second weight moves nothing but an exact V
-    p.mapping = p.mapping == MAP_PERSPECTIVE ? MAP_PERSPECTIVE : MAP_EXACT;
+    p.mapping = IS_LINE | (p.mapping == MAP_PERSPECTIVE ? MAP_PERSPECTIVE : MAP_EXACT);
 }
 
 void set_up_sprite(inout Primitive p) {
@@ -142,9 +145,9 @@ Plane edge_function(ivec2 a, ivec2 b) {
     return plane_through(a, 0, ivec2(a.y - b.y, b.x - a.x));
 }
 
-Plane inner_side(ivec2 a, ivec2 b) {
-    bool is_top_left = b.y < a.y || (b.y == a.y && b.x > a.x);
-    return at_least(edge_function(a, b), is_top_left ? 0 : 1);
+Plane inner_side(ivec2 a, ivec2 b, bool antialiased) {
+    Plane edge = edge_function(a, b);
+    return at_least(edge, edge_threshold(edge.slope) - (antialiased ? edge_pixel(edge.slope) : 0));
 }
 
 void set_up_triangle(inout Primitive p) {
@@ -156,10 +159,10 @@ void set_up_triangle(inout Primitive p) {
         p.v2 = second;
     }
     ivec2 a = p.v0.at, b = p.v1.at, c = p.v2.at;
-    p.outline.box = area == 0 ? ivec4(0) : pixel_box(a, b, c);
-    p.outline.edge0 = inner_side(b, c);
-    p.outline.edge1 = inner_side(c, a);
-    p.outline.edge2 = inner_side(a, b);
+    p.outline.box = area == 0 ? ivec4(0) : pixel_box(a, b, c) + ivec4(-1, -1, 1, 1) * int(p.antialiased);
+    p.outline.edge0 = inner_side(b, c, p.antialiased);
+    p.outline.edge1 = inner_side(c, a, p.antialiased);
+    p.outline.edge2 = inner_side(a, b, p.antialiased);
     p.weight1 = edge_function(c, a);
     p.weight2 = edge_function(a, b);
     p.totals = dvec2(abs(area));
@@ -175,6 +178,8 @@ Primitive set_up(uint d, uint n) {
     if (!draws[d].state.gouraud)
         p.v0.color = p.v1.color = p.v2.color;
     p.mapping = MAP_AFFINE;
+    p.antialiased = draws[d].state.antialias != ANTIALIAS_OFF && prim != PRIM_POINTS &&
+                    prim != PRIM_SPRITE;
     p.outline = Outline(ivec4(0), ZERO, ZERO, ZERO);
     p.weight1 = p.weight2 = ZERO;
     p.totals = dvec2(1);
@@ -200,7 +205,7 @@ Attributes attributes_of(Primitive p, uint d) {
                       uvec3(a.color, b.color, c.color), a.z,
                       vec3(a.st.x, b.st.x, c.st.x), reciprocal(float(p.totals.x)),
                       vec3(a.st.y, b.st.y, c.st.y), a.fog | b.fog << 8 | c.fog << 16,
-                      vec3(a.q, b.q, c.q), d << 2 | p.mapping);
+                      vec3(a.q, b.q, c.q), d << 4 | p.mapping | (p.antialiased ? IS_ANTIALIASED : 0));
 }
 
 // Stores the primitive and returns its box, or all zeros if that is empty.

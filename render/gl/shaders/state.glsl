@@ -14,6 +14,7 @@ const uint DEST_ALPHA_OFF = 0, DEST_ALPHA_CLEAR = 1, DEST_ALPHA_SET = 2;
 const uint BLEND_SRC = 0, BLEND_DST = 1, BLEND_ZERO = 2;
 const uint BLEND_SRC_ALPHA = 0, BLEND_DST_ALPHA = 1, BLEND_FIX = 2;
 const uint SKIP_NO_ROWS = 0, SKIP_EVEN_ROWS = 1, SKIP_ODD_ROWS = 2;
+const uint ANTIALIAS_OFF = 0, ANTIALIAS_ALL = 1, ANTIALIAS_OPAQUE = 2;
 const uint COLOR_32 = 0, COLOR_24 = 1, COLOR_16 = 2;
 const uint DEPTH_Z32 = 0, DEPTH_Z24 = 1, DEPTH_Z16 = 2, DEPTH_GX16_LINEAR = 3, DEPTH_GX16_NEAR = 4,
            DEPTH_GX16_MID = 5, DEPTH_GX16_FAR = 6;
@@ -40,6 +41,7 @@ struct TextureState {
     bool lod_fixed;
     uint function;
     bool use_alpha;
+    bool saturates;
 };
 
 struct ZTextureState {
@@ -86,6 +88,7 @@ struct OutputState {
 struct DrawState {
     Rect scissor;
     uint skip_rows;
+    uint antialias;
     bool gouraud;
     bool stq;
     bool overlay;

@@ -128,7 +128,7 @@ void draw_batch(uint count, ivec2 pixel, inout Stored stored) {
         return;
     do {
         Attributes attributes = attribute_sets[batch_boxes[findLSB(left)].y];
-        pixel_shade(attributes.draw_and_mapping >> 2, interpolate(attributes, pixel), stored);
+        pixel_shade(attributes.draw_and_mapping >> 4, interpolate(attributes, pixel), stored);
         left &= left - 1;
     } while (left != 0);
 }

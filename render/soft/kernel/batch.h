@@ -43,6 +43,7 @@ typedef struct {
     Ints u, v;
     Ints q; /* a float's bits */
     Ints z;
+    Ints uncovered; /* only if the program is antialiased */
 } Fragments;
 
 typedef struct {

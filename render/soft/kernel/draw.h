@@ -93,7 +93,7 @@ INLINE void draw_entry(Workspace *w, const Round *round, const BinEntry *entry) 
     const Program *program = round->programs[entry->draw];
     const Vertex *v = list->vertices.items;
     const uint32_t *corners = entry->corners;
-    if (prim_corner_count(draw->prim) == 3) {
+    if (prim_corner_count(draw->prim) == 3 && is_sharp(draw)) {
         draw_triangle(w, program, draw->id << 8, &v[corners[0]], &v[corners[1]], &v[corners[2]]);
         return;
     }

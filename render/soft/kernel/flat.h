@@ -31,6 +31,7 @@ INLINE void add_fragments(Tile *tile, Batch *batch, Hit hit, const Fragments *fr
     put(&f->v, mask, from->v);
     put(&f->q, mask, from->q);
     put(&f->z, mask, from->z);
+    put(&f->uncovered, mask, from->uncovered);
 }
 
 /* One axis of a sprite: from coordinate c0 at position p0 to c1 at p1, in sixteenths. */
@@ -96,10 +97,12 @@ static void add_one_fragment(void *context, const Fragment *one) {
     Fragments f = fragments_like(one->color, pen->tag | (uint32_t)one->fog, one->q, one->z);
     f.u = splat(one->u);
     f.v = splat(one->v);
+    f.uncovered = splat(one->uncovered);
     add_fragments(pen->tile, pen->batch, hit, &f);
 }
 
-/* A line or a point touches too few pixels of a block for vectors to help in finding them. */
+/* A line or a point touches too few pixels of a block for vectors to help in finding them, and
+ * antialiased triangles are rare. */
 static void draw_thin(Tile *tile, Batch *batch, const DrawList *list, const Draw *draw,
                       const uint32_t corners[3]) {
     Pen pen = {tile, batch, draw->id << 8};

@@ -35,6 +35,15 @@ static void apply_texture(Batch *batch) {
     }
 }
 
+static void apply_coverage(Batch *batch) {
+    bool takes_all = batch->program->state->antialias == ANTIALIAS_ALL;
+    for (Fragments *f = batch->slots; f < batch->slots + batch->count; f++) {
+        Ints alpha = alpha_of(f->color);
+        alpha = choose(is_equal(alpha, takes_all ? alpha : splat(128)), 128 - f->uncovered, alpha);
+        f->color.ga = with_alpha(f->color.ga, (Shorts)(alpha << 16));
+    }
+}
+
 static void apply_z_texture(Batch *batch) {
     const ZTextureState *state = &batch->program->state->z_texture;
     Ints texels[BATCH_SLOTS];
@@ -155,8 +164,11 @@ static void write_tested(Tile *tile, const Batch *batch) {
         if (program.order == ORDER_LATE) {
             Ints z = encode_depths(tile->depth_format, f->z);
             alive &= passes(program.depth.test, z, tile->depth[block]);
+            Mask writes = fail == AFAIL_ZB_ONLY ? alive : alive & passed;
+            if (state.antialias != ANTIALIAS_OFF)
+                writes &= is_equal(f->uncovered, splat(0));
             if (program.depth.write)
-                put(&tile->depth[block], fail == AFAIL_ZB_ONLY ? alive : alive & passed, z);
+                put(&tile->depth[block], writes, z);
         }
         if (fail == AFAIL_KEEP || fail == AFAIL_ZB_ONLY)
             alive &= passed;
@@ -203,10 +215,13 @@ static void write_batch(Tile *tile, const Batch *batch) {
 static void batch_flush(Tile *tile, Batch *batch) {
     if (batch->count == 0)
         return;
-    if (batch->program->texture)
-        apply_texture(batch);
+    /* First, as sampling the texture may saturate the coordinates. */
     if (batch->program->z_texture)
         apply_z_texture(batch);
+    if (batch->program->texture)
+        apply_texture(batch);
+    if (batch->program->state->antialias != ANTIALIAS_OFF)
+        apply_coverage(batch);
     if (batch->program->state->fog.mode != FOG_OFF)
         apply_fog(batch);
     write_batch(tile, batch);

@@ -164,11 +164,20 @@ INLINE Ints level_of_detail(const TextureState *state, const uint8_t *table, Int
     return min_ints(max_ints(lod, splat(0)), splat(16 * state->max_level));
 }
 
+/* `half` is what filtering will subtract. */
+INLINE Ints saturated(Ints coordinate, Ints half) {
+    return min_ints(max_ints(coordinate, half + INT16_MIN), half + INT16_MAX);
+}
+
 /* A nearest read is a bilinear one at the texel's centre. */
 INLINE void locate_in_level(Footprint *p, const TextureState *state, const Image *image,
                             const Fragments *f, Ints levels, Mask nearest, Mask used) {
     const Level level = level_at(state->wrap, image, levels);
     Ints u = f->u >> levels, v = f->v >> levels;
+    if (state->saturates) {
+        u = saturated(u, choose(nearest, splat(0), splat(8)));
+        v = saturated(v, choose(nearest, splat(0), splat(8)));
+    }
     locate(p, &level, choose(nearest, (u & ~15) + 8, u), choose(nearest, (v & ~15) + 8, v), used);
 }
 
@@ -210,9 +219,14 @@ static void sample_levels(const Batch *batch, const TextureState *shared, const 
     }
 }
 
-static void sample_texture(const Batch *batch, Colors *texels) {
+static void sample_texture(Batch *batch, Colors *texels) {
     const TextureState *state = &batch->program->state->texture;
     const Image *image = batch->program->texture;
+    const int half = state->filter == FILTER_LINEAR ? 8 : 0;
+    for (unsigned s = 0; state->saturates && state->max_level == 0 && s < batch->count; s++) {
+        batch->slots[s].u = saturated(batch->slots[s].u, splat(half));
+        batch->slots[s].v = saturated(batch->slots[s].v, splat(half));
+    }
     if (state->max_level > 0) {
         sample_levels(batch, state, image, texels);
     } else if (state->filter == FILTER_LINEAR) {

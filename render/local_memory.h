@@ -1,0 +1,87 @@
+/* The GS's 4 MiB of local memory, and where each pixel of a buffer lies in it.
+ *
+ * It is kept as an image of words, with one more row for the palette's 16-bit slots, a word each.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    MEMORY_WORDS = 1 << 20,
+    MEMORY_WIDTH = 1024,
+    MEMORY_HEIGHT = MEMORY_WORDS / MEMORY_WIDTH + 1,
+    MEMORY_PAGES = 512,
+    PAGE_BLOCKS = 32,
+    BLOCK_WORDS = 64,
+    PALETTE_SLOTS = 512,
+    MEMORY_SIDE = 2048, /* a buffer's coordinates wrap here */
+};
+
+/* The GS's own numbers. */
+typedef enum {
+    PSM_CT32 = 0x00,
+    PSM_CT24 = 0x01,
+    PSM_CT16 = 0x02,
+    PSM_CT16S = 0x0a,
+    PSM_T8 = 0x13,
+    PSM_T4 = 0x14,
+    PSM_T8H = 0x1b,
+    PSM_T4HL = 0x24,
+    PSM_T4HH = 0x2c,
+    PSM_Z32 = 0x30,
+    PSM_Z24 = 0x31,
+    PSM_Z16 = 0x32,
+    PSM_Z16S = 0x3a,
+} Psm;
+
+/* A buffer. Every field is a word, as the shaders take it as it is. */
+typedef struct {
+    Psm psm;
+    uint32_t base, width; /* in blocks; in 64 pixels */
+    uint32_t bits;        /* that a pixel has */
+    uint32_t stored_bits; /* that it takes up: 32, 16, 8 or 4 */
+    uint32_t shift;       /* of its bits, within those */
+} Layout;
+
+/* A number that is no format counts as CT32. */
+Layout layout_of(uint32_t psm, uint32_t base, uint32_t width);
+
+static inline bool psm_is_z(uint32_t psm) {
+    return (psm & PSM_Z32) == PSM_Z32;
+}
+
+static inline uint32_t layout_mask(const Layout *layout) {
+    return UINT32_MAX >> (32 - layout->bits);
+}
+
+static inline int layout_page_width(const Layout *layout) {
+    return layout->stored_bits >= 16 ? 64 : 128;
+}
+
+static inline int layout_page_height(const Layout *layout) {
+    return layout->stored_bits == 32 ? 32 : layout->stored_bits == 4 ? 128 : 64;
+}
+
+static inline int layout_pages_across(const Layout *layout) {
+    return 64 * (int)layout->width / layout_page_width(layout);
+}
+
+/* A pixel's block from the buffer's base, its word in that, and its place in the word. The block
+ * and the place are each the sum of those of (x, 0) and (0, y). */
+typedef struct {
+    uint32_t block, word, place;
+} PixelOffset;
+
+PixelOffset layout_offset(const Layout *layout, int x, int y);
+
+/* The first word of a block, which is given from the base. */
+static inline uint32_t layout_block_start(const Layout *layout, uint32_t block) {
+    block = (layout->base + block) % (MEMORY_PAGES * PAGE_BLOCKS);
+    return (psm_is_z(layout->psm) ? block ^ 24 : block) * BLOCK_WORDS;
+}
+
+uint32_t memory_read(const uint32_t *memory, const Layout *layout, int x, int y);
+/* The pixel keeps its bits that are set in `keep`. */
+void memory_write(uint32_t *memory, const Layout *layout, int x, int y, uint32_t value,
+                  uint32_t keep);
