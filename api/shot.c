@@ -164,6 +164,7 @@ static bool answer_shot(ShotRequest *shot) {
     if (shot_request_is_cached(shot, shot->format == FORMAT_JSON))
         return true;
     bool wants_all = shot->format == FORMAT_JSON || shot->format == FORMAT_TAR;
+    shot->view.is_traced = shot->format == FORMAT_HASH; /* it counts the draws */
     shot->head.options.depth = wants_all || buffer_plane(shot->buffer) == PLANE_DEPTH;
     shot->head.options.tags = wants_all || buffer_plane(shot->buffer) == PLANE_TAG;
     return shot_request_play(shot, playhead_draw) &&

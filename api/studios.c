@@ -82,9 +82,10 @@ Studio *studios_borrow(Studios *studios, Backend backend, Error *error) {
 }
 
 static size_t bytes_of(const DrawList *list) {
-    return MIB + 16 * (size_t)list->width * (size_t)list->height +
-           list->draws.capacity * sizeof(Draw) + list->vertices.capacity * sizeof(Vertex) +
-           list->indices.capacity * sizeof(uint32_t);
+    bool has_spares = list->surfaces.count > 64 || list->stream.capacity;
+    return MIB + (has_spares ? HOST_SPARE_BYTES : 0) + list->stream.capacity +
+           16 * (size_t)list->width * (size_t)list->height + list->draws.capacity * sizeof(Draw) +
+           list->vertices.capacity * sizeof(Vertex) + list->indices.capacity * sizeof(uint32_t);
 }
 
 /* Unlinks the idle studios that are over the budget, and all of a back end that has failed: a lost

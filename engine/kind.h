@@ -41,6 +41,14 @@ typedef struct {
     Map *(*read_own_fields)(Map *map, const Field *fields, json_t *own);
     /* An object whose members are added to the map's description, or replace its usual ones. */
     json_t *(*describe)(const Map *map);
+
+    /* Fills in any of the view's size and aspect that depend on more than the map's info. */
+    void (*default_view)(const Map *map, View *view);
+
+    /* For a kind that draws in the GS's local memory, in place of `build` and `needs_previous`. The
+     * frame goes on from the memory that the step before `first_step` left. */
+    void (*fill_frame)(const Map *map, const View *view, MemoryFrame *frame);
+    int (*first_step)(const Map *map, const View *view);
 } MapKind;
 
 struct Map {
@@ -54,7 +62,7 @@ struct Map {
     Map *whole; /* a reference, if this is a part of it */
 };
 
-extern const MapKind draw_kind, room_kind, scene_kind;
+extern const MapKind draw_kind, dump_kind, room_kind, scene_kind;
 /* Ends with NULL. */
 extern const MapKind *const map_kinds[];
 

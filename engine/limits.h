@@ -9,11 +9,14 @@
 #define LIMIT_JSON_MEMORY (1024 * MIB)   /* for one parsed document */
 #define LIMIT_TEXTURE_BYTES (2048 * MIB) /* all the decoded textures of one map */
 #define LIMIT_IMPORT_MEMORY (4096 * MIB)
+#define LIMIT_DUMP_STEP_BYTES (256 * MIB) /* of one step's draws, vertices and uploads */
 
 enum {
     LIMIT_ARCHIVE_FILES = 100000,
     LIMIT_IMPORT_SECONDS = 60,
     LIMIT_STEPS = 1000000,
-    LIMIT_TRIANGLES = 20000000, /* in a scene, counting each use of a model */
-    LIMIT_OBJECTS = 1000000,    /* likewise, counting each node and mesh */
+    LIMIT_DUMP_STEPS = 100000,
+    LIMIT_MEMORY_PASSES = 1000000, /* in one list */
+    LIMIT_TRIANGLES = 20000000,    /* in a scene, counting each use of a model */
+    LIMIT_OBJECTS = 1000000,       /* likewise, counting each node and mesh */
 };

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 /* A ROM has no sure mark, so rooms come after any other kind that claims files. */
-const MapKind *const map_kinds[] = {&scene_kind, &draw_kind, &room_kind, NULL};
+const MapKind *const map_kinds[] = {&scene_kind, &draw_kind, &room_kind, &dump_kind, NULL};
 
 static void read_common_keys(MapInfo *info, const Field *root) {
     if (get_int(root, "version", 1, INT32_MAX, 1) > MAP_FORMAT_VERSION)

@@ -1,12 +1,11 @@
 #include "engine/kind.h"
 #include "engine/limits.h"
+#include "engine/memory/plan.h"
 
 #include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-const char *const switch_names[] = {"fog", "shades", "feedback", "noise", "fade", NULL};
 
 Map *map_create(const MapKind *kind, const Field *field) {
     Map *map = calloc(1, kind->size);
@@ -151,6 +150,8 @@ bool map_check_view(const Map *map, View *view, Error *error) {
     if (view->step >= info->steps)
         return FAIL(error, ERROR_INVALID, "step: %d is past the end; this map has steps 0 to %d",
                     view->step, info->steps - 1);
+    if (map->kind->default_view)
+        map->kind->default_view(map, view);
     view->width = view->width ? view->width : info->width;
     view->height = view->height ? view->height : info->height;
     if (view->aspect == 0)
@@ -167,10 +168,38 @@ bool map_check_view(const Map *map, View *view, Error *error) {
 }
 
 bool map_needs_previous(const Map *map, const View *view) {
-    return view->step > 0 && map->kind->needs_previous(map, view);
+    return view->step > 0 && (map_has_memory(map) || map->kind->needs_previous(map, view));
+}
+
+bool map_has_memory(const Map *map) {
+    return map->kind->fill_frame != NULL;
+}
+
+int map_first_step(const Map *map, const View *view) {
+    return map->kind->first_step ? map->kind->first_step(map, view) : view->step;
+}
+
+void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame) {
+    map->kind->fill_frame(map, view, frame);
+    memory_frame_narrow(frame, view);
+}
+
+static bool build_in_memory(const Map *map, const View *view, DrawList *list, Error *error) {
+    MemoryFrame frame = {0};
+    map_fill_frame(map, view, &frame);
+    memory_plan(&frame, view, list);
+    memory_frame_free(&frame);
+    list->aspect = view->aspect;
+    if (list->passes.count > LIMIT_MEMORY_PASSES)
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "step %d needs over the limit of %d passes to and from local memory",
+                    view->step, LIMIT_MEMORY_PASSES);
+    return !list->failed || (deadline_check(view->deadline, error) && error_no_memory(error));
 }
 
 bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
+    if (map_has_memory(map))
+        return build_in_memory(map, view, list, error);
     /* The call is through a pointer, so no arithmetic can be moved across these changes. */
     int rounding = fegetround();
     fesetround(FE_TOWARDZERO);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/input/files.h"
+#include "engine/memory/frame.h"
 #include "engine/view.h"
 #include "render/drawlist.h"
 
@@ -54,8 +55,17 @@ bool map_is_fresh(const Map *map);
 /* Checks the view against the map, and fills in its size and aspect. The rest need this done. */
 bool map_check_view(const Map *map, View *view, Error *error);
 
-/* Whether the view's frame samples the one before it. */
+/* Whether the view's frame samples the one before it, or goes on from its local memory. */
 bool map_needs_previous(const Map *map, const View *view);
+
+/* Whether it draws in the GS's local memory. */
+bool map_has_memory(const Map *map);
+
+/* The earliest step that the view's list has the draws of. */
+int map_first_step(const Map *map, const View *view);
+
+/* For a map that has memory: fills a zeroed frame with what its list is planned from. */
+void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame);
 
 /* Fills a zeroed or used list, which borrows from the map. */
 bool map_build(const Map *map, const View *view, DrawList *list, Error *error);

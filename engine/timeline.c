@@ -36,7 +36,8 @@ size_t timeline_bytes(Timeline *timeline) {
 
 /* Spaced so that a whole run fits in most of the budget. */
 static int interval_of(const Playhead *head, const View *view) {
-    size_t frame = 4 * (size_t)view->width * (size_t)view->height;
+    size_t frame =
+        4 * (map_has_memory(head->map) ? MEMORY_WORDS : (size_t)view->width * (size_t)view->height);
     size_t interval =
         (size_t)map_info(head->map)->steps / (head->timeline->budget / 4 * 3 / frame + 1) + 1;
     return interval > SHORTEST_INTERVAL ? (int)interval : SHORTEST_INTERVAL;
@@ -45,8 +46,10 @@ static int interval_of(const Playhead *head, const View *view) {
 /* Everything but the step that a frame depends on. */
 static Run *open_run(const Playhead *head, const View *view) {
     Buffer key = {0};
-    buffer_printf(&key, "%s %s %d %d %a %a %d", map_info(head->map)->hash.hex, head->backend,
-                  view->width, view->height, view->aspect, view->fov, view->has_camera);
+    buffer_printf(&key, "%s %s ", map_info(head->map)->hash.hex, head->backend);
+    if (!map_has_memory(head->map))
+        buffer_printf(&key, "%d %d %a %a %d", view->width, view->height, view->aspect, view->fov,
+                      view->has_camera);
     buffer_append(&key, &view->camera, sizeof view->camera);
     buffer_append(&key, view->off, sizeof view->off);
     json_append_new(&key, json_pack("[s?s?O?]", view->camera_name, view->animation, view->hide),
@@ -65,7 +68,7 @@ static void set_previous(Playhead *head, Image *image) {
 static View at_step(const View *view, int step) {
     View other = *view;
     other.step = step;
-    other.has_upto = false;
+    other.has_upto = other.is_traced = false;
     return other;
 }
 
@@ -78,6 +81,9 @@ static bool build(Playhead *head, const View *view, Error *error) {
     if (!map_build(head->map, &timed, head->list, error))
         return false;
     head->build_ms += clock_ms() - start;
+    Surface *memory = &head->list->surfaces.items[SURFACE_MEMORY];
+    if (map_has_memory(head->map) && !memory->image)
+        memory->image = head->previous;
     Surface *previous = &head->list->surfaces.items[SURFACE_PREVIOUS];
     if (previous->image || !drawlist_reads_previous(head->list))
         return true;
@@ -101,7 +107,8 @@ static bool draw(Playhead *head, const View *view, const DrawOptions *options, E
 }
 
 static Image *copy_frame(Playhead *head, Error *error) {
-    const Image *frame = canvas_read(head->canvas, PLANE_COLOR, error);
+    const Image *frame =
+        canvas_read(head->canvas, map_has_memory(head->map) ? PLANE_MEMORY : PLANE_COLOR, error);
     Image *copy = frame ? image_copy(frame) : NULL;
     if (frame && !copy)
         error_no_memory(error);
@@ -165,30 +172,40 @@ static bool next_needs_this(const Playhead *head, const View *view) {
            map_needs_previous(head->map, &next);
 }
 
-bool playhead_draw(Playhead *head, const View *view, Error *error) {
-    bool worth_saving = next_needs_this(head, view);
-    if (!worth_saving && !map_needs_previous(head->map, view))
-        return draw(head, view, &head->options, error);
-    Run *run = open_run(head, view);
+static View traced_if(const View *view, bool is_wanted) {
+    View other = *view;
+    other.is_traced |= is_wanted || view->has_upto;
+    return other;
+}
+
+bool playhead_draw(Playhead *head, const View *asked, Error *error) {
+    const View view = traced_if(asked, head->options.depth || head->options.tags);
+    const View first = at_step(&view, map_first_step(head->map, &view));
+    bool worth_saving = next_needs_this(head, &view);
+    if (!worth_saving && !map_needs_previous(head->map, &first))
+        return draw(head, &view, &head->options, error);
+    Run *run = open_run(head, &view);
     if (!run)
         return error_no_memory(error);
-    bool ok = catch_up(head, run, view, error) && draw(head, view, &head->options, error) &&
-              (!worth_saving || save(head, run, view, error));
+    bool ok = catch_up(head, run, &first, error) && draw(head, &view, &head->options, error) &&
+              (!worth_saving || save(head, run, &view, error));
     run_close(run);
     return ok;
 }
 
-bool playhead_build(Playhead *head, const View *view, Error *error) {
-    if (map_needs_previous(head->map, view)) {
-        Run *run = open_run(head, view);
+bool playhead_build(Playhead *head, const View *asked, Error *error) {
+    const View view = traced_if(asked, true),
+               first = at_step(&view, map_first_step(head->map, &view));
+    if (map_needs_previous(head->map, &first)) {
+        Run *run = open_run(head, &view);
         if (!run)
             return error_no_memory(error);
-        bool ok = catch_up(head, run, view, error);
+        bool ok = catch_up(head, run, &first, error);
         run_close(run);
         if (!ok || (!head->previous && !(head->previous = copy_frame(head, error))))
             return false;
     }
-    return build(head, view, error);
+    return build(head, &view, error);
 }
 
 void playhead_finish(Playhead *head) {

@@ -2,8 +2,9 @@
  *
  * A run is the frames of one map under one view and back end. The timeline keeps some frames of
  * each run as checkpoints, within a budget, and draws forward from the nearest. A checkpoint is
- * exactly the frame that drawing would give, so what is cached changes nothing but the time taken.
- * Any number of threads may share a timeline; those on the same run share its work. */
+ * exactly the frame that drawing would give (for a map with local memory, that memory), so what is
+ * cached changes nothing but the time taken. Any number of threads may share a timeline; those on
+ * the same run share its work. */
 #pragma once
 
 #include "engine/map.h"

@@ -31,9 +31,18 @@ typedef struct {
     json_t *own;  /* the fields that only the map's kind takes, as it spells them; may be NULL */
     bool has_upto;
     size_t upto;
+    /* More than the colour is wanted, so the list must have the draws that made the picture, even
+     * if they are of earlier steps. The colour is the same either way. */
+    bool is_traced;
     Deadline deadline; /* gives up building the list */
 } View;
 
 static inline bool view_hides(const View *view, const char *name) {
     return view->hide && name && json_object_get(view->hide, name);
 }
+
+/* By its name, or by its layer's number. */
+bool view_hides_draw(const View *view, const Draw *draw);
+
+/* For a kind of map that has no other effect. */
+bool view_turns_off_only_fog(const View *view, const char *kind, Error *error);

@@ -1,6 +1,5 @@
 #include "engine/draw/draw_map.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* One frame being built. */
@@ -36,12 +35,6 @@ static uint32_t surface_of(Replay *replay, const Sampled *sampled) {
     }
 }
 
-static bool is_hidden(const View *view, const Draw *draw) {
-    char layer[16];
-    return view->hide && snprintf(layer, sizeof layer, "%d", draw->layer) > 0 &&
-           (view_hides(view, draw->name) || view_hides(view, layer));
-}
-
 static void build(const Map *base, const View *view, DrawList *list) {
     const DrawMap *map = (const DrawMap *)base;
     const StoredFrame *frame = &map->frames[view->step];
@@ -55,7 +48,7 @@ static void build(const Map *base, const View *view, DrawList *list) {
     for (size_t i = 0; i < frame->draw_count && !list->failed; i++) {
         const StoredDraw *stored = &map->draws.items[frame->first_draw + i];
         Draw draw = stored->draw;
-        if (is_hidden(view, &draw))
+        if (view_hides_draw(view, &draw))
             continue;
         if (view->off[OFF_FOG])
             draw.state.fog = (FogState){0};
@@ -71,11 +64,8 @@ static void build(const Map *base, const View *view, DrawList *list) {
 
 static bool check_view(const Map *base, const View *view, Error *error) {
     const Image *previous = ((const DrawMap *)base)->previous;
-    for (Switch s = OFF_FOG + 1; s < OFF_COUNT; s++)
-        if (view->off[s])
-            return FAIL(error, ERROR_INVALID,
-                        "off: a draw map has no %s, only fog; use hide to leave draws out",
-                        switch_names[s]);
+    if (!view_turns_off_only_fog(view, base->info.kind, error))
+        return false;
     if (previous && (previous->width != view->width || previous->height != view->height))
         return FAIL(error, ERROR_INVALID,
                     "width, height: this map brings its previous frame, so it is drawn at %d x %d",

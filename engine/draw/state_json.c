@@ -20,6 +20,7 @@ static const char *const z_op_names[] = {"disable", "add", "replace", NULL};
 static const char *const fog_names[] = {"off", "vertex", "z", "distance", NULL};
 static const char *const input_names[] = {"src", "dst", "zero", NULL};
 static const char *const factor_names[] = {"src_alpha", "dst_alpha", "fix", NULL};
+static const char *const antialias_names[] = {"off", "all", "opaque", NULL};
 static const char *const row_names[] = {"none", "even", "odd", NULL};
 static const char *const dest_alpha_names[] = {"off", "clear", "set", NULL};
 
@@ -40,6 +41,7 @@ static const Member draw_members[] = {
     {"gouraud", AT(gouraud), IS_FLAG, true},
     {"overlay", AT(overlay), IS_FLAG},
     {"skip_rows", AT(skip_rows), IS_CHOICE, .names = row_names},
+    {"antialias", AT(antialias), IS_CHOICE, .names = antialias_names},
     {"dest_alpha", AT(dest_alpha), IS_CHOICE, .names = dest_alpha_names},
     {"wrap_color", AT(output.wrap), IS_FLAG},
     {"set_alpha_bit", AT(output.set_alpha_bit), IS_FLAG},
@@ -51,6 +53,7 @@ static const Member texture_members[] = {
     {"filter", AT(texture.filter), IS_CHOICE, .names = filter_names},
     {"function", AT(texture.function), IS_CHOICE, .names = function_names},
     {"alpha", AT(texture.use_alpha), IS_FLAG, true},
+    {"saturate", AT(texture.saturates), IS_FLAG},
     {"mip", AT(texture.mip), IS_CHOICE, .names = mip_names},
     {"max_level", AT(texture.max_level), IS_WHOLE, -1, 0, IMAGE_MAX_LEVELS - 1},
     {"lod_k", AT(texture.lod_k), IS_WHOLE, 0, -2048, 2047},
@@ -153,7 +156,8 @@ static void read_wraps(Wrap wrap[2], const Field *draw, const char *key) {
 
 static void read_textures(DrawState *state, const Field *draw) {
     if (read_stage(state, draw, "texture", texture_members, "source",
-                   "rect size filter min_filter wrap function alpha mip max_level lod_k lod_l "
+                   "rect size buffers palette ta0 ta1 black_is_clear saturate filter min_filter "
+                   "wrap function alpha mip max_level lod_k lod_l "
                    "lod_fixed")) {
         Field texture = field_at(draw, "texture");
         state->texture.enabled = true;

@@ -11,7 +11,8 @@ extern const char *const prim_names[], *const color_format_names[], *const depth
 
 /* The keys of a draw that state_read reads. */
 #define STATE_KEYS                                                                                 \
-    "gouraud scissor skip_rows overlay texture z_texture fog alpha_test dest_alpha depth blend "   \
+    "gouraud scissor skip_rows antialias overlay texture z_texture fog alpha_test dest_alpha "     \
+    "depth blend "                                                                                 \
     "dither wrap_color set_alpha_bit keep_bits"
 
 /* Leaves `stq`, the surfaces and the Z texture's mask alone; `max_level` is -1 if left out. */

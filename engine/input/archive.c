@@ -55,11 +55,45 @@ static bool add_member(Files *files, struct archive *archive, struct archive_ent
     return false;
 }
 
-static bool read_members(Files *files, struct archive *archive, Bytes bytes, Error *error) {
+static void support_filters(struct archive *archive) {
     archive_read_support_filter_gzip(archive);
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
+}
+
+/* libarchive has only its words to tell input that ran out from input that is wrong. */
+static bool inflate(struct archive *archive, Bytes bytes, size_t most, Buffer *out,
+                    bool *is_cut_short, Error *error) {
+    struct archive_entry *entry;
+    support_filters(archive);
+    archive_read_support_format_raw(archive);
+    int status = archive_read_open_memory(archive, bytes.data, bytes.size);
+    status = status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
+    while (status == ARCHIVE_OK && out->size <= most && !out->failed) {
+        const void *block;
+        size_t size;
+        if ((status = archive_read_data_block(archive, &block, &size, &(la_int64_t){0})) ==
+            ARCHIVE_OK)
+            buffer_append(out, block, size);
+    }
+    const char *reason = status >= ARCHIVE_OK ? NULL : archive_error_string(archive);
+    *is_cut_short = reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress"));
+    return status >= ARCHIVE_OK || *is_cut_short ||
+           FAIL(error, ERROR_INVALID, "offset %zu, once unpacked: the compression is damaged: %s",
+                out->size, reason ? reason : "");
+}
+
+bool archive_inflate(Bytes bytes, size_t most, Buffer *out, bool *is_cut_short, Error *error) {
+    struct archive *archive = archive_read_new();
+    bool ok =
+        archive ? inflate(archive, bytes, most, out, is_cut_short, error) : error_no_memory(error);
+    archive_read_free(archive);
+    return ok;
+}
+
+static bool read_members(Files *files, struct archive *archive, Bytes bytes, Error *error) {
+    support_filters(archive);
     archive_read_support_format_zip(archive);
     archive_read_support_format_tar(archive);
     if (archive_read_open_memory(archive, bytes.data, bytes.size) != ARCHIVE_OK)

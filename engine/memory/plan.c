@@ -1,0 +1,166 @@
+/* The planner's start and end, and the ops that are not draws. */
+#include "engine/memory/plan.h"
+
+#include "engine/memory/planner.h"
+#include "render/support/integer.h"
+
+#include <stdlib.h>
+
+/* Adds a transfer that writes memory, in pieces whose pixels share no address. */
+static void write_memory(Planner *p, uint32_t surface, const Transfer *whole) {
+    Pages pages = pages_of(&whole->layout, whole->area);
+    planner_before_write(p, &pages);
+    for (Rect area = {0}; next_piece(&whole->layout, 0, whole->area, &area);) {
+        Transfer piece = *whole;
+        int across = area.x0 - whole->area.x0, down = area.y0 - whole->area.y0;
+        piece.area = area;
+        piece.x += across;
+        piece.y += down;
+        piece.first += (uint32_t)down * whole->pitch + (uint32_t)across * whole->layout.bits / 4;
+        drawlist_add_transfer(p->list, surface, &piece);
+    }
+}
+
+static Rect destination_of(const MemoryCopy *copy, Rect area) {
+    int dx = copy->x - copy->area.x0, dy = copy->y - copy->area.y0;
+    return (Rect){area.x0 + dx, area.y0 + dy, area.x1 + dx, area.y1 + dy};
+}
+
+/* Between formats of different depth, the low bits are copied and the rest stay. */
+static void copy_at_once(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area) {
+    drawlist_add_transfer(p->list, surface, &(Transfer){TRANSFER_READ, copy->from, area});
+    write_memory(p, surface,
+                 &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area),
+                             .keep = ~layout_mask(&copy->from)});
+}
+
+/* Within one buffer, a copy that runs away from where it goes reads nothing that it has written. */
+static bool may_read_its_own_work(const MemoryCopy *copy) {
+    Pages from = pages_of(&copy->from, copy->area),
+          to = pages_of(&copy->to, destination_of(copy, copy->area));
+    int dx = copy->x - copy->area.x0, dy = copy->y - copy->area.y0;
+    bool runs_away = dy ? (dy > 0) == copy->reverse_y : dx == 0 || (dx > 0) == copy->reverse_x;
+    return pages_meet(&from, &to) &&
+           !(runs_away && memcmp(&copy->from, &copy->to, sizeof copy->to) == 0);
+}
+
+static void add_copy(Planner *p, const MemoryCopy *copy) {
+    enum { BURST = 128 };
+    const Rect area = copy->area;
+    const int width = area.x1 - area.x0, height = area.y1 - area.y0;
+    if (rect_is_empty(area))
+        return;
+    Pages from = pages_of(&copy->from, area);
+    planner_before_read(p, &from);
+    if (!may_read_its_own_work(copy)) {
+        copy_at_once(p, copy,
+                     drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, width, height}),
+                     area);
+        return;
+    }
+    uint32_t surface = drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, BURST, 1});
+    for (int row = 0; row < height; row++) {
+        for (int done = 0; done < width; done += BURST) {
+            int x = copy->reverse_x ? area.x1 - done - BURST : area.x0 + done;
+            int y = copy->reverse_y ? area.y1 - 1 - row : area.y0 + row;
+            copy_at_once(p, copy, surface, rect_intersect(area, (Rect){x, y, x + BURST, y + 1}));
+        }
+    }
+}
+
+static void show_circuit(Planner *p, const Circuit *circuit, Transfer t) {
+    t.layout = circuit->layout;
+    t.area =
+        rect_intersect(circuit->area, (Rect){0, 0, circuit->area.x0 + p->list->width - circuit->x,
+                                             circuit->area.y0 + p->list->height - circuit->y});
+    t.x = circuit->x;
+    t.y = circuit->y;
+    t.as_color = t.layout.bits >= 16;
+    t.alpha = (AlphaExpansion){t.layout.bits == 24 ? 128 : 0, 128};
+    drawlist_add_transfer(p->list, SURFACE_COLOR, &t);
+}
+
+static void show_tags(Planner *p) {
+    DrawList *list = p->list;
+    const Circuit *main = display_main(&p->frame->display);
+    Draw draw = draw_plain(PRIM_SPRITE);
+    draw.state.texture =
+        (TextureState){true, p->work[WORK_TAGS], .function = TFX_DECAL, .use_alpha = true};
+    Rect area = rect_intersect(main->area, (Rect){0, 0, p->work_width, p->work_height});
+    if (rect_is_empty(area))
+        return;
+    Vertex corners[2] = {{16 * main->x, 16 * main->y, .s = (float)(16 * area.x0),
+                          .t = (float)(16 * area.y0), .q = 1},
+                         {16 * (area.x1 - list->shown_x), 16 * (area.y1 - list->shown_y),
+                          .s = (float)(16 * area.x1), .t = (float)(16 * area.y1), .q = 1}};
+    drawlist_add_pass(list, (Pass){SURFACE_TAGS, .internal = true});
+    drawlist_add(list, draw, corners, 2);
+}
+
+static void begin(Planner *p) {
+    const MemoryFrame *frame = p->frame;
+    const Circuit *main = display_main(&frame->display);
+    DrawList *list = p->list;
+    drawlist_begin(list, &(FrameSetup){p->view->width, p->view->height,
+                                       .clear_color = frame->display.background});
+    list->failed |= frame->failed || !ARRAY_RESERVE(list->vertices, frame->vertices.count) ||
+                    !ARRAY_RESERVE(list->stream, frame->stream.count + STREAM_PADDING);
+    if (list->failed)
+        return;
+    list->surfaces.items[SURFACE_MEMORY].image = frame->start;
+    list->shown_x = main->area.x0 - main->x;
+    list->shown_y = main->area.y0 - main->y;
+    if ((list->vertices.count = frame->vertices.count))
+        memcpy(list->vertices.items, frame->vertices.items, frame->vertices.count * sizeof(Vertex));
+    if (frame->stream.count)
+        memcpy(list->stream.items, frame->stream.items, frame->stream.count);
+    memset(list->stream.items + frame->stream.count, 0, STREAM_PADDING);
+    list->stream.count = frame->stream.count + STREAM_PADDING;
+    for (Work work = 0; work < WORK_COUNT; work++)
+        p->work[work] = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
+    if (p->view->is_traced)
+        drawlist_add_pass(list, (Pass){p->work[WORK_TAGS], .clear = true,
+                                       .clear_color = TAG_NOTHING, .internal = true});
+}
+
+static void finish(Planner *p) {
+    const Display *display = &p->frame->display;
+    planner_end_stretch(p);
+    planner_settle_palette(p);
+    bool is_opaque = display->weight == 255 && !display->alpha_from_back;
+    show_circuit(p, &display->back, (Transfer){TRANSFER_READ});
+    show_circuit(p, &display->front,
+                 (Transfer){is_opaque ? TRANSFER_READ : TRANSFER_MERGE,
+                            .keep = display->alpha_from_back ? 0xff000000 : 0,
+                            .weight = display->weight});
+    /* In whole tiles, and so seldom a new size. */
+    p->work_width = (p->work_width / 64 + (p->work_width % 64 || !p->work_width)) * 64;
+    p->work_height = (p->work_height / 32 + (p->work_height % 32 || !p->work_height)) * 32;
+    for (Work work = 0; work < WORK_COUNT && !p->list->failed; work++)
+        p->list->surfaces.items[p->work[work]] =
+            (Surface){SURFACE_IS_TARGET, p->work_width, p->work_height};
+    if (p->view->is_traced)
+        show_tags(p);
+}
+
+void memory_plan(const MemoryFrame *frame, const View *view, DrawList *list) {
+    enum { OPS_BETWEEN_CHECKS = 256 };
+    Planner p = {frame, view, list};
+    begin(&p);
+    for (size_t i = 0; i < frame->ops.count && !list->failed; i++) {
+        const MemoryOp *op = &frame->ops.items[i];
+        if (op->kind == OP_DRAW)
+            planner_draw(&p, &op->draw);
+        else if (op->kind == OP_UPLOAD)
+            write_memory(&p, 0, &op->transfer);
+        else if (op->kind == OP_COPY)
+            add_copy(&p, &op->copy);
+        else
+            planner_load_palette(&p, &op->transfer);
+        list->failed |= list->passes.count > LIMIT_MEMORY_PASSES ||
+                        (i % OPS_BETWEEN_CHECKS == 0 && deadline_is_due(view->deadline));
+    }
+    if (!list->failed)
+        finish(&p);
+    free(p.stretch.draws.items);
+}
