@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import test from 'node:test';
 import { Workspace } from '../client/support/client.js';
-import { assertNear, startDaemon } from '../http/support/daemon.js';
+import { assertNear, randomSource, startDaemon } from '../http/support/daemon.js';
 import { BLUE, BROWN_HAZE, GREEN, RED, scene, wall } from '../http/support/maps.js';
+import { Rom, furnish } from '../http/support/rom.js';
 import { areaOf, colorsOf, drag, eventually, paramOf, press, readingOf, survey, textsOf, visit } from './support/browser.js';
+import { makeRun, post } from './support/store.js';
 
 const [SKY, DOOR, WALL] = ['0,0,255', '255,0,0', '0,255,0'];
 const daemon = await startDaemon();
@@ -103,6 +105,32 @@ test('dragging orbits, and asks only for the newest view', async (t) => {
   await eventually(async () => (await areaOf(page, DOOR)).count > 3 * door.count, true);
   await page.goBack();
   await eventually(() => areaOf(page, DOOR), door);
+});
+
+test('the keyboard picks a pixel, and the camera turns to what is under the pointer', async (t) => {
+  const page = await visit(t, daemon, 'explore?map=yard&step=10');
+  const [sky, door] = [await areaOf(page, SKY), await areaOf(page, DOOR)];
+  await page.mouse.move(door.x, door.y);
+  await eventually(readingOf(page, 'Object'), 'door, red');
+  await page.keyboard.press('f');
+  await eventually(async () => Math.abs((await areaOf(page, DOOR)).x - sky.x) < 3, true);
+  (await paramOf(page, 'target')()).split(',').forEach((value, axis) => assertNear(value, [100, 0, -1000][axis], 3));
+  await eventually(readingOf(page, 'Object'), 'wall');
+  for (const key of ['p', 'ArrowRight', 'Shift+ArrowUp']) await page.keyboard.press(key);
+  await page.getByRole('heading', { name: 'Pixel 257, 214' }).waitFor();
+});
+
+test("a room's own fields reach the explorer from a result, with that room's objects", async (t) => {
+  await daemon.put('game', furnish(new Rom(), 10, randomSource(7)).bytes);
+  const shot = { map: 'game', room: '0x012', open_doors: [0, 2], dark_world: true };
+  const { id } = await makeRun(daemon, { project: 'rooms' }, { cell: shot });
+  const page = await visit(t, daemon, `runs/${id}`);
+  const [reply] = await Promise.all([page.waitForResponse(/v1\/shot/), page.getByRole('link', { name: 'Explore' }).click()]);
+  assert.equal(reply.headers().etag, (await daemon.ok('POST', '/v1/shot', shot)).headers.get('etag'));
+  assert.equal(await page.getByLabel('Dark world').isChecked(), true);
+  const { objects } = await post(daemon, '/v1/draws', shot);
+  await eventually(textsOf(page.locator('h2 .count')), [`${new Set(objects.map(({ name }) => name)).size}`]);
+  assert.equal(await page.getByRole('button', { name: 'Orbit' }).count(), 0);
 });
 
 test('the copied curl line and suite entry draw the view', async (t) => {

@@ -1,5 +1,4 @@
 // What the explorer's parts share: the shot that the address asks for, and the frame last drawn.
-import { neededFields } from '../lib/kinds.js';
 import { newestOnly } from '../lib/pacing.js';
 import { pictureOf } from '../lib/pictures.js';
 import { ask, without } from '../lib/shot.js';
@@ -60,9 +59,7 @@ export class Session extends EventTarget {
   }
 
   get fields() {
-    const fields = without(this.page.params, ...OWN_KEYS, 'format');
-    for (const [key, value] of Object.entries(neededFields(this.map))) if (!fields.has(key)) fields.set(key, value);
-    return fields;
+    return without(this.page.params, ...OWN_KEYS, 'format');
   }
 
   get step() {

@@ -24,4 +24,5 @@ export function share({ fields, page }) {
     h('h3', '', 'As a link'), codeBlock(new URL(page.href(), location.href).href, 'the link'),
     h('h3', '', 'As a file'),
     h('div', 'row wraps', download('PNG', 'shot', 'png'), download('All buffers', 'shot', 'tar', { format: 'tar' }), download('Draw list', 'drawlist', 'json')));
+  /** @type {HTMLElement} */ (dialog.querySelector('.code button')).focus();
 }

@@ -2,7 +2,6 @@
 import { get, isAbort, mapPath, messageOf, request } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { ago, capital, plural } from '../lib/format.js';
-import { neededFields } from '../lib/kinds.js';
 import { pictureOf, wordsOf } from '../lib/pictures.js';
 import { href } from '../lib/router.js';
 import { ask } from '../lib/shot.js';
@@ -30,7 +29,7 @@ async function loadPoster(name, signal) {
   /** @type {MapInfo} */
   const info = await get(mapPath(name), {}, signal);
   /** @param {number} step */
-  const draw = async (step) => pictureOf(await ask('shot', new URLSearchParams({ map: name, ...neededFields(info) }), { step: `${step}` }, signal));
+  const draw = async (step) => pictureOf(await ask('shot', new URLSearchParams({ map: name }), { step: `${step}` }, signal));
   const first = await draw(0);
   const isBlank = info.steps > 1 && wordsOf(first).every((word, _, words) => word === words[0]);
   const step = isBlank ? Math.min(Math.floor(info.steps / 2), 10 * info.rate) : 0;

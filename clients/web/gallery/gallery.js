@@ -18,7 +18,7 @@ import { ACCEPTED, chooseFiles, library } from './uploads.js';
 /** @typedef {import('../lib/types.js').Revision} Revision */
 
 /** More would push the references far down the page. */
-const MAPS_AT_FIRST = 20;
+const MAPS_AT_FIRST = 12;
 const SOURCES = ['upload', 'bundled', 'folder'];
 
 /** @param {Page} page @param {string} what */

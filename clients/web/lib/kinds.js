@@ -19,7 +19,3 @@ export const KINDS = {
     ],
   },
 };
-
-/** The fields that a map cannot be drawn without: a ROM has no room to start in.
- * @param {import('./types.js').MapInfo} map @returns {Record<string, string>} */
-export const neededFields = ({ rooms, room }) => (rooms && !room ? { room: rooms[0].room } : {});

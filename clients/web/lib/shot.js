@@ -72,8 +72,8 @@ export function suiteEntry(fields) {
   return `{${members.map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(', ')}}`;
 }
 
-/** Replies round an aspect, and 1.33333333333 is not quite the 4:3 that was drawn. @param {number} aspect */
-export function asRatio(aspect) {
+/** Gives back the 4:3 that a reply has rounded to 1.33333333333. @param {number} aspect */
+function asRatio(aspect) {
   for (let down = 1; down <= 4096; down++)
     if (Math.abs(Math.round(aspect * down) / down - aspect) < 1e-10 * aspect) return `${Math.round(aspect * down)}:${down}`;
   return `${aspect}`;

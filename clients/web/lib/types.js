@@ -9,7 +9,7 @@
 
 /**
  * @typedef {Required<MapEntry> & Contents & {width: number, height: number, steps: number, rate: number,
- *   cameras: string[], animations: string[], room?: string, rooms?: {room: string, name?: string}[]}} MapInfo
+ *   cameras: string[], animations: string[], rooms?: {room: string, name?: string}[]}} MapInfo
  */
 
 /** @typedef {{width: number, height: number, aspect: number} & Record<string, unknown>} ShotRequest */

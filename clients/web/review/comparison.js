@@ -182,7 +182,7 @@ export class Comparison {
     this.controls.gain.hidden = mode !== 'difference';
     fill(this.#legends[0], legend(mode === 'blink' ? this.#phase : 0), ['swipe', 'difference'].includes(mode) && legend(1));
     fill(this.#legends[1], legend(1));
-    if (mode !== 'blink' || !this.panes.matches(':hover')) this.#read(null);
+    this.#read(null);
     this.#viewport.changed();
   }
 

@@ -19,7 +19,7 @@ export function firstRun() {
       h('p', '', 'A run draws a suite of shots and holds each against its reference, so that no pixel changes unnoticed.')),
     h('ol', '',
       h('li', '', h('h3', '', 'Write a suite'),
-        h('p', '', 'Save this as ', h('code', '', 'suite.json'), '. The explorer can copy any view as another entry.'),
+        h('p', '', 'Save this as ', h('code', '', 'suite.json'), '; the explorer can write more entries.'),
         codeBlock(SUITE, 'the suite')),
       h('li', '', h('h3', '', 'Check it against this daemon'),
         h('p', '', 'Here, or in CI on every commit.'),

@@ -15,6 +15,8 @@ export class Stage {
   /** @type {(pixel: {x: number, y: number} | null) => void} */
   onHover = () => {};
   #isDue = false;
+  /** @type {{x: number, y: number} | null} */
+  #pointer = null;
 
   /**
    * Unless `gestures` says otherwise, dragging pans and the wheel zooms.
@@ -36,10 +38,16 @@ export class Stage {
       drag: (dx, dy) => viewport.pan(dx, dy),
       zoom: (factor, x, y) => viewport.zoomBy(factor, x, y),
       arrow: (dx, dy) => viewport.pan(-40 * dx, -40 * dy),
-      hover: (point) => this.onHover(point && viewport.pixelAt(point.x, point.y)),
+      hover: (point) => this.#hover(point),
       click: () => {},
       ...gestures,
     });
+  }
+
+  /** @param {{x: number, y: number} | null} point */
+  #hover(point) {
+    this.#pointer = point;
+    this.onHover(point && this.viewport.pixelAt(point.x, point.y));
   }
 
   /** Before the next frame. */
@@ -56,6 +64,8 @@ export class Stage {
     this.canvas.classList.toggle('fitted', this.viewport.isFitted);
     this.context.clearRect(0, 0, width, height);
     if (width && height && this.viewport.width) this.paint();
+    // Another pixel may have come under a pointer that has not moved.
+    if (this.#pointer) this.#hover(this.#pointer);
   }
 
   /** From the picture's pixels to the canvas's. */
@@ -82,13 +92,17 @@ export class Stage {
     const { a: across, d: down, e: left, f: top } = this.#matrix;
     context.imageSmoothingEnabled = down < 1;
     context.imageSmoothingQuality = 'medium';
-    context.drawImage(picture, left, top, Math.round(picture.width * across), Math.round(picture.height * down));
+    const [width, height] = [Math.round(picture.width * across), Math.round(picture.height * down)];
+    // A rim, so that a black picture has an edge on a dark stage.
+    context.strokeStyle = context.fillStyle = 'rgb(128 128 128 / 30%)';
+    context.lineWidth = 1;
+    context.strokeRect(left - 0.5, top - 0.5, width + 1, height + 1);
+    context.drawImage(picture, left, top, width, height);
     if (this.viewport.zoom < GRID_ZOOM) return;
-    context.fillStyle = 'rgb(128 128 128 / 30%)';
     for (let x = Math.max(Math.ceil(-left / across), 1); x < picture.width && left + x * across < this.canvas.width; x++)
-      context.fillRect(Math.round(left + x * across), top, 1, picture.height * down);
+      context.fillRect(Math.round(left + x * across), top, 1, height);
     for (let y = Math.max(Math.ceil(-top / down), 1); y < picture.height && top + y * down < this.canvas.height; y++)
-      context.fillRect(left, Math.round(top + y * down), picture.width * across, 1);
+      context.fillRect(left, Math.round(top + y * down), width, 1);
   }
 
   /** A line with a dark edge, to show on any picture. @param {Path2D} path In the picture's pixels. @param {string} color */
