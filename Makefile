@@ -51,7 +51,10 @@ $(call objects,api/about.c): api/openapi.json
 $(call objects,api/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/database.c): api/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
-$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene)
+$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms)
+$(call objects,engine/bundled/maker/tiles/ink.c): engine/bundled/maker/tiles/sprites.txt
+$(call objects,engine/bundled/maker/tiles/tile_rooms.c): engine/bundled/maker/tiles/rooms.json
+$(call objects,engine/room/catalog.c): engine/room/objects.tsv
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
 $(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \

@@ -1,5 +1,6 @@
 /* The routes under /v1/maps. */
 #include "api/routes.h"
+#include "engine/own_fields.h"
 
 json_t *objects_json(const Map *map) {
     const MapInfo *info = map_info(map);
@@ -16,14 +17,15 @@ static bool describe(Call *call, Map *map) {
     if (!map)
         return false;
     const MapInfo *info = map_info(map);
-    reply_json(call->reply,
-               json_pack("{sosssss s+ sisisisi sosososo so}", "name", json_lossy_string(call->name),
-                         "source", library_source_of(call->api->library, call->name), "kind",
-                         info->kind, "hash", "sha256:", info->hash.hex, "width", info->width,
-                         "height", info->height, "steps", info->steps, "rate", info->rate,
-                         "cameras", json_keys(info->cameras), "animations",
-                         json_keys(info->animations), "layers", json_deep_copy(info->layers),
-                         "objects", objects_json(map), "warnings", json_deep_copy(info->warnings)));
+    json_t *description =
+        json_pack("{sosssss s+ sisisisi sosososo so}", "name", json_lossy_string(call->name),
+                  "source", library_source_of(call->api->library, call->name), "kind", info->kind,
+                  "hash", "sha256:", info->hash.hex, "width", info->width, "height", info->height,
+                  "steps", info->steps, "rate", info->rate, "cameras", json_keys(info->cameras),
+                  "animations", json_keys(info->animations), "layers", json_deep_copy(info->layers),
+                  "objects", objects_json(map), "warnings", json_deep_copy(info->warnings));
+    json_object_update_new(description, own_description(map));
+    reply_json(call->reply, description);
     map_release(map);
     return true;
 }

@@ -111,7 +111,7 @@ bool bundle_pack(const char *path, Buffer *out, Error *error) {
     return ok;
 }
 
-static void print_warnings(const char *path, const json_t *map) {
+void print_warnings(const char *path, const json_t *map) {
     json_t *warnings = json_object_get(map, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         Error warning;

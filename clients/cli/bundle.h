@@ -14,3 +14,6 @@ json_t *bundle_send(Server *server, const char *path, Error *error);
 json_t *describe_map(Server *server, const char *file_or_name, Error *error);
 
 bool is_file(const char *path);
+
+/* Those of a map's description, which may be NULL, on standard error. */
+void print_warnings(const char *path, const json_t *map);

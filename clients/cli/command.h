@@ -9,7 +9,7 @@ typedef enum { OUTCOME_SAME, OUTCOME_DIFFERENT, OUTCOME_FAILED } Outcome;
 typedef struct {
     const char *const *words; /* what is not a flag */
     size_t word_count;
-    json_t *flags; /* by name: an array of the values given, which are "" for a switch */
+    json_t *flags; /* by name: an array of the values given, which are "true" for a switch */
     Error *error;
 } Invocation;
 
@@ -36,8 +36,13 @@ static inline const char *flag(const Invocation *call, const char *name) {
 bool flag_number(const Invocation *call, const char *name, double low, double high, double *out);
 bool flag_whole(const Invocation *call, const char *name, int low, int high, int *out);
 
-/* The flags that stand for a shot's fields. */
-#define VIEW_FLAGS "camera eye target up fov animation backend width height aspect off hide"
+/* A shot's fields that every kind of map takes, and those that only one does. */
+#define COMMON_FIELDS "camera eye target up fov animation backend width height aspect off hide"
+#define OWN_FIELDS "memory room flags open_doors dark_world attic_bombed blockset layer_mode"
+
+/* The flags that stand for them have hyphens for underscores. */
+#define ROOM_FLAGS "room flags open-doors dark-world attic-bombed blockset layer-mode"
+#define VIEW_FLAGS COMMON_FIELDS " memory " ROOM_FLAGS
 
 /* Appends "&NAME=VALUE" for each given flag of the list. */
 void flags_to_query(const Invocation *call, const char *names, Buffer *query);

@@ -44,6 +44,8 @@ void query_add(Buffer *query, const char *name, const char *value) {
 void flags_to_query(const Invocation *call, const char *names, Buffer *query) {
     for (char name[32]; next_word(&names, name, sizeof name);) {
         json_t *values = json_object_get(call->flags, name);
+        for (char *hyphen = name; (hyphen = strchr(hyphen, '-'));)
+            *hyphen = '_';
         for (size_t i = 0; i < json_array_size(values); i++)
             query_add(query, name, json_string_value(json_array_get(values, i)));
     }

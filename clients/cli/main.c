@@ -29,6 +29,14 @@ static const struct {
     {"aspect", "RATIO", "such as 16:9"},
     {"off", "LIST", "of fog, shades, feedback, noise, fade"},
     {"hide", "LIST", "of objects and layers"},
+    {"memory", "FBP,FBW,PSM", "a buffer of a dump, in place of its display"},
+    {"room", "0xNNN", "one of a ROM's rooms"},
+    {"flags", "0xNNNN", "the room's word of flags in a saved game"},
+    {"open-doors", "LIST", "of the room's doors 0 to 3"},
+    {"dark-world", "", "the room as it is in the dark world"},
+    {"attic-bombed", "", "the room once the floor above is bombed"},
+    {"blockset", "0xNN", "the main blockset, in place of the entrance's"},
+    {"layer-mode", "N", "0 to 7, in place of the room's"},
     {"upto", "N", "stop after this many draws"},
     {"buffer", "NAME", "color, depth, distance, fog or id"},
     {"format", "NAME", "png, raw, npy, json or tar; by default, as the output's name ends"},
@@ -102,8 +110,9 @@ static const Entry commands[] = {
     {"put", "[NAME] FILE", 1, 2, command_put, DAEMON_FLAGS,
      "Upload a map with the files that it names",
      "  refshot put town levels/town.gltf --server http://shots:8152"},
-    {"maps", "[MAP]", 0, 1, command_maps, DAEMON_FLAGS, "List the maps, or describe one",
-     "  refshot maps dungeon"},
+    {"maps", "[MAP]", 0, 1, command_maps, ROOM_FLAGS " " DAEMON_FLAGS,
+     "List the maps, or describe one",
+     "  refshot maps dungeon\n  refshot maps hack.sfc --room 0x012"},
 };
 
 static void print_overview(FILE *out) {
@@ -138,7 +147,7 @@ static bool read_flag(const Entry *command, char ***argument, const Invocation *
             continue;
         const char *value = text[length]         ? text + length + 1
                             : *flags[i].argument ? *++*argument
-                                                 : "";
+                                                 : "true";
         if (!value || (text[length] && !*flags[i].argument))
             return FAIL(call->error, ERROR_INVALID, "--%s takes %s value", name,
                         value ? "no" : "a");

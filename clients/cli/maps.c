@@ -1,6 +1,7 @@
 /* shot, put and maps. */
 #include "clients/cli/bundle.h"
 #include "clients/cli/console.h"
+#include "clients/cli/rooms.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
 #include "engine/input/words.h"
@@ -37,6 +38,8 @@ Outcome command_shot(const Invocation *call) {
             FAIL(call->error, ERROR_INVALID, "say where the picture goes: -o shot.png"));
     Server *server = server_open(call, false);
     json_t *map = server ? describe_map(server, call->words[0], call->error) : NULL;
+    if (map && room_is_chosen(call) && (map = room_describe(server, call, map)))
+        print_warnings(call->words[0], map);
     Buffer route = {0}, reply = {0};
     char ending[8];
     buffer_printf(&route, "/v1/shot?format=");
@@ -86,10 +89,13 @@ static Outcome print_map(const Invocation *call, const char *name, json_t *map) 
                  json_text(map, "kind"), json_whole(map, "width"), json_whole(map, "height"),
                  json_whole(map, "steps") - 1);
     console_line(INK_PLAIN, NULL, "  %-12s%s", "hash", json_text(map, "hash"));
-    for (const char *const *key =
-             (const char *const[]){"cameras", "animations", "objects", "warnings", NULL};
-         *key; key++)
-        print_names(*key, json_object_get(map, *key));
+    print_names("cameras", json_object_get(map, "cameras"));
+    print_names("animations", json_object_get(map, "animations"));
+    if (json_object_get(map, "rooms"))
+        room_print(map);
+    else
+        print_names("objects", json_object_get(map, "objects"));
+    print_names("warnings", json_object_get(map, "warnings"));
     json_decref(map);
     return OUTCOME_SAME;
 }
@@ -118,6 +124,8 @@ Outcome command_maps(const Invocation *call) {
     json_t *reply = !server            ? NULL
                     : call->word_count ? describe_map(server, call->words[0], call->error)
                                        : server_call(server, "GET", "/v1/maps", NULL, call->error);
+    if (reply && call->word_count && room_is_chosen(call))
+        reply = room_describe(server, call, reply);
     server_close(server);
     if (!reply || call->word_count || flag(call, "json"))
         return print_map(call, call->word_count ? call->words[0] : "", reply);

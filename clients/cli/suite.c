@@ -2,6 +2,8 @@
 
 #include "engine/input/disk.h"
 #include "engine/input/words.h"
+#include "engine/room/json/room_json.h"
+#include "engine/room/rom/rom.h"
 
 #include <fnmatch.h>
 #include <libgen.h>
@@ -9,8 +11,8 @@
 
 enum { SUITE_VERSION = 1, MOST_SHOTS = 200000, LONGEST_PART = 200 };
 
-#define SHOT_FIELDS "map step upto " VIEW_FLAGS
-#define ENTRY_FIELDS SHOT_FIELDS " steps cameras backends compare"
+#define SHOT_FIELDS "map step upto " COMMON_FIELDS " " OWN_FIELDS
+#define ENTRY_FIELDS SHOT_FIELDS " rooms steps cameras backends compare"
 
 Path path_in(const Path *folder, const char *name, const char *ending) {
     Path path;
@@ -34,46 +36,65 @@ static bool is_good_name(const char *name) {
     }
 }
 
-/* One of an entry's three axes: the values that it takes, or one null if it has none. */
-static json_t *read_axis(const Field *entry, const char *key, const char *single) {
-    Field axis = field_at(entry, key);
-    if (!axis.json)
-        return json_pack("[n]");
-    if (field_has(entry, single))
-        field_fail(&axis, NULL, "give either this or \"%s\"", single);
-    bool is_steps = strcmp(key, "steps") == 0;
+typedef enum { AXIS_ROOMS, AXIS_STEPS, AXIS_CAMERAS, AXIS_BACKENDS, AXIS_COUNT } Axis;
+
+static const char *const plurals[] = {"rooms", "steps", "cameras", "backends"};
+static const char *const singles[] = {"room", "step", "camera", "backend"};
+
+static int get_place(const Field *parent, const char *key, Axis axis, int least) {
+    return axis == AXIS_ROOMS ? get_hex(parent, key, least, LAST_ROOM_NUMBER, least)
+                              : get_int(parent, key, least, INT32_MAX / 2, least);
+}
+
+static json_t *place_json(Axis axis, int place) {
+    return axis == AXIS_ROOMS ? json_sprintf("0x%03X", place) : json_integer(place);
+}
+
+static json_t *range_json(Axis axis, int from, int to, int every) {
     json_t *values = json_array();
-    if (is_steps && json_is_object(axis.json) && field_is_object(&axis, "to", "from every")) {
-        int from = get_int(&axis, "from", 0, INT32_MAX / 2, 0),
-            to = get_int(&axis, "to", from, INT32_MAX / 2, from);
-        int every = get_int(&axis, "every", 1, INT32_MAX / 2, 1);
-        for (int step = from; step <= to && json_array_size(values) <= MOST_SHOTS; step += every)
-            json_array_append_new(values, json_integer(step));
-        return values;
+    for (int place = from; place <= to && json_array_size(values) <= MOST_SHOTS; place += every)
+        json_array_append_new(values, place_json(axis, place));
+    return values;
+}
+
+/* The values that an entry takes along the axis, or one null if it has none. */
+static json_t *read_axis(const Field *entry, Axis axis) {
+    Field field = field_at(entry, plurals[axis]);
+    if (!field.json)
+        return json_pack("[n]");
+    if (field_has(entry, singles[axis]))
+        field_fail(&field, NULL, "give either this or \"%s\"", singles[axis]);
+    if (axis == AXIS_ROOMS && json_is_string(field.json)) {
+        get_choice(&field, NULL, (const char *const[]){"all", NULL}, 0);
+        return range_json(axis, 0, ROM_ROOMS - 1, 1);
     }
-    for (size_t i = 0, count = field_length(&axis, 1, MOST_SHOTS); i < count; i++) {
-        Field item = field_item(&axis, i);
-        json_array_append_new(values, is_steps ? json_integer(get_int(&item, NULL, 0, INT32_MAX, 0))
-                                               : json_string(get_string(&item, NULL, "")));
+    bool is_counted = axis == AXIS_ROOMS || axis == AXIS_STEPS;
+    if (is_counted && json_is_object(field.json) && field_is_object(&field, "to", "from every")) {
+        int from = get_place(&field, "from", axis, 0), to = get_place(&field, "to", axis, from);
+        return range_json(axis, from, to, get_place(&field, "every", axis, 1));
+    }
+    json_t *values = json_array();
+    for (size_t i = 0, count = field_length(&field, 1, MOST_SHOTS); i < count; i++) {
+        Field item = field_item(&field, i);
+        json_array_append_new(values, is_counted ? place_json(axis, get_place(&item, NULL, axis, 0))
+                                                 : json_string(get_string(&item, NULL, "")));
     }
     return values;
 }
 
-static const char *const singles[] = {"step", "camera", "backend"};
-
 /* `point` has a value from each axis. */
-static void add_shot(Suite *suite, const Field *entry, json_t *const point[3]) {
+static void add_shot(Suite *suite, const Field *entry, json_t *const point[AXIS_COUNT]) {
     json_t *fields = json_object();
     for (Field member = {0}; field_next_member(entry, &member);)
         if (has_word(SHOT_FIELDS, member.key))
             json_object_set(fields, member.key, member.json);
     Buffer name = {0};
     buffer_printf(&name, "%s", get_string(entry, "name", ""));
-    for (int axis = 0; axis < 3; axis++) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
         if (json_is_null(point[axis]))
             continue;
         json_object_set(fields, singles[axis], point[axis]);
-        if (axis == 0)
+        if (axis == AXIS_STEPS)
             buffer_printf(&name, "-%lld", json_integer_value(point[axis]));
         else
             buffer_printf(&name, "-%s", json_string_value(point[axis]));
@@ -122,16 +143,22 @@ static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
     entry.json = with_defaults(own, defaults);
     if (!field_has(&entry, "map") && !field_has(&entry, "image"))
         field_fail(&entry, NULL, "a shot needs a \"map\", an \"image\" or both");
-    json_t *axes[3] = {read_axis(&entry, "steps", "step"), read_axis(&entry, "cameras", "camera"),
-                       read_axis(&entry, "backends", "backend")};
-    size_t sizes[3] = {json_array_size(axes[0]), json_array_size(axes[1]),
-                       json_array_size(axes[2])};
-    for (size_t i = 0; i < sizes[0] * sizes[1] * sizes[2] && field_ok(&entry); i++)
-        add_shot(suite, &entry,
-                 (json_t *[]){json_array_get(axes[0], i % sizes[0]),
-                              json_array_get(axes[1], i / sizes[0] % sizes[1]),
-                              json_array_get(axes[2], i / sizes[0] / sizes[1])});
-    for (int axis = 0; axis < 3; axis++)
+    json_t *axes[AXIS_COUNT], *point[AXIS_COUNT];
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        axes[axis] = read_axis(&entry, axis);
+    /* `i` has a digit for each axis, and is past the last point once any is left over. */
+    for (size_t i = 0; field_ok(&entry); i++) {
+        size_t rest = i;
+        for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+            size_t size = json_array_size(axes[axis]);
+            point[axis] = size ? json_array_get(axes[axis], rest % size) : NULL;
+            rest = size ? rest / size : SIZE_MAX;
+        }
+        if (rest)
+            break;
+        add_shot(suite, &entry, point);
+    }
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
         json_decref(axes[axis]);
     json_decref(entry.json);
 }

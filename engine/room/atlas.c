@@ -20,24 +20,23 @@ static uint32_t texel_of(int color, bool widens) {
     return widens ? texel | (texel >> 5 & 0x070707) : texel;
 }
 
-/* Whether any pixel is opaque. */
-static bool copy_tile(Image *image, int slot, const Tiles *tiles, int word, int frame,
-                      bool widens) {
+/* Returns how many pixels are opaque. */
+static int copy_tile(Image *image, int slot, const Tiles *tiles, int word, int frame, bool widens) {
     const uint16_t *picture = picture_of(tiles, word, frame);
     const uint16_t *row =
         tiles->palette + PALETTE_COLUMNS * (word >> WORD_PALETTE_SHIFT & (PALETTE_ROWS - 1));
     const int flip = (word & WORD_FLIP_X ? 007 : 0) | (word & WORD_FLIP_Y ? 070 : 0);
     uint32_t *corner =
         image->pixels + TILE_SIDE * (slot / ATLAS_COLUMNS * image->width + slot % ATLAS_COLUMNS);
-    bool shows = false;
+    int opaque = 0;
     for (int i = 0; i < TILE_PIXELS; i++) {
         int pixel = picture[i ^ flip];
         if (pixel)
             corner[i / TILE_SIDE * image->width + i % TILE_SIDE] =
                 texel_of(tiles->has_palette ? row[pixel] : pixel, widens);
-        shows |= pixel != 0;
+        opaque += pixel != 0;
     }
-    return shows;
+    return opaque;
 }
 
 Image *atlas_make(Atlas *atlas, const Painting *painting, const Tiles *tiles, bool widens) {
@@ -49,7 +48,8 @@ Image *atlas_make(Atlas *atlas, const Painting *painting, const Tiles *tiles, bo
         AtlasPlace *place = &atlas->places[atlas_key(write.word)];
         if (write.only_priority || place->is_used)
             continue;
-        *place = (AtlasPlace){(uint16_t)slots, is_animated(tiles, write.word), true, true};
+        *place = (AtlasPlace){(uint16_t)slots, is_animated(tiles, write.word), .is_clear = true,
+                              .is_used = true};
         slots += place->is_animated ? ANIMATION_FRAMES : 1;
         ok = ARRAY_PUSH(words, write.word);
     }
@@ -59,9 +59,12 @@ Image *atlas_make(Atlas *atlas, const Painting *painting, const Tiles *tiles, bo
         memset(image->pixels, 0, image_bytes(image));
     for (size_t i = 0; image && i < words.count; i++) {
         AtlasPlace *place = &atlas->places[atlas_key(words.items[i])];
-        for (int frame = 0; frame < (place->is_animated ? ANIMATION_FRAMES : 1); frame++)
-            if (copy_tile(image, place->slot + frame, tiles, words.items[i], frame, widens))
-                place->is_clear = false;
+        for (int frame = 0; frame < (place->is_animated ? ANIMATION_FRAMES : 1); frame++) {
+            int opaque =
+                copy_tile(image, place->slot + frame, tiles, words.items[i], frame, widens);
+            place->is_clear &= opaque == 0;
+            place->has_gaps |= opaque < TILE_PIXELS;
+        }
     }
     free(words.items);
     atlas->image = image;

@@ -11,6 +11,7 @@ typedef struct {
     uint16_t slot;        /* counting across the texture, and then down */
     bool is_animated : 1; /* the frames are in the slots from this one on */
     bool is_clear : 1;    /* no pixel is opaque, in any frame */
+    bool has_gaps : 1;    /* some pixel is not */
     bool is_used : 1;
 } AtlasPlace;
 

@@ -31,7 +31,7 @@ static Order order_of(int mode) {
 /* The part that a write plays in the picture. */
 typedef enum {
     ROLE_NONE,
-    ROLE_HOLE,     /* an object's empty cell in the upper map: black, under the object's id */
+    ROLE_HOLE,     /* black under an object's gaps in the upper map, so that they have its id */
     ROLE_REPLACED, /* fails the depth test, so that a pixel's history can show it */
     ROLE_SHOWN,
     ROLE_UNNAMED, /* the lower floor, where the id buffer has something better to name */
@@ -78,7 +78,7 @@ static AtlasPlace place_of(const Composer *c, const Write *write) {
 }
 
 static bool is_hole(const Composer *c, const Cell *upper) {
-    return upper->is_object && place_of(c, upper->write).is_clear;
+    return upper->write && upper->is_object && place_of(c, upper->write).has_gaps;
 }
 
 static Role role_in_sweep(const Composer *c, const Piece *piece, const Write *write, Sweep sweep) {
@@ -90,7 +90,7 @@ static Role role_in_sweep(const Composer *c, const Piece *piece, const Write *wr
                                                                              : ROLE_REPLACED;
     if (sweep.priority == (cell->has_priority ? LOW_PRIORITY : HIGH_PRIORITY))
         return ROLE_NONE;
-    if (piece->kind != PIECE_FLOOR || sweep.layer == LAYER_UPPER)
+    if (piece->kind != PIECE_FLOOR || sweep.layer == LAYER_UPPER || sweep.priority != ANY_PRIORITY)
         return ROLE_SHOWN;
     const Cell *upper = cell - LAYER_CELLS;
     bool tints =

@@ -38,4 +38,4 @@ typedef struct {
 bool room_map_paint(RoomMap *map, const WordTables *tables, const Tiles *tiles,
                     const RoomChoice *choice, Error *error);
 
-json_t *room_map_describe(const Map *map);
+json_t *room_map_describe(const Map *base);

@@ -115,7 +115,7 @@ test('the keyboard picks a pixel, and the camera turns to what is under the poin
   await page.keyboard.press('f');
   await eventually(async () => Math.abs((await areaOf(page, DOOR)).x - sky.x) < 3, true);
   (await paramOf(page, 'target')()).split(',').forEach((value, axis) => assertNear(value, [100, 0, -1000][axis], 3));
-  await eventually(readingOf(page, 'Object'), 'wall');
+  await eventually(readingOf(page, 'Object'), 'none');
   for (const key of ['p', 'ArrowRight', 'Shift+ArrowUp']) await page.keyboard.press(key);
   await page.getByRole('heading', { name: 'Pixel 257, 214' }).waitFor();
 });

@@ -92,3 +92,15 @@ test('the cutscene shows its scene from step 1 to step 2040', async () => {
   const shown = async (step) => (await daemon.shot('cutscene', { ...SMALL, step, buffer: 'id', off: ['feedback'] })).where((id) => id).length > 0;
   assert.deepEqual([await shown(0), await shown(1), await shown(2040), await shown(2041)], [false, true, true, false]);
 });
+
+test('rooms has no warnings, and is the same on every back end and as exported draw lists', async () => {
+  const { rooms } = await describe('rooms');
+  assert.equal(rooms.length, 5);
+  for (const { room } of rooms) {
+    const fields = { room, width: 128, height: 128 };
+    assert.deepEqual((await daemon.ok('POST', '/v1/shot', { map: 'rooms', format: 'json', ...fields })).json().warnings, []);
+    const soft = await daemon.hashes('rooms', fields);
+    for (const backend of ['reference', 'gl']) assert.deepEqual(await daemon.hashes('rooms', { ...fields, backend }), soft);
+    assert.deepEqual(await daemon.hashes(await daemon.drawlist('rooms', fields)), soft);
+  }
+});

@@ -7,7 +7,7 @@
 export const KINDS = {
   scene: { effects: ['fog', 'shades', 'feedback', 'noise', 'fade'] },
   draw: { effects: ['fog'] },
-  dump: { fields: [{ key: 'memory', label: 'Memory', example: '{"fbp":0,"fbw":10,"psm":0}' }] },
+  dump: { effects: ['fog'], fields: [{ key: 'memory', label: 'Memory', example: 'FBP,FBW,PSM' }] },
   room: {
     fields: [
       { key: 'flags', label: 'Flags', example: '0x0000' },

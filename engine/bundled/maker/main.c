@@ -1,4 +1,4 @@
-/* map-maker NAME FILE: writes a bundled map as a tar of a scene and its textures.
+/* map-maker NAME FILE: writes a bundled map as a tar of its document and its pictures.
  *
  * The bytes of a scene and the texels of its textures are the same with every compiler and CPU:
  * noise comes from integer hashes, and arithmetic only from operations that IEEE 754 fixes. */
@@ -14,16 +14,23 @@ static const struct {
             {"dungeon", make_dungeon},
             {"cutscene", make_cutscene}};
 
-int main(int argc, char **argv) {
-    require(argc == 3, "usage: map-maker NAME FILE");
+static void make_scene(const char *name, Buffer *tar) {
     size_t i = 0;
-    while (i < COUNT_OF(maps) && strcmp(maps[i].name, argv[1]) != 0)
+    while (i < COUNT_OF(maps) && strcmp(maps[i].name, name) != 0)
         i++;
     require(i < COUNT_OF(maps), "there is no map of that name");
     Stage stage = stage_create();
     maps[i].make(&stage);
+    stage_finish(&stage, tar);
+}
+
+int main(int argc, char **argv) {
+    require(argc == 3, "usage: map-maker NAME FILE");
     Buffer tar = {0};
-    stage_finish(&stage, &tar);
+    if (strcmp(argv[1], "rooms") == 0)
+        make_tile_rooms(&tar);
+    else
+        make_scene(argv[1], &tar);
     require(!tar.failed, "out of memory");
     FILE *file = fopen(argv[2], "wb");
     require(file, "cannot create the file");

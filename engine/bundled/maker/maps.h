@@ -7,3 +7,6 @@ void make_field(Stage *stage);
 void make_town(Stage *stage);
 void make_dungeon(Stage *stage);
 void make_cutscene(Stage *stage);
+
+/* This one is no scene, and appends its own archive. */
+void make_tile_rooms(Buffer *tar);

@@ -1,5 +1,6 @@
 #include "engine/room/json/hex.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define DIGITS "0123456789abcdefABCDEF"
@@ -66,10 +67,10 @@ static void parse_run(const Field *field, const char *start, int unit, Buffer *o
             return;
         }
         for (size_t i = 0; i < digits; i += width) {
-            char number[5] = "";
-            append_number(
-                out, strtol(memcpy(number, at + prefix + i, is_one ? digits : width), NULL, 16),
-                unit);
+            char number[5];
+            snprintf(number, sizeof number, "%.*s", (int)(is_one ? digits : width),
+                     at + prefix + i);
+            append_number(out, strtol(number, NULL, 16), unit);
         }
         at += length;
     }

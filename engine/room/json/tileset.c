@@ -102,8 +102,11 @@ static void read_parts(const Field *field, Whereabouts where, Arena *arena, Tile
         tiles_from_json(field, where, arena, &set->tiles);
     else if (field_has(field, "palette"))
         field_fail(field, "palette", "a palette needs an \"image\" that is painted in its colours");
-    if (pool.json)
+    if (pool.json) {
         set->tables.pool = read_pool(&pool, where, arena);
+        for (int id = 0; id < OBJECT_ID_END; id++)
+            set->tables.data[id] = (uint16_t)(object_type(id) ? object_type(id)->data : 0);
+    }
     read_offsets(&offsets, &set->tables);
     read_doors(&doors, &set->tables);
     if (layouts.json)
@@ -131,8 +134,6 @@ static bool read_bundled(Arena *arena, TileSet *set, Error *error) {
     const BundledMap *map = bundled_find("rooms");
     if (!map)
         return FAIL(error, ERROR_INTERNAL, "no tile set is bundled");
-    for (int id = 0; id < OBJECT_ID_END; id++)
-        set->tables.data[id] = (uint16_t)(object_type(id) ? object_type(id)->data : 0);
     Files files = {0};
     const File *file = archive_unpack(&files, map->archive(), error)
                            ? files_read(&files, "", "tileset.json", error)

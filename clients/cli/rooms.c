@@ -1,0 +1,77 @@
+#include "clients/cli/rooms.h"
+
+#include "clients/cli/console.h"
+#include "engine/input/words.h"
+
+#include <stdlib.h>
+
+bool room_is_chosen(const Invocation *call) {
+    const char *names = ROOM_FLAGS;
+    for (char name[32]; next_word(&names, name, sizeof name);)
+        if (flag(call, name))
+            return true;
+    return false;
+}
+
+/* Editors show these numbers in hexadecimal with no prefix, so 104 may well mean 0x104. */
+static void warn_of_decimals(const Invocation *call) {
+    const char *names = "room flags blockset";
+    for (char name[32]; next_word(&names, name, sizeof name);) {
+        const char *text = flag(call, name);
+        if (!text || text[0] == '0' || strlen(text) < 2 || text[strspn(text, "0123456789")])
+            continue;
+        Error warning;
+        error_set(&warning, ERROR_INVALID,
+                  "warning: --%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal",
+                  name, text, strtoul(text, NULL, 10), text);
+        console_complain(warning.text);
+    }
+}
+
+json_t *room_describe(Server *server, const Invocation *call, json_t *map) {
+    Buffer route = {0};
+    warn_of_decimals(call);
+    buffer_printf(&route, "/v1/shot?format=json&width=1&height=1");
+    query_add(&route, "map", json_text(map, "name"));
+    flags_to_query(call, ROOM_FLAGS, &route);
+    json_t *shot = server_call(server, "GET", (const char *)route.data, NULL, call->error);
+    buffer_free(&route);
+    if (!shot) {
+        json_decref(map);
+        return NULL;
+    }
+    json_object_update(map, json_object_get(shot, "details"));
+    json_object_set(map, "warnings", json_object_get(shot, "warnings"));
+    json_decref(shot);
+    return map;
+}
+
+static void print_object(const json_t *object) {
+    console_line(INK_PLAIN, NULL, "  list %lld      %-18s0x%03llX at (%lld, %lld), size %lld: %s",
+                 json_whole(object, "list"), json_text(object, "name"), json_whole(object, "id"),
+                 json_whole(object, "x"), json_whole(object, "y"), json_whole(object, "size"),
+                 json_text(object, "what"));
+}
+
+static void print_door(const json_t *door) {
+    console_line(INK_PLAIN, NULL, "  list %lld      %-18stype 0x%02llX, %s, position %lld",
+                 json_whole(door, "list"), json_text(door, "name"), json_whole(door, "type"),
+                 json_text(door, "direction"), json_whole(door, "position"));
+}
+
+void room_print(const json_t *map) {
+    const json_t *rooms = json_object_get(map, "rooms"), *floors = json_object_get(map, "floors"),
+                 *objects = json_object_get(map, "objects"), *doors = json_object_get(map, "doors");
+    console_line(INK_PLAIN, NULL, "  %-12s%zu, from %s to %s", "rooms", json_array_size(rooms),
+                 json_text(json_array_get(rooms, 0), "room"),
+                 json_text(json_array_get(rooms, json_array_size(rooms) - 1), "room"));
+    if (floors)
+        console_line(
+            INK_PLAIN, NULL, "  room %-7sfloors %lld over %lld, layout %lld, layer mode %lld",
+            json_text(map, "room"), json_whole(floors, "upper"), json_whole(floors, "lower"),
+            json_whole(map, "layout"), json_whole(map, "mode"));
+    for (size_t i = 0; i < json_array_size(objects); i++)
+        print_object(json_array_get(objects, i));
+    for (size_t i = 0; i < json_array_size(doors); i++)
+        print_door(json_array_get(doors, i));
+}

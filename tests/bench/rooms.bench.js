@@ -1,0 +1,42 @@
+// Every room of a made-up ROM against 300 shots of `field`: each to PNG, over HTTP, from one daemon.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+import { ROOMS, Rom, furnish } from '../http/support/rom.js';
+
+const BUILD = path.resolve(process.env.BUILD || 'build');
+const [FIELD_SHOTS, OBJECTS, ROUNDS] = [300, 150, 3];
+
+/**
+ * Milliseconds to fetch them one after another.
+ * @param {string[]} urls
+ */
+function timeOf(urls) {
+  const start = performance.now();
+  const { status } = spawnSync('curl', ['--fail', '--fail-early', '--silent', '--show-error', '--noproxy', '*', ...urls], { stdio: ['ignore', 'ignore', 'inherit'] });
+  if (status !== 0) throw new Error(`curl exited with ${status}`);
+  return performance.now() - start;
+}
+
+const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
+let seed = 8;
+writeFileSync(path.join(folder, 'game.sfc'), furnish(new Rom({ moved: true }), OBJECTS, (limit) => (seed = (seed * 48271) % 2147483647) % limit).bytes);
+const daemon = spawn(path.join(BUILD, 'refshotd'), ['--port', '0', '--data', path.join(folder, 'data'), '--maps', folder], { stdio: ['ignore', 'pipe', 'inherit'] });
+try {
+  const [url] = /http\S+/.exec(await once(daemon.stdout, 'data'));
+  const sides = [
+    Array.from({ length: ROOMS }, (_, room) => `${url}/v1/shot?map=game.sfc&room=${room}`),
+    Array.from({ length: FIELD_SHOTS }, (_, step) => `${url}/v1/shot?map=field&step=${step}`),
+  ];
+  const best = [Infinity, Infinity];
+  for (let round = 0; round < ROUNDS; round++) for (const [i, urls] of sides.entries()) best[i] = Math.min(best[i], timeOf(urls));
+  const [rooms, field] = best;
+  console.log(`${ROOMS} rooms of ${OBJECTS} objects to PNG: ${rooms.toFixed(0)} ms; ${FIELD_SHOTS} field shots: ${field.toFixed(0)} ms: ${(rooms / field).toFixed(2)} times (target 1)`);
+} finally {
+  daemon.kill();
+  await once(daemon, 'exit');
+  rmSync(folder, { recursive: true });
+}
