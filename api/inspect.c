@@ -9,7 +9,15 @@ static bool answer_drawlist(ShotRequest *shot) {
     if (!shot_request_play(shot, playhead_build))
         return false;
     reply_header(shot->call->reply, "Content-Type", "application/json");
-    draw_export(shot->head.list, &shot->call->reply->body);
+    if (!map_has_memory(shot->map)) {
+        draw_export(shot->head.list, &shot->call->reply->body);
+        return true;
+    }
+    MemoryFrame frame = {0};
+    shot->view.is_traced = true;
+    map_fill_frame(shot->map, &shot->view, &frame);
+    draw_export_in_memory(shot->head.list, &frame, &shot->call->reply->body);
+    memory_frame_free(&frame);
     return true;
 }
 

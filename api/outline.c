@@ -1,5 +1,6 @@
 /* /v1/view and /v1/draws: what a shot is made of, without its pixels or its geometry. */
 #include "api/shot_request.h"
+#include "engine/draw/in_memory.h"
 #include "engine/draw/state_json.h"
 #include "render/support/integer.h"
 
@@ -30,21 +31,21 @@ bool get_view(Call *call) {
 }
 
 /* The pixels of its target that lie within the draw's vertices and its scissor. */
-static json_t *box_json(const DrawList *list, const Surface *target, const Draw *draw) {
-    Rect span = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN}, scissor = draw->state.scissor;
-    for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
-        const Vertex *v = &list->vertices.items[draw->indexed ? list->indices.items[i] : i];
-        span = (Rect){min_int(span.x0, v->x >> 4), min_int(span.y0, v->y >> 4),
-                      max_int(span.x1, (v->x + 15) >> 4), max_int(span.y1, (v->y + 15) >> 4)};
-    }
+static json_t *box_json(const Draw *draw, const Vertex *vertices, const uint32_t *indices,
+                        Rect target) {
+    Rect span = {INT32_MAX / 2, INT32_MAX / 2, INT32_MIN / 2, INT32_MIN / 2};
     /* Unlike an area's, the far ends of points and lines are drawn. */
-    int end = draw->prim < PRIM_TRIANGLES;
-    Rect box = {max_int(max_int(span.x0, scissor.x0), 0), max_int(max_int(span.y0, scissor.y0), 0),
-                min_int(min_int(span.x1 + end, scissor.x1), target->width),
-                min_int(min_int(span.y1 + end, scissor.y1), target->height)};
-    return rect_is_empty(box)
-               ? json_null()
-               : json_pack("[iiii]", box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0);
+    const int end = draw->prim < PRIM_TRIANGLES;
+    for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
+        const Vertex *v = &vertices[draw->indexed ? indices[i] : i];
+        span = (Rect){min_int(span.x0, v->x >> 4), min_int(span.y0, v->y >> 4),
+                      max_int(span.x1, ((v->x + 15) >> 4) + end),
+                      max_int(span.y1, ((v->y + 15) >> 4) + end)};
+    }
+    Rect box = rect_intersect(rect_intersect(span, draw->state.scissor), target);
+    return rect_is_empty(box) ? json_null()
+                              : json_pack("[iiii]", box.x0 - target.x0, box.y0 - target.y0,
+                                          box.x1 - box.x0, box.y1 - box.y0);
 }
 
 typedef struct {
@@ -53,15 +54,8 @@ typedef struct {
     bool failed;
 } Outline;
 
-/* Most draws share their state with many others, so each is listed once. */
-static json_t *number_of_state(Outline *outline, const DrawList *list, const DrawState *state) {
-    json_t *json = json_object();
-    state_write(state, json);
-    if (state->texture.enabled) {
-        const Surface *texture = &list->surfaces.items[state->texture.surface];
-        json_object_set_new(json_object_get(json, "texture"), "size",
-                            json_pack("[ii]", texture->width, texture->height));
-    }
+/* Most draws share their state with many others, so each is listed once. Releases the state. */
+static json_t *number_of_state(Outline *outline, json_t *json) {
     Buffer text = {0};
     json_append_new(&text, json_incref(json), 0);
     const char *key = text.failed ? NULL : (const char *)text.data;
@@ -76,14 +70,58 @@ static json_t *number_of_state(Outline *outline, const DrawList *list, const Dra
     return number;
 }
 
-static void add_draw(Outline *outline, const DrawList *list, const Pass *pass, const Draw *draw) {
+static void add_draw(Outline *outline, const Draw *draw, bool is_off_screen, json_t *box,
+                     json_t *state) {
     json_t *json = json_pack("{ss? si si ss sI sb so sO}", "name", draw->name, "id", (int)draw->id,
                              "layer", draw->layer, "prim", prim_names[draw->prim], "primitives",
-                             (json_int_t)draw_primitive_count(draw), "off_screen",
-                             pass->color != SURFACE_COLOR, "box",
-                             box_json(list, &list->surfaces.items[pass->color], draw), "state",
-                             number_of_state(outline, list, &draw->state));
+                             (json_int_t)draw_primitive_count(draw), "off_screen", is_off_screen,
+                             "box", box, "state", number_of_state(outline, state));
     outline->failed |= json_array_append_new(outline->draws, json) != 0;
+}
+
+static bool has_room(const Outline *outline) {
+    return json_array_size(outline->draws) < MOST_LISTED_DRAWS;
+}
+
+static void add_pass(Outline *outline, const DrawList *list, const Pass *pass) {
+    const Surface *target = &list->surfaces.items[pass->color];
+    for (uint32_t i = 0; !pass->internal && i < pass->draw_count && has_room(outline); i++) {
+        const Draw *draw = &list->draws.items[pass->first_draw + i];
+        const Surface *texture = &list->surfaces.items[draw->state.texture.surface];
+        json_t *state = json_object();
+        state_write(&draw->state, state);
+        json_object_set_new(json_object_get(state, "texture"), "size",
+                            json_pack("[ii]", texture->width, texture->height));
+        add_draw(outline, draw, pass->color != SURFACE_COLOR,
+                 box_json(draw, list->vertices.items, list->indices.items,
+                          (Rect){0, 0, target->width, target->height}),
+                 state);
+    }
+}
+
+/* The list has these draws cut up and without their buffers, so they are taken from the map. */
+static void add_in_memory(Outline *outline, ShotRequest *shot) {
+    const DrawList *list = shot->head.list;
+    const Rect shown = {list->shown_x, list->shown_y, list->shown_x + list->width,
+                        list->shown_y + list->height};
+    MemoryFrame frame = {0};
+    shot->view.is_traced = true;
+    map_fill_frame(shot->map, &shot->view, &frame);
+    outline->failed |= frame.failed;
+    for (size_t i = 0; i < frame.ops.count && has_room(outline) && !frame.failed; i++) {
+        const MemoryDraw *op = &frame.ops.items[i].draw;
+        if (frame.ops.items[i].kind != OP_DRAW)
+            continue;
+        const bool is_shown = circuit_shows(display_main(&frame.display), &op->frame);
+        json_t *state = json_object();
+        state_write(&op->draw.state, state);
+        memory_write_buffers(op, state);
+        add_draw(outline, &op->draw, !is_shown,
+                 box_json(&op->draw, frame.vertices.items, NULL,
+                          is_shown ? shown : (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
+                 state);
+    }
+    memory_frame_free(&frame);
 }
 
 static bool answer_draws(ShotRequest *shot) {
@@ -94,12 +132,10 @@ static bool answer_draws(ShotRequest *shot) {
     const DrawList *list = shot->head.list;
     const MapInfo *info = map_info(shot->map);
     Outline outline = {json_array(), json_array(), json_object()};
-    for (size_t p = 0; p < list->passes.count; p++) {
-        const Pass *pass = &list->passes.items[p];
-        for (uint32_t i = 0; !pass->internal && i < pass->draw_count; i++)
-            if (json_array_size(outline.draws) < MOST_LISTED_DRAWS)
-                add_draw(&outline, list, pass, &list->draws.items[pass->first_draw + i]);
-    }
+    if (map_has_memory(shot->map))
+        add_in_memory(&outline, shot);
+    for (size_t p = 0; !map_has_memory(shot->map) && p < list->passes.count; p++)
+        add_pass(&outline, list, &list->passes.items[p]);
     json_decref(outline.numbers);
     reply_json(shot->call->reply,
                json_pack("{sIsoso sososo}", "count", (json_int_t)drawlist_draw_count(list), "draws",

@@ -163,6 +163,8 @@ static bool answer_all(ShotRequest *shot) {
 static bool answer_shot(ShotRequest *shot) {
     if (shot_request_is_cached(shot, shot->format == FORMAT_JSON))
         return true;
+    if (shot->format == FORMAT_GS)
+        return answer_dump(shot);
     bool wants_all = shot->format == FORMAT_JSON || shot->format == FORMAT_TAR;
     shot->view.is_traced = shot->format == FORMAT_HASH; /* it counts the draws */
     shot->head.options.depth = wants_all || buffer_plane(shot->buffer) == PLANE_DEPTH;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", NULL};
+static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", "gs", NULL};
 
 static float get_fov(const Field *object, float otherwise) {
     return (float)get_number(object, "fov", CAMERA_MIN_FOV, CAMERA_MAX_FOV, otherwise);

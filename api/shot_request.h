@@ -8,7 +8,15 @@
 #define LIMIT_CLIP_PIXELS ((size_t)1 << 29) /* over all frames */
 enum { LIMIT_PIXEL_FRAGMENTS = 100000 };
 
-typedef enum { FORMAT_PNG, FORMAT_RAW, FORMAT_NPY, FORMAT_JSON, FORMAT_TAR, FORMAT_HASH } Format;
+typedef enum {
+    FORMAT_PNG,
+    FORMAT_RAW,
+    FORMAT_NPY,
+    FORMAT_JSON,
+    FORMAT_TAR,
+    FORMAT_HASH,
+    FORMAT_GS
+} Format;
 
 typedef struct {
     Call *call;
@@ -47,3 +55,6 @@ json_t *shot_request_identity(const ShotRequest *shot);
 
 /* Milliseconds so far, by stage. */
 json_t *shot_request_timings(const ShotRequest *shot);
+
+/* For format=gs. */
+bool answer_dump(ShotRequest *shot);

@@ -39,7 +39,7 @@ static const struct {
     {"layer-mode", "N", "0 to 7, in place of the room's"},
     {"upto", "N", "stop after this many draws"},
     {"buffer", "NAME", "color, depth, distance, fog or id"},
-    {"format", "NAME", "png, raw, npy, json or tar; by default, as the output's name ends"},
+    {"format", "NAME", "png, raw, npy, json, tar or gs; by default, as the output's name ends"},
     {"from", "N", "the first step to try"},
     {"to", "N", "the last"},
     {"update", "", "make the changed and new shots the references"},

@@ -15,7 +15,7 @@ static const char *format_for(const char *output, char lower[8]) {
     snprintf(lower, 8, "%s", dot ? dot + 1 : "");
     for (char *c = lower; *c; c++)
         *c = (char)tolower((unsigned char)*c);
-    return has_word("raw npy json tar", lower) ? lower : "png";
+    return has_word("raw npy json tar gs", lower) ? lower : "png";
 }
 
 static bool deliver(const Invocation *call, const json_t *map, Bytes content) {

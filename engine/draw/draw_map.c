@@ -77,10 +77,22 @@ static bool needs_previous(const Map *base, const View *view) {
     return ((const DrawMap *)base)->frames[view->step].reads_previous;
 }
 
+static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
+    const DrawMap *map = (const DrawMap *)base;
+    memory_frame_copy(frame, map->frames[view->step].in_memory);
+    frame->start = view->step == 0 ? map->memory : NULL;
+}
+
 static void free_map(Map *base) {
+    const StoredFrame *frames = ((DrawMap *)base)->frames;
+    for (int i = 0; frames && i < base->info.steps && frames[i].in_memory; i++)
+        memory_frame_free(frames[i].in_memory);
     free(((DrawMap *)base)->draws.items);
     free(((DrawMap *)base)->vertices.items);
 }
 
 const MapKind draw_kind = {"draw",     sizeof(DrawMap), draw_map_load, free_map,
                            check_view, needs_previous,  build};
+
+const MapKind draw_in_memory_kind = {"draw", sizeof(DrawMap), .free = free_map,
+                                     .check_view = check_view, .fill_frame = fill_frame};

@@ -26,6 +26,7 @@ typedef struct {
     TargetSetup *targets;
     size_t target_count;
     bool reads_previous;
+    MemoryFrame *in_memory; /* in place of the rest, if the map has local memory */
 } StoredFrame;
 
 typedef struct {
@@ -34,9 +35,13 @@ typedef struct {
     DepthFormat depth_format;
     Projection projection;
     const Image *previous; /* at step 0; may be NULL */
+    const Image *memory;   /* likewise */
     StoredFrame *frames;
     ARRAY(StoredDraw) draws;
     ARRAY(Vertex) vertices;
 } DrawMap;
+
+/* What a draw map becomes once it is seen to have `memory`. */
+extern const MapKind draw_in_memory_kind;
 
 void draw_map_load(const Source *source, const Field *document);

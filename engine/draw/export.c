@@ -1,6 +1,7 @@
 /* The text is written piece by piece: as one JSON value, a level would take gigabytes. */
 #include "engine/draw/export.h"
 
+#include "engine/draw/in_memory.h"
 #include "engine/draw/state_json.h"
 #include "engine/map.h"
 #include "render/formats.h"
@@ -96,24 +97,35 @@ static void write_vertex(const Vertex *v, const DrawState *state, Buffer *out) {
     buffer_append(out, text, (size_t)length);
 }
 
-static void write_draw(const DrawList *list, const Pass *pass, const Draw *draw, Buffer *out) {
-    const DrawState *state = &draw->state;
-    json_t *json =
-        json_pack("{ss*sisissso*}", "name", draw->name, "id", (int)draw->id, "layer", draw->layer,
-                  "prim", prim_names[draw->prim], "target",
-                  pass->color == SURFACE_COLOR ? NULL : surface_name(list, pass->color, false));
-    state_write(state, json);
-    if (state->texture.enabled)
-        set_source(list, json_object_get(json, "texture"), state->texture.surface, false);
-    if (state->z_texture.op != ZTEX_DISABLE)
-        set_source(list, json_object_get(json, "z_texture"), state->z_texture.surface, true);
+static json_t *draw_json(const Draw *draw) {
+    json_t *json = json_pack("{ss*sisiss}", "name", draw->name, "id", (int)draw->id, "layer",
+                             draw->layer, "prim", prim_names[draw->prim]);
+    state_write(&draw->state, json);
+    return json;
+}
+
+/* Releases the JSON, which has all but the vertices. */
+static void finish_draw(json_t *json, const Draw *draw, const Vertex *vertices,
+                        const uint32_t *indices, Buffer *out) {
     open_object(out, json, FLOAT_DIGITS);
     buffer_printf(out, ",\"vertices\":[");
     for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
         buffer_append(out, ",", i > draw->first);
-        write_vertex(&list->vertices.items[draw->indexed ? list->indices.items[i] : i], state, out);
+        write_vertex(&vertices[draw->indexed ? indices[i] : i], &draw->state, out);
     }
     buffer_printf(out, "]}");
+}
+
+static void write_draw(const DrawList *list, const Pass *pass, const Draw *draw, Buffer *out) {
+    const DrawState *state = &draw->state;
+    json_t *json = draw_json(draw);
+    if (pass->color != SURFACE_COLOR)
+        json_object_set_new(json, "target", surface_name(list, pass->color, false));
+    if (state->texture.enabled)
+        set_source(list, json_object_get(json, "texture"), state->texture.surface, false);
+    if (state->z_texture.op != ZTEX_DISABLE)
+        set_source(list, json_object_get(json, "z_texture"), state->z_texture.surface, true);
+    finish_draw(json, draw, list->vertices.items, list->indices.items, out);
 }
 
 /* A target's first pass clears it, and is internal if it also copies the frame's Z. */
@@ -136,16 +148,22 @@ static json_t *targets_json(const DrawList *list) {
     return targets;
 }
 
+static json_t *heading_json(const DrawList *list) {
+    return json_pack("{sssisisisf}", "kind", "draw", "version", MAP_FORMAT_VERSION, "width",
+                     list->width, "height", list->height, "aspect", list->aspect);
+}
+
 static json_t *settings_json(const DrawList *list) {
     const Pass *frame = &list->passes.items[0];
     Projection p = list->projection;
     bool has_previous = drawlist_reads_previous(list);
-    return json_pack("{sssisisisfssssso*so*}", "kind", "draw", "version", MAP_FORMAT_VERSION,
-                     "width", list->width, "height", list->height, "aspect", list->aspect,
-                     "color_format", color_format_names[frame->color_format], "depth_format",
-                     depth_format_names[frame->depth_format], "projection",
-                     p.az != 0 ? json_pack("{sfsf}", "az", p.az, "cz", p.cz) : NULL, "previous",
-                     has_previous ? surface_name(list, SURFACE_PREVIOUS, false) : NULL);
+    json_t *json = heading_json(list);
+    json_object_update_new(
+        json, json_pack("{ssssso*so*}", "color_format", color_format_names[frame->color_format],
+                        "depth_format", depth_format_names[frame->depth_format], "projection",
+                        p.az != 0 ? json_pack("{sfsf}", "az", p.az, "cz", p.cz) : NULL, "previous",
+                        has_previous ? surface_name(list, SURFACE_PREVIOUS, false) : NULL));
+    return json;
 }
 
 void draw_export(const DrawList *list, Buffer *out) {
@@ -169,4 +187,34 @@ void draw_export(const DrawList *list, Buffer *out) {
     buffer_printf(out, "]}],\n\"textures\":{");
     write_textures(list, out);
     buffer_printf(out, "}}\n");
+}
+
+void draw_export_in_memory(const DrawList *list, const MemoryFrame *frame, Buffer *out) {
+    open_object(out, heading_json(list), 0);
+    buffer_printf(out, ",\n\"frames\":[{\"draws\":[");
+    json_t *transfers = json_array();
+    const char *comma = "";
+    for (size_t i = 0; i < frame->ops.count; i++) {
+        const MemoryOp *op = &frame->ops.items[i];
+        if (op->kind != OP_DRAW) {
+            out->failed |= json_array_append_new(transfers, memory_transfer_json(frame, op)) != 0;
+            continue;
+        }
+        json_t *json = draw_json(&op->draw.draw);
+        memory_write_buffers(&op->draw, json);
+        if (json_array_size(transfers))
+            json_object_set(json, "before", transfers);
+        buffer_printf(out, "%s\n", comma);
+        finish_draw(json, &op->draw.draw, frame->vertices.items, NULL, out);
+        json_array_clear(transfers);
+        comma = ",";
+    }
+    buffer_printf(out, "],\n\"after\":");
+    json_append_new(out, transfers, 0);
+    buffer_printf(out, ",\"display\":");
+    json_append_new(out, memory_display_json(&frame->display), 0);
+    buffer_printf(out, "}],\n\"memory\":");
+    memory_write_start(list->surfaces.items[SURFACE_MEMORY].image, out);
+    buffer_printf(out, "}\n");
+    out->failed |= frame->failed;
 }

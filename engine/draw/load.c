@@ -1,5 +1,7 @@
 #include "engine/draw/draw_map.h"
+#include "engine/draw/in_memory.h"
 #include "engine/draw/state_json.h"
+#include "engine/input/words.h"
 #include "engine/limits.h"
 #include "engine/texture.h"
 
@@ -109,6 +111,9 @@ static void read_sources(Loader *loader, StoredDraw *stored, const Field *field)
     if (texture->enabled) {
         Field stage = field_at(field, "texture");
         stored->texture = read_source(loader, &stage, stored->target, NULL);
+        for (Field member = {0}; field_next_member(&stage, &member);)
+            if (has_word(MEMORY_TEXTURE_KEYS, member.key))
+                field_fail(&member, NULL, "only a map with \"memory\" takes this here");
         int last = stored->texture.image ? stored->texture.image->levels - 1 : 0;
         if (texture->max_level > last)
             field_fail(&stage, "max_level", "the texture's last level is %d", last);
@@ -154,7 +159,10 @@ static void identify(Loader *loader, Draw *draw, const Field *field) {
 }
 
 static StoredDraw read_draw(Loader *loader, const Field *field) {
-    field_is_object(field, "prim vertices", "name id layer target " STATE_KEYS);
+    if (loader->map->memory)
+        field_is_object(field, "prim vertices frame", "name id layer z_buffer before " STATE_KEYS);
+    else
+        field_is_object(field, "prim vertices", "name id layer target " STATE_KEYS);
     StoredDraw stored = {.draw = draw_plain(get_choice(field, "prim", prim_names, 0))};
     stored.draw.layer = get_int(field, "layer", INT32_MIN, INT32_MAX, 0);
     const char *target = get_string(field, "target", NULL);
@@ -163,7 +171,8 @@ static StoredDraw read_draw(Loader *loader, const Field *field) {
     else if (target)
         stored.target = 1 + (size_t)json_integer_value(json_object_get(loader->targets, target));
     state_read(&stored.draw.state, field);
-    read_sources(loader, &stored, field);
+    if (!loader->map->memory)
+        read_sources(loader, &stored, field);
     Field vertices = field_at(field, "vertices");
     read_vertices(loader->map, &stored.draw, &vertices);
     identify(loader, &stored.draw, field);
@@ -205,6 +214,23 @@ static void read_frame(Loader *loader, StoredFrame *frame, const Field *field) {
     }
 }
 
+static void read_frame_in_memory(Loader *loader, StoredFrame *frame, const Field *field) {
+    DrawMap *map = loader->map;
+    Field draws = field_at(field, "draws");
+    field_is_object(field, "display", "draws after");
+    if (!(frame->in_memory = map_alloc(&map->map, field, 1, sizeof(MemoryFrame))))
+        return;
+    for (size_t i = 0, count = field_length(&draws, 0, SIZE_MAX); i < count && field_ok(field);
+         i++) {
+        Field item = field_item(&draws, i);
+        StoredDraw stored = read_draw(loader, &item);
+        memory_read_draw(frame->in_memory, &item, &stored.draw, map->vertices.items);
+        map->vertices.count = 0;
+    }
+    memory_read_end(frame->in_memory, field, &map->map.info);
+    map->map.info.bytes += memory_frame_bytes(frame->in_memory);
+}
+
 /* Ids that are given out come after every id that is stated. */
 static uint32_t highest_stated_id(json_t *frames) {
     double highest = 0;
@@ -239,18 +265,23 @@ void draw_map_load(const Source *source, const Field *document) {
     Field textures = field_at(document, "textures"), frames = field_at(document, "frames");
     Loader loader = {map, .targets = json_object(), .ids = json_object(), .known = json_object(),
                      .last_id = highest_stated_id(frames.json)};
+    Field memory = field_at(document, "memory");
     field_is_object(document, "kind frames",
-                    MAP_COMMON_KEYS " color_format depth_format projection textures previous");
+                    memory.json ? MAP_COMMON_KEYS " memory"
+                                : MAP_COMMON_KEYS
+                        " color_format depth_format projection textures previous memory");
+    if (memory.json && (map->memory = memory_read_start(source, &memory)))
+        map->map.kind = &draw_in_memory_kind;
     texture_set_read(&loader.textures, source, &textures);
     read_settings(&loader, document);
     size_t count = field_length(&frames, 1, LIMIT_STEPS);
     map->frames = map_alloc(source->map, &frames, count, sizeof *map->frames);
     for (size_t i = 0; i < count && field_ok(document); i++) {
         Field frame = field_item(&frames, i);
-        read_frame(&loader, &map->frames[i], &frame);
+        (map->memory ? read_frame_in_memory : read_frame)(&loader, &map->frames[i], &frame);
     }
     map->map.info.steps = (int)count;
-    map->map.info.bytes =
+    map->map.info.bytes +=
         map->draws.capacity * sizeof(StoredDraw) + map->vertices.capacity * sizeof(Vertex);
     texture_set_free(&loader.textures);
     json_decref(loader.targets);

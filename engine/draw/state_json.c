@@ -156,9 +156,8 @@ static void read_wraps(Wrap wrap[2], const Field *draw, const char *key) {
 
 static void read_textures(DrawState *state, const Field *draw) {
     if (read_stage(state, draw, "texture", texture_members, "source",
-                   "rect size buffers palette ta0 ta1 black_is_clear saturate filter min_filter "
-                   "wrap function alpha mip max_level lod_k lod_l "
-                   "lod_fixed")) {
+                   "rect size saturate filter min_filter wrap function alpha mip max_level lod_k "
+                   "lod_l lod_fixed " MEMORY_TEXTURE_KEYS)) {
         Field texture = field_at(draw, "texture");
         state->texture.enabled = true;
         state->texture.min_filter =

@@ -3,8 +3,6 @@
 
 #include "render/support/integer.h"
 
-enum { GS_POINT, GS_LINE, GS_LINE_STRIP, GS_TRIANGLE, GS_STRIP, GS_FAN, GS_SPRITE, GS_NOTHING };
-
 void gs_add(Gs *gs, const MemoryOp *op) {
     gs_send_pixels(gs);
     memory_frame_add(gs->frame, op);

@@ -49,7 +49,8 @@ enum {
     REGISTER_COUNT,
 };
 
-/* PRIM's attribute bits. */
+/* PRIM's types, and its attribute bits. */
+enum { GS_POINT, GS_LINE, GS_LINE_STRIP, GS_TRIANGLE, GS_STRIP, GS_FAN, GS_SPRITE, GS_NOTHING };
 enum { IIP = 3, TME, FGE, ABE, AA1, FST, CTXT };
 
 enum { GIF_PATHS = 4, QUADWORD = 16 };

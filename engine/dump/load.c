@@ -33,18 +33,13 @@ typedef struct {
     Error error;
 } Survey;
 
-static size_t bytes_of(const MemoryFrame *frame) {
-    return frame->ops.count * sizeof(MemoryOp) + frame->vertices.count * sizeof(Vertex) +
-           frame->stream.count;
-}
-
 /* In helpings, so that the limit is noticed soon. */
 static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
     for (size_t done = 0, size; done < packet->data.size; done += size) {
         size = packet->data.size - done;
         size = size > MIB && packet->path != 0 ? MIB : size;
         gif_feed(gs, packet->path, (Bytes){packet->data.data + done, size});
-        if (bytes_of(&s->frame) > LIMIT_DUMP_STEP_BYTES)
+        if (memory_frame_bytes(&s->frame) > LIMIT_DUMP_STEP_BYTES)
             return FAIL(
                 &s->error, ERROR_TOO_LARGE,
                 "offset %zu: step %zu is over the limit of %zu MiB of draws, vertices and uploads",
@@ -56,7 +51,7 @@ static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
 static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
     step->display = display_from_registers(s->privileged);
     display_size(&step->display, &step->width, &step->height);
-    step->bytes = bytes_of(&s->frame);
+    step->bytes = memory_frame_bytes(&s->frame);
     for (size_t i = 0; i < s->frame.ops.count; i++)
         if (s->frame.ops.items[i].kind == OP_DRAW)
             pages_add(&step->targets, s->frame.ops.items[i].draw.frame.base / PAGE_BLOCKS);

@@ -6,6 +6,30 @@ void memory_frame_add(MemoryFrame *frame, const MemoryOp *op) {
     frame->failed |= !ARRAY_PUSH(frame->ops, *op);
 }
 
+static void *duplicate(MemoryFrame *frame, const void *items, size_t size) {
+    void *copy = size ? malloc(size) : NULL;
+    frame->failed |= size && !copy;
+    return copy ? memcpy(copy, items, size) : NULL;
+}
+
+void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from) {
+    frame->display = from->display;
+    frame->ops.items = duplicate(frame, from->ops.items, from->ops.count * sizeof(MemoryOp));
+    frame->vertices.items =
+        duplicate(frame, from->vertices.items, from->vertices.count * sizeof(Vertex));
+    frame->stream.items = duplicate(frame, from->stream.items, from->stream.count);
+    if (frame->failed)
+        return;
+    frame->ops.count = frame->ops.capacity = from->ops.count;
+    frame->vertices.count = frame->vertices.capacity = from->vertices.count;
+    frame->stream.count = frame->stream.capacity = from->stream.count;
+}
+
+size_t memory_frame_bytes(const MemoryFrame *frame) {
+    return frame->ops.count * sizeof(MemoryOp) + frame->vertices.count * sizeof(Vertex) +
+           frame->stream.count;
+}
+
 void memory_frame_free(MemoryFrame *frame) {
     free(frame->ops.items);
     free(frame->vertices.items);

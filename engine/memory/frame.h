@@ -63,6 +63,10 @@ typedef struct {
 } MemoryFrame;
 
 void memory_frame_add(MemoryFrame *frame, const MemoryOp *op);
+/* Into a zeroed frame. */
+void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from);
+/* Of what it holds. */
+size_t memory_frame_bytes(const MemoryFrame *frame);
 void memory_frame_free(MemoryFrame *frame);
 
 /* Leaves out what the view's hide, upto and off say. */

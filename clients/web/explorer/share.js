@@ -6,7 +6,7 @@ import { codeBlock, openDialog } from '../ui/dialog.js';
 import { toastError } from '../ui/notices.js';
 
 /** @param {import('./session.js').Session} session */
-export function share({ fields, page }) {
+export function share({ fields, page, map }) {
   /** @param {string} label @param {'shot' | 'drawlist'} route @param {string} ending @param {Record<string, string>} [more] */
   function download(label, route, ending, more = {}) {
     async function save() {
@@ -23,6 +23,7 @@ export function share({ fields, page }) {
     h('h3', '', 'As an entry in a suite’s ', h('code', '', 'shots')), codeBlock(suiteEntry(fields), 'the suite entry'),
     h('h3', '', 'As a link'), codeBlock(new URL(page.href(), location.href).href, 'the link'),
     h('h3', '', 'As a file'),
-    h('div', 'row wraps', download('PNG', 'shot', 'png'), download('All buffers', 'shot', 'tar', { format: 'tar' }), download('Draw list', 'drawlist', 'json')));
+    h('div', 'row wraps', download('PNG', 'shot', 'png'), download('All buffers', 'shot', 'tar', { format: 'tar' }), download('Draw list', 'drawlist', 'json'),
+      map.kind !== 'dump' && download('GS dump', 'shot', 'gs', { format: 'gs' })));
   /** @type {HTMLElement} */ (dialog.querySelector('.code button')).focus();
 }

@@ -105,6 +105,7 @@ static void add_ground_sheet(Prop *prop, const Wood *wood, const Paint *paint, i
 
 static void define_baked(Stage *stage, const char *name, Prop *prop) {
     bake(prop, &daylight);
+    prop_rewind_paint(prop);
     stage_define(stage, name, prop);
 }
 

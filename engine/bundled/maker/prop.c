@@ -102,3 +102,39 @@ void prop_block(Prop *prop, Vec low, Vec high) {
         box_add(&box, transform_point(&prop->pen, box_corner(&(Box){low, high}, i)));
     require(ARRAY_PUSH(prop->blockers, box), "out of memory");
 }
+
+static float whole_repeats(float a, float b, float c) {
+    const float period = 4; /* so that most neighbours still share their vertices */
+    return period * floorf((fminf(a, fminf(b, c)) + fmaxf(a, fmaxf(b, c))) / (2 * period) + 0.5F);
+}
+
+void prop_rewind_paint(Prop *prop) {
+    for (PropMesh *mesh = prop->meshes; mesh < prop->meshes + prop->mesh_count; mesh++) {
+        PropMesh old = *mesh;
+        int *latest = calloc(old.vertices.count, sizeof *latest); /* one more than its last copy */
+        require(latest != NULL, "out of memory");
+        *mesh = (PropMesh){old.paint,
+                           .indices = {old.indices.items, old.indices.count, old.indices.capacity}};
+        for (int *corners = old.indices.items; corners < old.indices.items + old.indices.count;
+             corners += 3) {
+            const PropVertex *a = &old.vertices.items[corners[0]],
+                             *b = &old.vertices.items[corners[1]],
+                             *c = &old.vertices.items[corners[2]];
+            const float u = whole_repeats(a->u, b->u, c->u), v = whole_repeats(a->v, b->v, c->v);
+            for (int i = 0; i < 3; i++) {
+                PropVertex vertex = old.vertices.items[corners[i]];
+                int *copy = &latest[corners[i]];
+                vertex.u -= u;
+                vertex.v -= v;
+                if (!*copy || mesh->vertices.items[*copy - 1].u != vertex.u ||
+                    mesh->vertices.items[*copy - 1].v != vertex.v) {
+                    require(ARRAY_PUSH(mesh->vertices, vertex), "out of memory");
+                    *copy = (int)mesh->vertices.count;
+                }
+                corners[i] = *copy - 1;
+            }
+        }
+        free(latest);
+        free(old.vertices.items);
+    }
+}

@@ -50,3 +50,7 @@ PropVertex *prop_vertex(Prop *prop, Vec position, float u, float v);
  * squares. Returns the first of them. */
 PropVertex *prop_stitch(Prop *prop, int columns, int rows);
 void prop_block(Prop *prop, Vec low, Vec high);
+
+/* Takes whole repeats off each triangle's texture coordinates, since the GS's stop at 2,048 texels.
+ */
+void prop_rewind_paint(Prop *prop);
