@@ -1,13 +1,9 @@
 // Every room of a made-up ROM against 300 shots of `field`: each to PNG, over HTTP, from one daemon.
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
+import { spawnSync } from 'node:child_process';
 
 import { ROOMS, Rom, furnish } from '../http/support/rom.js';
+import { withDaemon } from './daemon.js';
 
-const BUILD = path.resolve(process.env.BUILD || 'build');
 const [FIELD_SHOTS, OBJECTS, ROUNDS] = [300, 150, 3];
 
 /**
@@ -21,12 +17,9 @@ function timeOf(urls) {
   return performance.now() - start;
 }
 
-const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
 let seed = 8;
-writeFileSync(path.join(folder, 'game.sfc'), furnish(new Rom({ moved: true }), OBJECTS, (limit) => (seed = (seed * 48271) % 2147483647) % limit).bytes);
-const daemon = spawn(path.join(BUILD, 'refshotd'), ['--port', '0', '--data', path.join(folder, 'data'), '--maps', folder], { stdio: ['ignore', 'pipe', 'inherit'] });
-try {
-  const [url] = /http\S+/.exec(await once(daemon.stdout, 'data'));
+const rom = furnish(new Rom({ moved: true }), OBJECTS, (limit) => (seed = (seed * 48271) % 2147483647) % limit);
+await withDaemon({ 'game.sfc': rom.bytes }, [], (url) => {
   const sides = [
     Array.from({ length: ROOMS }, (_, room) => `${url}/v1/shot?map=game.sfc&room=${room}`),
     Array.from({ length: FIELD_SHOTS }, (_, step) => `${url}/v1/shot?map=field&step=${step}`),
@@ -35,8 +28,4 @@ try {
   for (let round = 0; round < ROUNDS; round++) for (const [i, urls] of sides.entries()) best[i] = Math.min(best[i], timeOf(urls));
   const [rooms, field] = best;
   console.log(`${ROOMS} rooms of ${OBJECTS} objects to PNG: ${rooms.toFixed(0)} ms; ${FIELD_SHOTS} field shots: ${field.toFixed(0)} ms: ${(rooms / field).toFixed(2)} times (target 1)`);
-} finally {
-  daemon.kill();
-  await once(daemon, 'exit');
-  rmSync(folder, { recursive: true });
-}
+});
