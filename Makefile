@@ -28,7 +28,7 @@ test_support := $(call sources,tests/support)
 unit_tests := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
 
 # Flags for single files, by pattern. The linter needs them too.
-flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -funswitch-loops) \
+flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -funswitch-loops -Wno-psabi) \
 	$(if $(filter %_avx2.c,$(1)),-mavx2) \
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl) \
 	$(if $(filter engine/%,$(1)),-frounding-math) -DBUILD_FOLDER='"$(BUILD)"'

@@ -185,7 +185,7 @@ void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame) {
 }
 
 static bool build_in_memory(const Map *map, const View *view, DrawList *list, Error *error) {
-    MemoryFrame frame = {0};
+    MemoryFrame frame = memory_plan_begin(list);
     map_fill_frame(map, view, &frame);
     memory_plan(&frame, view, list);
     memory_frame_free(&frame);

@@ -64,7 +64,7 @@ bool map_has_memory(const Map *map);
 /* The earliest step that the view's list has the draws of. */
 int map_first_step(const Map *map, const View *view);
 
-/* For a map that has memory: fills a zeroed frame with what its list is planned from. */
+/* For a map that has memory: fills an empty frame with what its list is planned from. */
 void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame);
 
 /* Fills a zeroed or used list, which borrows from the map. */

@@ -168,3 +168,9 @@ static inline Rect rect_intersect(Rect a, Rect b) {
 static inline int rect_is_empty(Rect rect) {
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
+
+/* To multiples of two powers of two. */
+static inline Rect rect_rounded_out(Rect rect, int width, int height) {
+    return (Rect){rect.x0 & -width, rect.y0 & -height, (rect.x1 + width - 1) & -width,
+                  (rect.y1 + height - 1) & -height};
+}

@@ -6,23 +6,14 @@ void memory_frame_add(MemoryFrame *frame, const MemoryOp *op) {
     frame->failed |= !ARRAY_PUSH(frame->ops, *op);
 }
 
-static void *duplicate(MemoryFrame *frame, const void *items, size_t size) {
-    void *copy = size ? malloc(size) : NULL;
-    frame->failed |= size && !copy;
-    return copy ? memcpy(copy, items, size) : NULL;
-}
-
 void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from) {
     frame->display = from->display;
-    frame->ops.items = duplicate(frame, from->ops.items, from->ops.count * sizeof(MemoryOp));
-    frame->vertices.items =
-        duplicate(frame, from->vertices.items, from->vertices.count * sizeof(Vertex));
-    frame->stream.items = duplicate(frame, from->stream.items, from->stream.count);
-    if (frame->failed)
-        return;
-    frame->ops.count = frame->ops.capacity = from->ops.count;
-    frame->vertices.count = frame->vertices.capacity = from->vertices.count;
-    frame->stream.count = frame->stream.capacity = from->stream.count;
+    for (size_t i = 0; i < from->ops.count; i++)
+        memory_frame_add(frame, &from->ops.items[i]);
+    for (size_t i = 0; i < from->vertices.count; i++)
+        frame->failed |= !ARRAY_PUSH(frame->vertices, from->vertices.items[i]);
+    if (from->stream.count && !(frame->failed |= !ARRAY_RESERVE(frame->stream, from->stream.count)))
+        memcpy(frame->stream.items, from->stream.items, frame->stream.count = from->stream.count);
 }
 
 size_t memory_frame_bytes(const MemoryFrame *frame) {

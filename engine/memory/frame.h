@@ -63,7 +63,7 @@ typedef struct {
 } MemoryFrame;
 
 void memory_frame_add(MemoryFrame *frame, const MemoryOp *op);
-/* Into a zeroed frame. */
+/* Into an empty frame. */
 void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from);
 /* Of what it holds. */
 size_t memory_frame_bytes(const MemoryFrame *frame);

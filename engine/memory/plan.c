@@ -97,25 +97,29 @@ static void show_tags(Planner *p) {
     drawlist_add(list, draw, corners, 2);
 }
 
-static void begin(Planner *p) {
-    const MemoryFrame *frame = p->frame;
+MemoryFrame memory_plan_begin(DrawList *list) {
+    MemoryFrame frame = {0};
+    list->vertices.count = list->stream.count = 0;
+    ARRAY_MOVE(frame.vertices, list->vertices);
+    ARRAY_MOVE(frame.stream, list->stream);
+    return frame;
+}
+
+static void begin(Planner *p, MemoryFrame *frame) {
     const Circuit *main = display_main(&frame->display);
     DrawList *list = p->list;
     drawlist_begin(list, &(FrameSetup){p->view->width, p->view->height,
                                        .clear_color = frame->display.background});
-    list->failed |= frame->failed || !ARRAY_RESERVE(list->vertices, frame->vertices.count) ||
-                    !ARRAY_RESERVE(list->stream, frame->stream.count + STREAM_PADDING);
+    ARRAY_MOVE(list->vertices, frame->vertices);
+    ARRAY_MOVE(list->stream, frame->stream);
+    list->failed |= frame->failed || !ARRAY_RESERVE(list->stream, STREAM_PADDING);
     if (list->failed)
         return;
     list->surfaces.items[SURFACE_MEMORY].image = frame->start;
     list->shown_x = main->area.x0 - main->x;
     list->shown_y = main->area.y0 - main->y;
-    if ((list->vertices.count = frame->vertices.count))
-        memcpy(list->vertices.items, frame->vertices.items, frame->vertices.count * sizeof(Vertex));
-    if (frame->stream.count)
-        memcpy(list->stream.items, frame->stream.items, frame->stream.count);
-    memset(list->stream.items + frame->stream.count, 0, STREAM_PADDING);
-    list->stream.count = frame->stream.count + STREAM_PADDING;
+    memset(list->stream.items + list->stream.count, 0, STREAM_PADDING);
+    list->stream.count += STREAM_PADDING;
     for (Work work = 0; work < WORK_COUNT; work++)
         p->work[work] = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
     if (p->view->is_traced)
@@ -143,10 +147,10 @@ static void finish(Planner *p) {
         show_tags(p);
 }
 
-void memory_plan(const MemoryFrame *frame, const View *view, DrawList *list) {
+void memory_plan(MemoryFrame *frame, const View *view, DrawList *list) {
     enum { OPS_BETWEEN_CHECKS = 256 };
     Planner p = {frame, view, list};
-    begin(&p);
+    begin(&p, frame);
     for (size_t i = 0; i < frame->ops.count && !list->failed; i++) {
         const MemoryOp *op = &frame->ops.items[i];
         if (op->kind == OP_DRAW)

@@ -5,7 +5,7 @@
 #include "render/support/integer.h"
 
 /* Cells are cut for the lowest pages that a frame or its Z can have. */
-enum { PAGE_HEIGHT = 32, SPAN = 8, MOST_TEXTURE_BYTES = 16 << 20 };
+enum { PAGE_HEIGHT = 32, COLUMN_WIDTH = 16, COLUMN_HEIGHT = 2, MOST_TEXTURE_BYTES = 16 << 20 };
 
 static void move_box(Planner *p, TransferKind kind, Work work, Work original) {
     const Stretch *s = &p->stretch;
@@ -50,8 +50,7 @@ void planner_end_stretch(Planner *p) {
     Stretch *s = &p->stretch;
     if (s->draws.count == 0)
         return;
-    s->box.x0 &= -SPAN;
-    s->box.x1 = (s->box.x1 + SPAN - 1) & -SPAN;
+    s->box = rect_rounded_out(s->box, COLUMN_WIDTH, COLUMN_HEIGHT);
     p->work_width = max_int(p->work_width, s->box.x1);
     p->work_height = max_int(p->work_height, s->box.y1);
     const Pages color = pages_of(&s->frame, s->box), z = pages_of(&s->z, s->box);
@@ -155,7 +154,7 @@ static void add_part(Planner *p, const MemoryDraw *op, const Part *part) {
 }
 
 static void measure(const Planner *p, const MemoryDraw *op, Part *part) {
-    const Vertex *vertices = p->frame->vertices.items;
+    const Vertex *vertices = p->list->vertices.items;
     const Texels *texels = &op->texels;
     part->box = rect_intersect(reach_in_target(&part->draw, vertices),
                                (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE});

@@ -113,7 +113,7 @@ static void read_texture(Planner *p, ReadTexture *t) {
  * nominal, and takes in the very buffer that is being drawn to. */
 static void choose_area(const Planner *p, const MemoryDraw *op, ReadTexture *t,
                         bool is_wanted_again) {
-    enum { SMALL = 256 * 256, SPAN = 8 };
+    enum { SMALL = 256 * 256, COLUMN_WIDTH = 32, COLUMN_HEIGHT = 4 };
     const Rect whole = whole_level(&t->texels, 0);
     if (is_wanted_again || whole.x1 * whole.y1 <= SMALL) {
         Pages drawn = pages_of(&op->frame, rect_intersect(op->draw.state.scissor,
@@ -125,8 +125,7 @@ static void choose_area(const Planner *p, const MemoryDraw *op, ReadTexture *t,
             return;
         }
     }
-    t->area = rect_intersect(
-        whole, (Rect){t->area.x0 & -SPAN, t->area.y0, (t->area.x1 + SPAN - 1) & -SPAN, t->area.y1});
+    t->area = rect_intersect(whole, rect_rounded_out(t->area, COLUMN_WIDTH, COLUMN_HEIGHT));
     t->pages = texels_pages(&t->texels, t->last_level, t->area);
 }
 

@@ -1,9 +1,11 @@
-/* A kernel draws one tile. kernel/ holds the code, written once over a few vector operations;
- * each kernel_LEVEL.c supplies those operations and is compiled for its own instruction set. */
+/* A kernel draws one tile, or moves columns of memory. kernel/ holds the code, written once over a
+ * few vector operations; each kernel_LEVEL.c supplies those operations and is compiled for its own
+ * instruction set. */
 #pragma once
 
 #include "render/soft/bins.h"
 #include "render/soft/program.h"
+#include "render/soft/transfer.h"
 
 /* As much of a pass as the bins hold at once. */
 typedef struct {
@@ -13,6 +15,9 @@ typedef struct {
     bool clear, load_depth, store_depth;
 } Round;
 
-typedef void Kernel(const Round *round, size_t tile);
+typedef struct {
+    void (*draw_tile)(const Round *round, size_t tile);
+    ColumnKernel *move_columns;
+} Kernel;
 
-Kernel kernel_portable, kernel_avx2, kernel_avx512;
+extern const Kernel kernel_portable, kernel_avx2, kernel_avx512;

@@ -1,7 +1,6 @@
 #include "render/soft/kernel/lanes_portable.h"
 
+#include "render/soft/kernel/columns.h"
 #include "render/soft/kernel/draw.h"
 
-void kernel_portable(const Round *round, size_t tile) {
-    draw_tile(round, tile);
-}
+const Kernel kernel_portable = {draw_tile, move_columns};

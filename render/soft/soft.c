@@ -1,18 +1,17 @@
 #include "render/soft/soft.h"
 
 #include "render/soft/kernel.h"
-#include "render/soft/transfer.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 const char *const simd_names[] = {"portable", "avx2", "avx512", NULL};
 
-static Kernel *const kernels[SIMD_LEVEL_COUNT] = {
-    [SIMD_PORTABLE] = kernel_portable,
+static const Kernel *const kernels[SIMD_LEVEL_COUNT] = {
+    [SIMD_PORTABLE] = &kernel_portable,
 #ifdef __x86_64__
-    [SIMD_AVX2] = kernel_avx2,
-    [SIMD_AVX512] = kernel_avx512,
+    [SIMD_AVX2] = &kernel_avx2,
+    [SIMD_AVX512] = &kernel_avx512,
 #endif
 };
 
@@ -30,7 +29,7 @@ SimdLevel simd_best(void) {
 typedef struct {
     HostCanvas host;
     Pool *pool;
-    Kernel *kernel;
+    const Kernel *kernel;
     Programs programs;
     Bins bins;
     Round round;
@@ -40,13 +39,13 @@ static void draw_tile(void *context, size_t tile) {
     const Soft *soft = context;
     if ((soft->round.clear || !bins_tile_is_empty(&soft->bins, tile)) &&
         !deadline_is_due(soft->round.pass->deadline))
-        soft->kernel(&soft->round, tile);
+        soft->kernel->draw_tile(&soft->round, tile);
 }
 
 static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     Soft *soft = (Soft *)canvas;
     if (pass->pass->transfer.kind != TRANSFER_NONE) {
-        transfer_quickly(pass, soft->pool);
+        transfer_quickly(pass, soft->kernel->move_columns, soft->pool);
         return true;
     }
     if (!programs_compile(&soft->programs, pass))

@@ -25,6 +25,11 @@
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, 1) ? ((array).items[(array).count++] = __VA_ARGS__, true) : false)
 
+/* Hands one array's items to another, whose own have been freed. */
+#define ARRAY_MOVE(to, from)                                                                       \
+    ((to).items = (from).items, (to).count = (from).count, (to).capacity = (from).capacity,        \
+     (from).items = NULL, (from).count = (from).capacity = 0)
+
 bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);
 
 /* Bytes that someone else owns. */

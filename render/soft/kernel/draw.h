@@ -7,7 +7,7 @@
 #include "render/soft/kernel/flat.h"
 #include "render/soft/kernel/interpolate.h"
 
-enum { DEFERRED_TRIANGLES = 1024, DEFERRED_HITS = 8192 };
+enum { DEFERRED_TRIANGLES = 1024, DEFERRED_HITS = 8192, ENTRIES_AHEAD = 4 };
 
 typedef struct {
     Triangle triangles[DEFERRED_TRIANGLES];
@@ -104,6 +104,17 @@ INLINE void draw_entry(Workspace *w, const Round *round, const BinEntry *entry) 
         draw_thin(&w->tile, &w->batch, list, draw, corners);
 }
 
+/* A tile's primitives lie far apart in the list, and there is other work while they are fetched. */
+INLINE void prefetch_entry(const Round *round, const BinEntry *entry) {
+    const DrawList *list = round->pass->list;
+    const Draw *draw = &list->draws.items[round->pass->pass->first_draw + entry->draw];
+    for (int i = 0; i < 3; i++)
+        __builtin_prefetch(&list->vertices.items[entry->corners[i]]);
+    for (size_t at = 0; at < sizeof *draw; at += 64)
+        __builtin_prefetch((const char *)draw + at);
+    __builtin_prefetch(round->programs[entry->draw]);
+}
+
 static void draw_tile(const Round *round, size_t index) {
     Workspace w;
     memset(&w.batch, 0, sizeof w.batch);
@@ -112,8 +123,12 @@ static void draw_tile(const Round *round, size_t index) {
     for (size_t i = 0; i < round->bins->chunk_count; i++) {
         const BinChunk *chunk = &round->bins->chunks[i];
         const BinEntry *entries = chunk->entries.items;
-        for (uint32_t n = chunk->lists.items[index].first; n; n = entries[n].next)
+        uint32_t ahead = chunk->lists.items[index].first;
+        for (uint32_t n = ahead, lead = 0; n; n = entries[n].next, lead--) {
+            for (; ahead && lead < ENTRIES_AHEAD; ahead = entries[ahead].next, lead++)
+                prefetch_entry(round, &entries[ahead]);
             draw_entry(&w, round, &entries[n]);
+        }
     }
     shade_deferred(&w);
     batch_flush(&w.tile, &w.batch);
