@@ -1,10 +1,14 @@
 # make          builds everything into build/ and installs nothing
 # make run      starts the daemon; ARGS='--port 9000' passes it flags
 # make test     runs every test; CORPUS=FOLDER adds those that need sample models
+# make install  takes PREFIX and DESTDIR; make deb builds a Debian package instead
 # make bench    measures against llvmpipe; ARGS='level.glb' adds a model
+# make fuzz     runs each fuzzer briefly; ARGS=-max_total_time=600 for ten minutes each
+# make portability  compares the bytes from five builds; ARGS='level.glb' adds a model
 # make lint     runs the formatters' checks and the linters
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -27,17 +31,19 @@ core := $(filter-out $(not_for_this_cpu) $(importer) $(map_maker),$(call sources
 test_support := $(call sources,tests/support)
 unit_tests := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
 
+unswitch := $(if $(findstring clang,$(shell $(CC) --version)),,-funswitch-loops)
 # Flags for single files, by pattern. The linter needs them too.
-flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -funswitch-loops -Wno-psabi) \
+flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -Wno-psabi $(unswitch)) \
 	$(if $(filter %_avx2.c,$(1)),-mavx2) \
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl) \
 	$(if $(filter engine/%,$(1)),-frounding-math) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench lint format clean unit-tests
+.PHONY: all run test bench fuzz portability install uninstall deb lint format clean unit-tests
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(addprefix $(BUILD)/,refshot refshot-remote refshotd refshot-import)
+programs := refshot refshot-remote refshotd refshot-import
+all: $(addprefix $(BUILD)/,$(programs))
 
 $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -65,7 +71,7 @@ $(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/ar
 $(BUILD)/maps/%.tar: $(BUILD)/map-maker
 	@mkdir -p $(@D)
 	@echo "  MAP $*"
-	@$< $* $@
+	@$(EMULATOR) $< $* $@
 
 # The folders are prerequisites too, so that removing a file packs the rest again.
 $(BUILD)/web.tar: $(shell find clients/web)
@@ -97,6 +103,13 @@ $(BUILD)/tests/%: $(call objects,tests/unit/%.c $(test_support)) $(BUILD)/libref
 	@mkdir -p $(@D)
 	@$(link) -lcmocka
 
+$(BUILD)/hashes: $(call objects,tests/portability/hashes.c $(test_support)) $(BUILD)/librefshot.a
+	@$(link)
+
+$(BUILD)/fuzz/%: $(call objects,tests/fuzz/%.c) $(BUILD)/librefshot.a
+	@mkdir -p $(@D)
+	@$(link) -fsanitize=fuzzer
+
 node_modules: package-lock.json
 	@npm ci --no-audit --no-fund && touch $@
 
@@ -104,6 +117,26 @@ run:
 	@deploy/install-packages build
 	@$(MAKE) --no-print-directory $(JOBS) all
 	@$(BUILD)/refshotd $(ARGS)
+
+# The programs find each other side by side, so they share a folder and two are linked to.
+install: all
+	install -D -t '$(DESTDIR)$(PREFIX)/lib/refshot' $(addprefix $(BUILD)/,$(programs))
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	ln -sf ../lib/refshot/refshot ../lib/refshot/refshotd '$(DESTDIR)$(PREFIX)/bin'
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' deploy/man/refshot.1
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man8' deploy/man/refshotd.8
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx.conf
+	install -d '$(DESTDIR)$(PREFIX)/lib/systemd/system'
+	sed 's|/usr/bin/|$(PREFIX)/bin/|' deploy/refshotd.service >'$(DESTDIR)$(PREFIX)/lib/systemd/system/refshotd.service'
+
+uninstall:
+	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r lib/refshot bin/refshot bin/refshotd share/doc/refshot \
+		share/man/man1/refshot.1 share/man/man8/refshotd.8 lib/systemd/system/refshotd.service
+
+deb:
+	@deploy/install-packages build package
+	@$(MAKE) --no-print-directory $(JOBS) all
+	@deploy/make-deb $(BUILD)
 
 unit-tests: $(unit_tests)
 	@status=0; for test in $^; do $$test || status=1; done; exit $$status
@@ -121,6 +154,25 @@ bench:
 	@$(BUILD)/bench $(ARGS)
 	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done
 
+# What a target finds is left in build-fuzz/, and its corpus is kept there for the next run.
+fuzzers := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+fuzz:
+	@deploy/install-packages build test fuzz
+	@$(MAKE) --no-print-directory node_modules
+	@node tests/fuzz/seeds.js build-fuzz/corpus
+	@$(MAKE) --no-print-directory $(JOBS) --keep-going BUILD=build-fuzz CC=clang CFLAGS='-O1 -g1' \
+		SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(fuzzers))
+
+run-fuzzer/%: $(BUILD)/fuzz/%
+	@FUZZ_ROM=$(BUILD)/corpus/base.sfc FUZZ_DATA=$(BUILD)/data $< -artifact_prefix=$(BUILD)/$*- \
+		-timeout=60 -rss_limit_mb=6000 -max_len=16384 $(or $(ARGS),-seed=1 -runs=500) \
+		$(BUILD)/corpus/$* 2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@echo "  $*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+portability:
+	@deploy/install-packages build portability
+	@tests/portability/run $(ARGS)
+
 c_files = $(shell find render engine api server clients tests -name '*.[ch]')
 tidy/%: %
 	@clang-tidy --quiet $< -- $(filter-out -frounding-math,$(flags) $(call flags_for,$<)) -fno-caret-diagnostics
@@ -128,7 +180,7 @@ tidy/%: %
 lint:
 	@deploy/install-packages build test lint
 	clang-format --dry-run --Werror $(c_files)
-	shellcheck .ci/run deploy/install-packages
+	shellcheck .ci/run deploy/install-packages deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .
 	npx tsc

@@ -2,12 +2,22 @@
 #include "api/routes.h"
 #include "api/shot_request.h"
 #include "engine/limits.h"
+#include "engine/room/rom/rom.h"
 #include "render/support/embed.h"
 
 EMBED(openapi_text, "api/openapi.json")
 
 bool get_health(Call *call) {
     return reply_json(call->reply, json_pack("{ss}", "status", "ok"));
+}
+
+bool get_readiness(Call *call) {
+    const Api *api = call->api;
+    if (api->load.is_stopping)
+        return FAIL(call->error, ERROR_BUSY, "the daemon is stopping");
+    if (api->load.waiting + api->load.running >= api->settings.workers + api->settings.queue)
+        return FAIL(call->error, ERROR_BUSY, "the queue is full");
+    return get_health(call);
 }
 
 bool get_openapi(Call *call) {
@@ -28,6 +38,7 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"archive_files", LIMIT_ARCHIVE_FILES},
         {"json_bytes", LIMIT_JSON_BYTES},
         {"json_memory_bytes", LIMIT_JSON_MEMORY},
+        {"json_depth", JSON_PARSER_MAX_DEPTH},
         {"texture_bytes", LIMIT_TEXTURE_BYTES},
         {"triangles", LIMIT_TRIANGLES},
         {"objects", LIMIT_OBJECTS},
@@ -40,6 +51,12 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"import_seconds", LIMIT_IMPORT_SECONDS},
         {"import_memory_bytes", LIMIT_IMPORT_MEMORY},
         {"drawing_seconds", (size_t)settings->time_limit},
+        {"rom_bytes", LIMIT_ROM_BYTES},
+        {"workers", (size_t)settings->workers},
+        {"queue_length", (size_t)settings->queue},
+        {"in_flight_bytes", (size_t)settings->in_flight_mib * MIB},
+        {"shot_cache_bytes", (size_t)settings->shot_cache_mib * MIB},
+        {"gl_texture_bytes", (size_t)settings->gl_texture_mib * MIB},
         {"map_cache_bytes", (size_t)settings->map_cache_mib * MIB},
         {"checkpoint_bytes", (size_t)settings->checkpoint_mib * MIB},
     };

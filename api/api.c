@@ -1,3 +1,4 @@
+#include "api/access.h"
 #include "api/fields.h"
 #include "api/routes.h"
 #include "engine/limits.h"
@@ -12,47 +13,53 @@ typedef enum { TAKES_FIELDS, TAKES_NONE, IS_QUICK, IS_FILE } Manner;
 static const struct {
     const char *method, *path;
     Route *route;
+    Access needs;
     Manner manner;
 } routes[] = {
-    {"GET", "/v1/shot", get_shot},
-    {"POST", "/v1/shot", get_shot},
-    {"GET", "/v1/drawlist", get_drawlist},
-    {"POST", "/v1/drawlist", get_drawlist},
-    {"GET", "/v1/pixel", get_pixel},
-    {"POST", "/v1/pixel", get_pixel},
-    {"GET", "/v1/clip", get_clip},
-    {"POST", "/v1/clip", get_clip},
-    {"GET", "/v1/view", get_view},
-    {"POST", "/v1/view", get_view},
-    {"GET", "/v1/draws", get_draws},
-    {"POST", "/v1/draws", get_draws},
-    {"GET", "/v1/maps", list_maps, TAKES_NONE},
-    {"GET", "/v1/maps/{name}", get_map, TAKES_NONE},
-    {"PUT", "/v1/maps/{name}", put_map, TAKES_NONE},
-    {"DELETE", "/v1/maps/{name}", delete_map, TAKES_NONE},
-    {"POST", "/v1/compare", post_compare},
-    {"GET", "/v1/runs", list_runs},
-    {"POST", "/v1/runs", start_run},
-    {"GET", "/v1/runs/{run}", get_run, TAKES_NONE},
-    {"POST", "/v1/runs/{run}/results", add_result},
-    {"POST", "/v1/runs/{run}/finish", finish_run},
-    {"POST", "/v1/runs/{run}/approve", approve_results},
-    {"POST", "/v1/runs/{run}/reject", reject_results},
-    {"POST", "/v1/runs/{run}/undo", undo_reviews},
-    {"POST", "/v1/prune", prune_runs},
-    {"POST", "/v1/promote", promote_branch},
-    {"GET", "/v1/projects", list_projects, TAKES_NONE},
-    {"GET", "/v1/references", list_references},
-    {"PATCH", "/v1/references", set_reference_rules},
-    {"GET", "/v1/history", get_history},
-    {"GET", "/v1/grid", get_grid},
-    {"GET", "/v1/images/{hash}", get_image, TAKES_NONE},
-    {"GET", "/v1/buffers/{hash}", get_buffers},
-    {"GET", "/v1/info", get_info, TAKES_NONE},
-    {"GET", "/healthz", get_health, IS_QUICK},
-    {"GET", "/openapi.json", get_openapi, IS_QUICK},
-    {"GET", "/", get_dashboard, IS_FILE},
-    {"GET", "/web/{file}", get_dashboard_file, IS_FILE},
+    {"GET", "/v1/shot", get_shot, ACCESS_READ},
+    {"POST", "/v1/shot", get_shot, ACCESS_READ},
+    {"GET", "/v1/drawlist", get_drawlist, ACCESS_READ},
+    {"POST", "/v1/drawlist", get_drawlist, ACCESS_READ},
+    {"GET", "/v1/pixel", get_pixel, ACCESS_READ},
+    {"POST", "/v1/pixel", get_pixel, ACCESS_READ},
+    {"GET", "/v1/clip", get_clip, ACCESS_READ},
+    {"POST", "/v1/clip", get_clip, ACCESS_READ},
+    {"GET", "/v1/view", get_view, ACCESS_READ},
+    {"POST", "/v1/view", get_view, ACCESS_READ},
+    {"GET", "/v1/draws", get_draws, ACCESS_READ},
+    {"POST", "/v1/draws", get_draws, ACCESS_READ},
+    {"GET", "/v1/maps", list_maps, ACCESS_READ, TAKES_NONE},
+    {"GET", "/v1/maps/{name}", get_map, ACCESS_READ, TAKES_NONE},
+    {"PUT", "/v1/maps/{name}", put_map, ACCESS_WRITE, TAKES_NONE},
+    {"DELETE", "/v1/maps/{name}", delete_map, ACCESS_WRITE, TAKES_NONE},
+    {"POST", "/v1/compare", post_compare, ACCESS_READ},
+    {"GET", "/v1/runs", list_runs, ACCESS_READ},
+    {"POST", "/v1/runs", start_run, ACCESS_WRITE},
+    {"GET", "/v1/runs/{run}", get_run, ACCESS_READ, TAKES_NONE},
+    {"POST", "/v1/runs/{run}/results", add_result, ACCESS_WRITE},
+    {"POST", "/v1/runs/{run}/finish", finish_run, ACCESS_WRITE},
+    {"POST", "/v1/runs/{run}/approve", approve_results, ACCESS_WRITE},
+    {"POST", "/v1/runs/{run}/reject", reject_results, ACCESS_WRITE},
+    {"POST", "/v1/runs/{run}/undo", undo_reviews, ACCESS_WRITE},
+    {"POST", "/v1/prune", prune_runs, ACCESS_WRITE},
+    {"POST", "/v1/promote", promote_branch, ACCESS_WRITE},
+    {"GET", "/v1/projects", list_projects, ACCESS_READ, TAKES_NONE},
+    {"GET", "/v1/references", list_references, ACCESS_READ},
+    {"PATCH", "/v1/references", set_reference_rules, ACCESS_WRITE},
+    {"GET", "/v1/history", get_history, ACCESS_READ},
+    {"GET", "/v1/grid", get_grid, ACCESS_READ},
+    {"GET", "/v1/images/{hash}", get_image, ACCESS_READ, TAKES_NONE},
+    {"GET", "/v1/buffers/{hash}", get_buffers, ACCESS_READ},
+    {"GET", "/v1/info", get_info, ACCESS_READ, TAKES_NONE},
+    {"GET", "/healthz", get_health, ACCESS_NONE, IS_QUICK},
+    {"GET", "/readyz", get_readiness, ACCESS_NONE, IS_QUICK},
+    {"GET", "/metrics", get_metrics, ACCESS_READ, IS_QUICK},
+    {"GET", "/v1/session", get_session, ACCESS_NONE, IS_QUICK},
+    {"POST", "/v1/session", start_session, ACCESS_READ, IS_QUICK},
+    {"DELETE", "/v1/session", end_session, ACCESS_NONE, IS_QUICK},
+    {"GET", "/openapi.json", get_openapi, ACCESS_NONE, IS_QUICK},
+    {"GET", "/", get_dashboard, ACCESS_NONE, IS_FILE},
+    {"GET", "/web/{file}", get_dashboard_file, ACCESS_NONE, IS_FILE},
 };
 
 Api *api_open(const ApiSettings *settings, Error *error) {
@@ -68,7 +75,11 @@ Api *api_open(const ApiSettings *settings, Error *error) {
                                     (size_t)settings->map_cache_mib * MIB, error);
     api->studios = studios_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
-    if (api->library && ((api->studios && api->timeline) || error_no_memory(error)) &&
+    api->replies = reply_cache_create((size_t)settings->shot_cache_mib * MIB);
+    api->metrics = metrics_create();
+    if (api->library &&
+        ((api->studios && api->timeline && api->replies && api->metrics) ||
+         error_no_memory(error)) &&
         dashboard_unpack(&api->dashboard, error))
         return api;
     api_close(api);
@@ -77,6 +88,8 @@ Api *api_open(const ApiSettings *settings, Error *error) {
 
 void api_close(Api *api) {
     files_close(&api->dashboard);
+    metrics_destroy(api->metrics);
+    reply_cache_destroy(api->replies);
     studios_destroy(api->studios);
     timeline_destroy(api->timeline);
     library_close(api->library);
@@ -84,8 +97,8 @@ void api_close(Api *api) {
     free(api);
 }
 
-size_t api_body_limit(void) {
-    return LIMIT_FILE_BYTES;
+Load *api_load(Api *api) {
+    return &api->load;
 }
 
 /* If the path is the route's, gives the part of it that the braces stand for. */
@@ -118,6 +131,23 @@ bool api_is_quick(const Request *request) {
     return i == COUNT_OF(routes) || routes[i].manner >= IS_QUICK;
 }
 
+size_t api_body_limit(const Request *request) {
+    enum { FOR_NO_BODY = 1 << 20 };
+    size_t i = find_route(request);
+    if (i == COUNT_OF(routes) || routes[i].manner >= IS_QUICK)
+        return FOR_NO_BODY;
+    return routes[i].route == put_map ? LIMIT_FILE_BYTES : LIMIT_JSON_BYTES;
+}
+
+void api_note_reply(Api *api, const Request *request, int status, double queue_ms, double ms) {
+    size_t i = find_route(request);
+    bool is_known = i < COUNT_OF(routes);
+    metrics_count_request(api->metrics, is_known ? routes[i].method : "",
+                          is_known ? routes[i].path : "", status, ms);
+    if (queue_ms >= 0)
+        metrics_time_stage(api->metrics, STAGE_QUEUE, queue_ms);
+}
+
 static void refuse(const Request *request, Reply *reply) {
     Buffer methods = {0}, detail = {0};
     buffer_printf(&detail, "the routes are:");
@@ -131,6 +161,12 @@ static void refuse(const Request *request, Reply *reply) {
         reply_header(reply, "Allow", "%s", (const char *)methods.data);
     buffer_free(&methods);
     buffer_free(&detail);
+}
+
+bool api_admit(Api *api, const Request *request, Reply *reply) {
+    size_t i = find_route(request);
+    return access_admit(&api->settings, request,
+                        i < COUNT_OF(routes) ? routes[i].needs : ACCESS_NONE, reply);
 }
 
 static bool read_name(size_t route, const char *path, Buffer *name, Error *error) {
@@ -158,7 +194,7 @@ void api_handle(Api *api, const Request *request, Reply *reply) {
     static const int statuses[] = {
         [ERROR_INVALID] = 400,   [ERROR_NOT_FOUND] = 404,   [ERROR_CONFLICT] = 409,
         [ERROR_TOO_LARGE] = 413, [ERROR_UNAVAILABLE] = 503, [ERROR_STORAGE] = 507,
-        [ERROR_INTERNAL] = 500,
+        [ERROR_INTERNAL] = 500,  [ERROR_BUSY] = 503,
     };
     size_t i = find_route(request);
     if (i == COUNT_OF(routes)) {
@@ -173,7 +209,10 @@ void api_handle(Api *api, const Request *request, Reply *reply) {
     reply->status = 200;
     ok = ok && read_fields(&call, routes[i].manner) && routes[i].route(&call);
     json_decref(call.fields.json);
+    json_return_allowance();
     if (!ok || ((reply->body.failed || reply->headers.failed) && !error_no_memory(&error)))
         reply_problem(reply, statuses[error.kind], error.text);
+    if (!ok && error.kind == ERROR_BUSY)
+        reply_header(reply, "Retry-After", "1");
     buffer_free(&name);
 }

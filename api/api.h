@@ -9,17 +9,33 @@ typedef struct {
     const char *data;      /* the store's folder */
     const char *maps;      /* a folder of maps; may be NULL */
     const char *gl_device; /* may be NULL */
+    /* Lists parted by commas; each may be NULL. */
+    const char *read_tokens, *write_tokens, *allowed_hosts;
+    int no_auth;
+    int workers, queue, in_flight_mib; /* for the server to keep to */
     int threads;
     int simd; /* a SimdLevel */
-    int map_cache_mib, checkpoint_mib, gl_texture_mib;
+    int map_cache_mib, checkpoint_mib, shot_cache_mib, gl_texture_mib;
     int time_limit; /* in seconds, for drawing */
 } ApiSettings;
+
+#define API_COOKIE "refshot_token"
+
+typedef enum { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } Access;
+
+/* What the server has in hand, which it keeps up to date. */
+typedef struct {
+    atomic_int waiting, running;
+    atomic_size_t bytes, dropped_lines;
+    atomic_bool is_stopping;
+} Load;
 
 typedef struct Api Api;
 
 /* The settings' strings outlive it. NULL on failure. */
 Api *api_open(const ApiSettings *settings, Error *error);
 void api_close(Api *api);
+Load *api_load(Api *api);
 
 /* As sent: still percent-encoded, except that + has become a space. */
 typedef struct {
@@ -30,23 +46,38 @@ typedef struct {
     const char *method;
     const char *path; /* still percent-encoded */
     ARRAY(QueryItem) query;
-    const char *if_none_match; /* NULL if there is none, or the client wants a fresh drawing */
+    /* Headers, and the cookie API_COOKIE; NULL where there is none. */
+    const char *host, *origin, *fetch_site, *fetch_dest, *authorization, *cookie, *if_none_match;
+    bool wants_fresh; /* no cache may answer */
     Bytes body;
     Deadline deadline;
 } Request;
+
+/* A body that a cache holds too. Releasing accepts NULL. */
+typedef struct SharedBody SharedBody;
+Bytes shared_body_bytes(const SharedBody *body);
+void shared_body_release(void *shared);
 
 typedef struct {
     int status;
     Buffer headers; /* names and values by turns, each ending in a zero byte */
     Buffer body;
+    SharedBody *shared; /* in place of `body`; may be NULL */
 } Reply;
 
-/* Fills a zeroed reply. It may take long unless the route is quick. */
+/* Judges a request by its headers alone. False, with the zeroed reply filled, if it is refused. */
+bool api_admit(Api *api, const Request *request, Reply *reply);
+
+/* For a request that was admitted. Fills a zeroed reply, and may take long unless the route is
+ * quick. */
 void api_handle(Api *api, const Request *request, Reply *reply);
 bool api_is_quick(const Request *request);
 
-/* The most that any request's body may hold. */
-size_t api_body_limit(void);
+/* For the metrics. `queue_ms` is negative if it never waited for a worker. */
+void api_note_reply(Api *api, const Request *request, int status, double queue_ms, double ms);
+
+/* The most that the request's body may hold. */
+size_t api_body_limit(const Request *request);
 
 __attribute__((format(printf, 3, 4))) void reply_header(Reply *reply, const char *name,
                                                         const char *format, ...);

@@ -3,11 +3,14 @@
 #include "engine/input/disk.h"
 #include "render/support/embed.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 EMBED(version_1, "api/schema.sql")
 
@@ -15,8 +18,11 @@ EMBED(version_1, "api/schema.sql")
 static Bytes (*const migrations[])(void) = {version_1};
 
 struct Database {
-    pthread_mutex_t lock; /* there is one connection */
     sqlite3 *db;
+    /* Transactions take turns in order, so that a run of them cannot starve the rest. */
+    pthread_mutex_t lock;
+    pthread_cond_t turn_ended;
+    uint64_t tickets, serving;
 };
 
 bool transaction_fail(Transaction *t, ErrorKind kind, const char *format, ...) {
@@ -49,6 +55,9 @@ static void execute(Transaction *t, const char *statements) {
 Transaction transaction_begin(Database *database, bool writes, Error *error) {
     Transaction t = {database, error, .held = json_array()};
     pthread_mutex_lock(&database->lock);
+    for (uint64_t ticket = database->tickets++; database->serving != ticket;)
+        pthread_cond_wait(&database->turn_ended, &database->lock);
+    pthread_mutex_unlock(&database->lock);
     execute(&t, writes ? "BEGIN IMMEDIATE" : "BEGIN");
     return t;
 }
@@ -58,6 +67,9 @@ bool transaction_end(Transaction *t) {
         execute(t, "COMMIT");
     if (!sqlite3_get_autocommit(t->database->db))
         sqlite3_exec(t->database->db, "ROLLBACK", NULL, NULL, NULL);
+    pthread_mutex_lock(&t->database->lock);
+    t->database->serving++;
+    pthread_cond_broadcast(&t->database->turn_ended);
     pthread_mutex_unlock(&t->database->lock);
     json_decref(t->held);
     return !t->failed;
@@ -169,7 +181,7 @@ Database *database_open(const char *folder, Error *error) {
         error_no_memory(error);
         return NULL;
     }
-    *database = (Database){PTHREAD_MUTEX_INITIALIZER};
+    *database = (Database){NULL, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     bool ok = disk_make_folders_for(path, error) && connect_to(database, path, error) &&
               migrate(database, error);
     free(path);
@@ -184,4 +196,30 @@ void database_close(Database *database) {
     if (database)
         sqlite3_close(database->db);
     free(database);
+}
+
+bool database_back_up(const char *folder, const char *to, Error *error) {
+    char from[PATH_MAX], file[PATH_MAX], partial[PATH_MAX];
+    snprintf(from, sizeof from, "%s/refshot.db", folder);
+    snprintf(file, sizeof file, "%s/refshot.db", to);
+    snprintf(partial, sizeof partial, "%s/refshot.db.partial", to);
+    if (access(from, R_OK) != 0)
+        return FAIL(error, ERROR_INVALID, "%s: %s; --data names the store's folder", from,
+                    strerror(errno));
+    if (access(file, F_OK) == 0)
+        return FAIL(error, ERROR_INVALID, "%s is already there; back up to a new folder", file);
+    Database database = {0};
+    Transaction t = {&database, error, !disk_make_folders_for(file, error), .held = json_array()};
+    unlink(partial);
+    check(&t, sqlite3_open(from, &database.db));
+    execute(&t, "PRAGMA busy_timeout = 10000");
+    sql(&t, "VACUUM INTO ?", "s", partial);
+    sqlite3_close(database.db);
+    json_decref(t.held);
+    int copy = t.failed ? -1 : open(partial, O_RDONLY | O_CLOEXEC);
+    if (!t.failed && (fsync(copy) != 0 || rename(partial, file) != 0))
+        transaction_fail(&t, ERROR_STORAGE, "%s: %s", file, strerror(errno));
+    close(copy);
+    unlink(partial);
+    return !t.failed;
 }

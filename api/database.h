@@ -12,6 +12,9 @@ typedef struct Database Database;
 Database *database_open(const char *folder, Error *error);
 void database_close(Database *database);
 
+/* Copies one moment of the store into another folder. A daemon may be using it. */
+bool database_back_up(const char *folder, const char *to, Error *error);
+
 typedef struct {
     Database *database;
     Error *error;
@@ -32,10 +35,10 @@ __attribute__((format(printf, 3, 4))) bool transaction_fail(Transaction *t, Erro
  *
  * Gives an array of objects, which lasts until the transaction ends. A column named NAME_json is
  * parsed, and becomes the member NAME. */
-json_t *sql(Transaction *t, const char *statement, const char *types, ...);
+json_t *sql(Transaction *t, const char *text, const char *types, ...);
 
 /* The first row, or NULL. */
 #define SQL_ROW(...) json_array_get(sql(__VA_ARGS__), 0)
 
 /* Appends the one blob that the statement gives for `key`. False if there is none. */
-bool sql_blob(Transaction *t, const char *statement, const char *key, Buffer *out);
+bool sql_blob(Transaction *t, const char *text, const char *key, Buffer *out);

@@ -1,5 +1,6 @@
 #include "api/library.h"
 
+#include "api/contents.h"
 #include "api/map_cache.h"
 #include "engine/bundled/bundled.h"
 
@@ -34,6 +35,7 @@ Library *library_open(Database *database, const char *folder, size_t cache_budge
         (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
     if (ok && (!folder || open_folder(library, folder, error))) {
         library->database = database;
+        contents_abandon(database, NULL);
         return library;
     }
     library_close(library);
@@ -50,6 +52,10 @@ void library_close(Library *library) {
 
 size_t library_bytes(Library *library) {
     return map_cache_bytes(library->cache);
+}
+
+size_t library_loads(Library *library) {
+    return map_cache_loads(library->cache);
 }
 
 static bool is_hash_name(const char *name) {
@@ -103,10 +109,9 @@ static Map *load_file(const char *path, void *context, Error *error) {
 
 static Map *load_upload(const char *hash, void *database, Error *error) {
     Buffer content = {0};
-    Transaction t = transaction_begin(database, false, error);
-    if (!sql_blob(&t, "SELECT bytes FROM contents WHERE hash = ?", hash, &content))
-        transaction_fail(&t, ERROR_NOT_FOUND, "no such content");
-    Map *map = transaction_end(&t) ? map_load_bytes(buffer_bytes(&content), error) : NULL;
+    Map *map = contents_read(database, hash, &content, error)
+                   ? map_load_bytes(buffer_bytes(&content), error)
+                   : NULL;
     buffer_free(&content);
     return map;
 }
@@ -171,16 +176,22 @@ static Map *load_content(const char *hash, void *content, Error *error) {
     return map_load_bytes(*(const Bytes *)content, error);
 }
 
+/* True if the name is new. */
+static bool give_name(Transaction *t, const char *name, const char *hash) {
+    bool is_new = !SQL_ROW(t, "SELECT 1 FROM maps WHERE name = ?", "s", name);
+    if (!SQL_ROW(t, "REPLACE INTO maps SELECT ?, hash FROM contents WHERE hash = ? RETURNING 1",
+                 "ss", name, hash))
+        transaction_fail(t, ERROR_NOT_FOUND, "no content has that hash");
+    return is_new;
+}
+
 static bool keep(Library *library, const char *name, const Map *map, Bytes content, bool *is_new,
                  Error *error) {
     const MapInfo *info = map_info(map);
     Transaction t = transaction_begin(library->database, true, error);
-    *is_new = SQL_ROW(&t, "INSERT OR IGNORE INTO contents VALUES (?, ?, ?) RETURNING 1", "ssb",
-                      info->hash.hex, info->kind, content);
-    if (!is_hash_name(name)) {
-        *is_new = !SQL_ROW(&t, "SELECT 1 FROM maps WHERE name = ?", "s", name);
-        sql(&t, "REPLACE INTO maps VALUES (?, ?)", "ss", name, info->hash.hex);
-    }
+    *is_new = contents_complete(&t, info->hash.hex, info->kind, content);
+    if (!is_hash_name(name))
+        *is_new = give_name(&t, name, info->hash.hex);
     return transaction_end(&t);
 }
 
@@ -194,7 +205,11 @@ static Map *rename_content(Library *library, const char *name, Bytes body, bool 
                            Error *error) {
     char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
     Map *map = library_get(library, memcpy(hash_name, body.data, body.size), error);
-    if (map && keep(library, name, map, body, is_new, error))
+    Transaction t = transaction_begin(library->database, true, error);
+    t.failed |= !map;
+    if (map)
+        *is_new = give_name(&t, name, map_info(map)->hash.hex);
+    if (transaction_end(&t))
         return map;
     map_release(map);
     return NULL;
@@ -212,8 +227,11 @@ Map *library_put(Library *library, const char *name, Bytes content, bool *is_new
         return NULL;
     }
     Map *map = map_cache_get(library->cache, hash.hex, load_content, &content, error);
-    if (map && keep(library, name, map, content, is_new, error))
+    if (map && contents_prepare(library->database, hash.hex, content, error) &&
+        keep(library, name, map, content, is_new, error))
         return map;
+    if (map)
+        contents_abandon(library->database, hash.hex);
     map_release(map);
     return NULL;
 }

@@ -10,6 +10,7 @@ typedef struct Library Library;
 Library *library_open(Database *database, const char *folder, size_t cache_budget, Error *error);
 void library_close(Library *library);
 size_t library_bytes(Library *library);
+size_t library_loads(Library *library);
 
 /* "bundled", "folder" or "upload": where a map of that name comes from, if there is one. */
 const char *library_source_of(const Library *library, const char *name);

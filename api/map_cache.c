@@ -18,6 +18,7 @@ struct MapCache {
     pthread_cond_t loaded;
     Entry *entries; /* the most recently used first */
     size_t budget, bytes;
+    atomic_size_t loads;
 };
 
 MapCache *map_cache_create(size_t budget) {
@@ -51,6 +52,10 @@ size_t map_cache_bytes(MapCache *cache) {
     size_t bytes = cache->bytes;
     pthread_mutex_unlock(&cache->lock);
     return bytes;
+}
+
+size_t map_cache_loads(MapCache *cache) {
+    return cache->loads;
 }
 
 static Entry **find(MapCache *cache, const char *key) {
@@ -101,6 +106,7 @@ Map *map_cache_get(MapCache *cache, const char *key, MapLoader *load, void *cont
     if (map || (!entry && !error_no_memory(error)))
         return map;
 
+    cache->loads++;
     map = load(key, context, error);
     pthread_mutex_lock(&cache->lock);
     if (map) {

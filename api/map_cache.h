@@ -8,6 +8,8 @@ typedef struct MapCache MapCache;
 MapCache *map_cache_create(size_t budget);
 void map_cache_destroy(MapCache *cache);
 size_t map_cache_bytes(MapCache *cache);
+/* How often it has had to load a map. */
+size_t map_cache_loads(MapCache *cache);
 
 typedef Map *MapLoader(const char *key, void *context, Error *error);
 

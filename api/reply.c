@@ -28,10 +28,10 @@ static const char *title_of(int status) {
     static const struct {
         int status;
         const char *title;
-    } titles[] = {{400, "Bad Request"},         {404, "Not Found"},
-                  {405, "Method Not Allowed"},  {409, "Conflict"},
-                  {413, "Content Too Large"},   {503, "Service Unavailable"},
-                  {507, "Insufficient Storage"}};
+    } titles[] = {
+        {400, "Bad Request"},       {401, "Unauthorized"},        {403, "Forbidden"},
+        {404, "Not Found"},         {405, "Method Not Allowed"},  {409, "Conflict"},
+        {413, "Content Too Large"}, {503, "Service Unavailable"}, {507, "Insufficient Storage"}};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (titles[i].status == status)
             return titles[i].title;
@@ -49,4 +49,6 @@ void reply_problem(Reply *reply, int status, const char *detail) {
 void reply_free(Reply *reply) {
     buffer_free(&reply->headers);
     buffer_free(&reply->body);
+    shared_body_release(reply->shared);
+    reply->shared = NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "api/api.h"
 #include "api/library.h"
+#include "api/metrics.h"
+#include "api/reply_cache.h"
 #include "api/studios.h"
 #include "engine/input/field.h"
 #include "engine/timeline.h"
@@ -13,6 +15,9 @@ struct Api {
     Library *library;
     Studios *studios;
     Timeline *timeline;
+    ReplyCache *replies;
+    Metrics *metrics;
+    Load load;
     Files dashboard; /* only read, once the API is open */
 };
 
@@ -35,7 +40,9 @@ Route post_compare, start_run, list_runs, get_run, add_result, finish_run, prune
 Route approve_results, reject_results, undo_reviews, promote_branch;
 Route list_projects, list_references, set_reference_rules, get_history, get_grid;
 Route get_image, get_buffers;
-Route get_health, get_info, get_openapi, get_dashboard, get_dashboard_file;
+Route get_session, start_session, end_session;
+Route get_health, get_readiness, get_metrics, get_info, get_openapi, get_dashboard,
+    get_dashboard_file;
 
 bool dashboard_unpack(Files *files, Error *error);
 

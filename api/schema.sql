@@ -1,7 +1,9 @@
 -- The store, version 1. A released version never changes: a later one is a step of its own.
 
 -- Uploads are kept by their SHA-256, for good. A name points to one at a time.
-CREATE TABLE contents (hash TEXT PRIMARY KEY, kind TEXT NOT NULL, bytes BLOB NOT NULL);
+CREATE TABLE contents (hash TEXT PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL);
+-- Their bytes. Parts with no row in contents are of an upload that has not finished.
+CREATE TABLE parts (hash TEXT NOT NULL, number INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (hash, number));
 CREATE TABLE maps (name TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES contents);
 
 -- Pictures and buffer files, by their SHA-256. The columns color, buffers, reference,

@@ -176,13 +176,19 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
         buffer_printf(&key, " %.0f",
                       field_has(&shot->fields, *own) ? get_float(&shot->fields, *own, 0) : -1);
     char tag[40];
-    snprintf(tag, sizeof tag, "\"%.32s\"", hash_of(buffer_bytes(&key)).hex);
-    shot->call->reply->headers.failed |= key.failed;
+    Reply *reply = shot->call->reply;
+    shot->key = hash_of(buffer_bytes(&key));
+    snprintf(tag, sizeof tag, "\"%.32s\"", shot->key.hex);
+    reply->headers.failed |= key.failed;
     buffer_free(&key);
-    reply_header(shot->call->reply, "ETag", "%s%s", weak ? "W/" : "", tag);
+    reply_header(reply, "ETag", "%s%s", weak ? "W/" : "", tag);
     if (request->if_none_match && strstr(request->if_none_match, tag))
-        shot->call->reply->status = 304;
-    return shot->call->reply->status == 304;
+        reply->status = 304;
+    /* No back end stands in for another, even from the cache. */
+    shot->key.hex[0] = (char)('0' + shot->backend);
+    shot->may_be_kept = !weak && !request->wants_fresh;
+    return reply->status == 304 ||
+           (shot->may_be_kept && reply_cache_get(shot->call->api->replies, &shot->key, reply));
 }
 
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *)) {
@@ -230,6 +236,12 @@ static void add_headers(const ShotRequest *shot) {
 }
 
 void shot_request_close(ShotRequest *shot, bool is_sound) {
+    const double stages[] = {[STAGE_LOAD] = shot->load_ms,
+                             shot->head.build_ms,
+                             shot->draw_ms - shot->head.build_ms,
+                             clock_ms() - shot->started - shot->load_ms - shot->draw_ms};
+    for (Stage stage = STAGE_LOAD; shot->studio && stage < STAGE_COUNT; stage++)
+        metrics_time_stage(shot->call->api->metrics, stage, stages[stage]);
     playhead_finish(&shot->head);
     if (shot->studio)
         studios_return(shot->call->api->studios, shot->studio, is_sound);
@@ -242,6 +254,8 @@ bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
     bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot);
+    if (ok && shot.may_be_kept)
+        reply_cache_put(call->api->replies, &shot.key, call->reply);
     if (ok)
         add_headers(&shot);
     shot_request_close(&shot, ok);

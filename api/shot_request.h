@@ -28,6 +28,9 @@ typedef struct {
     BufferKind buffer;
     Format format;
 
+    Hash key; /* in the cache of replies */
+    bool may_be_kept;
+
     Studio *studio;
     Playhead head;
     double started, load_ms, draw_ms; /* by clock_ms */
@@ -44,7 +47,8 @@ void shot_request_close(ShotRequest *shot, bool is_sound);
 bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot));
 
-/* Sets the ETag, from all the fields and the map. If the client has it, the reply becomes a 304. */
+/* Sets the ETag, from all the fields and the map. True if the client has that, or the cache has the
+ * reply. */
 bool shot_request_is_cached(ShotRequest *shot, bool weak);
 
 /* Runs playhead_draw or playhead_build at the view, on the back end asked for. */

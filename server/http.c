@@ -1,6 +1,8 @@
 #include "server/http.h"
 
 #include "engine/clock.h"
+#include "engine/limits.h"
+#include "server/log.h"
 #include "server/workers.h"
 
 #include <malloc.h>
@@ -10,6 +12,7 @@
 #include <stdlib.h>
 
 enum {
+    MOST_CONNECTIONS = 16384,
     IDLE_SECONDS = 120,
     GRACE_MS = 5000,
     FAREWELL_MS = 2000,
@@ -21,7 +24,9 @@ struct Http {
     struct MHD_Daemon *daemon;
     Workers *workers;
     Api *api;
-    double time_limit_ms;
+    Load *load;
+    const Settings *settings;
+    int socket;
     _Atomic double closing_time; /* by clock_ms; drawing stops then. 0 until stopping. */
     atomic_int exchanges;
 };
@@ -33,7 +38,9 @@ typedef struct {
     struct MHD_Connection *connection;
     Request request;
     Buffer body;
-    size_t received;
+    size_t received, body_limit;
+    size_t held;                    /* of the bytes in flight */
+    double began, queued, queue_ms; /* by clock_ms */
     int socket;
     _Atomic double due;        /* by clock_ms; 0 once the client has gone */
     _Atomic double next_check; /* of whether it has */
@@ -57,17 +64,36 @@ static bool is_due(const void *context) {
     return now > exchange->due || (closing > 0 && now > closing);
 }
 
+static void refuse_for_now(Exchange *exchange, const char *detail) {
+    reply_problem(&exchange->reply, 503, detail);
+    reply_header(&exchange->reply, "Retry-After", "1");
+}
+
 /* The routes take every deadline for the time limit. */
 static void explain_stop(Exchange *exchange) {
     if (exchange->due == 0)
         reply_problem(&exchange->reply, 503,
                       "drawing was stopped: the client closed its side of the connection");
     else if (exchange->http->closing_time > 0)
-        reply_problem(&exchange->reply, 503, "the daemon is stopping");
+        refuse_for_now(exchange, "the daemon is stopping");
+}
+
+static void hold(Exchange *exchange, size_t bytes) {
+    exchange->http->load->bytes += bytes - exchange->held;
+    exchange->held = bytes;
+}
+
+/* One exchange on its own may be as large as the other limits allow. */
+static bool is_crowded(const Exchange *exchange) {
+    enum { SMALL = 1 << 16 };
+    const size_t all = exchange->http->load->bytes,
+                 budget = (size_t)exchange->http->settings->api.in_flight_mib * MIB;
+    return all - exchange->held > budget ||
+           (all > budget && exchange->held > SMALL && all - exchange->held > budget / 4);
 }
 
 static void answer(Exchange *exchange) {
-    exchange->due = clock_ms() + exchange->http->time_limit_ms;
+    exchange->due = clock_ms() + 1000.0 * exchange->http->settings->api.time_limit;
     exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
     exchange->request.deadline = (Deadline){is_due, exchange};
     exchange->request.body = buffer_bytes(&exchange->body);
@@ -75,25 +101,48 @@ static void answer(Exchange *exchange) {
     if (exchange->reply.status == 503)
         explain_stop(exchange);
     buffer_free(&exchange->body);
+    hold(exchange, exchange->reply.body.size);
 }
 
 static void run_job(Job *job) {
     Exchange *exchange = (Exchange *)job;
     double start = clock_ms();
+    Load *load = exchange->http->load;
+    load->running++;
+    load->waiting--;
+    exchange->queue_ms = start - exchange->queued;
     answer(exchange);
+    load->running--;
     MHD_resume_connection(exchange->connection);
-    /* Each worker's heap would keep the gigabyte that parsing a large map took from it. */
+    /* The heap would keep all that parsing a large map took from it. */
     if (clock_ms() - start > LONG_JOB_MS)
         malloc_trim(0);
 }
 
+static void note_reply(const Exchange *exchange, size_t size) {
+    const Http *http = exchange->http;
+    const int status = exchange->reply.status;
+    const LogFacts facts = {
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr,
+        exchange->received, size, clock_ms() - exchange->began};
+    api_note_reply(http->api, &exchange->request, status, exchange->queue_ms, facts.ms);
+    if (http->settings->log == LOG_ALL || (http->settings->log == LOG_ERRORS && status >= 400))
+        http->load->dropped_lines += !log_request(&exchange->request, &exchange->reply, &facts);
+}
+
 static enum MHD_Result send_reply(Exchange *exchange) {
     Reply *reply = &exchange->reply;
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(reply->body.size, reply->body.data, MHD_RESPMEM_MUST_FREE);
+    const Bytes body =
+        reply->shared ? shared_body_bytes(reply->shared) : buffer_bytes(&reply->body);
+    note_reply(exchange, body.size);
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
+        body.size, (void *)body.data, reply->shared ? shared_body_release : free,
+        reply->shared ? (void *)reply->shared : reply->body.data);
     if (!response)
         return MHD_NO;
     reply->body = (Buffer){0};
+    reply->shared = NULL;
     reply_header(reply, "X-Content-Type-Options", "nosniff");
     for (size_t at = 0; !reply->headers.failed && at < reply->headers.size;) {
         const char *name = (const char *)reply->headers.data + at, *value = name + strlen(name) + 1;
@@ -109,19 +158,16 @@ static enum MHD_Result send_reply(Exchange *exchange) {
 static void refuse_size(Exchange *exchange) {
     char detail[96];
     snprintf(detail, sizeof detail, "the body is over the limit of %zu MiB",
-             api_body_limit() >> 20);
+             exchange->body_limit / MIB);
     reply_problem(&exchange->reply, 413, detail);
-    buffer_free(&exchange->body);
 }
 
-static void refuse_for_now(Exchange *exchange, const char *detail) {
-    reply_problem(&exchange->reply, 503, detail);
-    reply_header(&exchange->reply, "Retry-After", "1");
+static void refuse_crowd(Exchange *exchange) {
+    refuse_for_now(exchange, "too many bytes are being received and sent at once");
 }
 
 static const char *header(const Exchange *exchange, const char *name) {
-    const char *value = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
-    return value ? value : "";
+    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
 static enum MHD_Result add_query_item(void *context, enum MHD_ValueKind kind, const char *key,
@@ -132,29 +178,55 @@ static enum MHD_Result add_query_item(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
-/* The headers have come. Replying now would end keep-alive, so only a refusal does. */
+static void read_headers(Exchange *exchange) {
+    Request *request = &exchange->request;
+    const char *caching = header(exchange, "Cache-Control");
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_query_item,
+                              exchange);
+    request->host = header(exchange, "Host");
+    request->origin = header(exchange, "Origin");
+    request->fetch_site = header(exchange, "Sec-Fetch-Site");
+    request->fetch_dest = header(exchange, "Sec-Fetch-Dest");
+    request->authorization = header(exchange, "Authorization");
+    request->cookie =
+        MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, API_COOKIE);
+    request->wants_fresh = caching && strcasestr(caching, "no-cache");
+    request->if_none_match = request->wants_fresh ? NULL : header(exchange, "If-None-Match");
+}
+
+/* The headers have come. Replying now ends the connection, and a client that is still sending may
+ * miss the reply. So a refusal waits for a small body, unless the client has asked first. */
 static enum MHD_Result begin(Exchange *exchange) {
+    enum { SMALL_BODY = 4 << 20 };
     exchange->socket =
         MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
             ->connect_fd;
-    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_query_item,
-                              exchange);
-    if (!strcasestr(header(exchange, "Cache-Control"), "no-cache"))
-        exchange->request.if_none_match = header(exchange, "If-None-Match");
-    if (strtoull(header(exchange, "Content-Length"), NULL, 10) <= api_body_limit())
-        return MHD_YES;
-    refuse_size(exchange);
-    return send_reply(exchange);
+    read_headers(exchange);
+    const size_t length = header(exchange, "Content-Length")
+                              ? strtoull(header(exchange, "Content-Length"), NULL, 10)
+                              : 0;
+    exchange->body_limit = api_body_limit(&exchange->request);
+    if (api_admit(exchange->http->api, &exchange->request, &exchange->reply) &&
+        length > exchange->body_limit)
+        refuse_size(exchange);
+    return exchange->reply.status && (length > SMALL_BODY || header(exchange, "Expect"))
+               ? send_reply(exchange)
+               : MHD_YES;
 }
 
-/* No reply can be sent in the middle of a body, so one that is too long is read on for a while. */
+/* No reply can be sent in the middle of a body, so one that is refused is read on for a while. */
 static enum MHD_Result receive(Exchange *exchange, const char *data, size_t size) {
     exchange->received += size;
-    if (exchange->received <= api_body_limit())
-        buffer_append(&exchange->body, data, size);
-    else if (!exchange->reply.status)
+    if (!exchange->reply.status && exchange->received > exchange->body_limit)
         refuse_size(exchange);
-    return exchange->received <= 2 * api_body_limit() ? MHD_YES : MHD_NO;
+    if (!exchange->reply.status && is_crowded(exchange))
+        refuse_crowd(exchange);
+    if (exchange->reply.status)
+        buffer_free(&exchange->body);
+    else
+        buffer_append(&exchange->body, data, size);
+    hold(exchange, exchange->body.size);
+    return exchange->received <= 2 * LIMIT_FILE_BYTES ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result finish(Exchange *exchange) {
@@ -164,11 +236,15 @@ static enum MHD_Result finish(Exchange *exchange) {
         refuse_for_now(exchange, "out of memory");
     } else if (api_is_quick(&exchange->request)) {
         answer(exchange);
+    } else if (is_crowded(exchange)) {
+        refuse_crowd(exchange);
     } else if (!workers_reserve(exchange->http->workers)) {
         refuse_for_now(exchange, exchange->http->closing_time > 0 ? "the daemon is stopping"
                                                                   : "the queue is full");
     } else {
         /* In this order: a worker must not resume a connection that is not yet suspended. */
+        exchange->queued = clock_ms();
+        exchange->http->load->waiting++;
         MHD_suspend_connection(exchange->connection);
         workers_submit(exchange->http->workers, &exchange->job);
         return MHD_YES;
@@ -185,7 +261,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *state = exchange = malloc(sizeof *exchange);
         if (!exchange)
             return MHD_NO;
-        *exchange = (Exchange){{.run = run_job}, context, connection, {method, path}};
+        *exchange = (Exchange){{.run = run_job},    context,       connection, {method, path},
+                               .began = clock_ms(), .queue_ms = -1};
         exchange->http->exchanges++;
         return begin(exchange);
     }
@@ -202,6 +279,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     Exchange *exchange = *state;
     if (!exchange)
         return;
+    hold(exchange, 0);
     exchange->http->exchanges--;
     free(exchange->request.query.items);
     buffer_free(&exchange->body);
@@ -219,14 +297,17 @@ static size_t leave_encoded(void *context, struct MHD_Connection *connection, ch
 
 Http *http_start(int socket, Api *api, const Settings *settings, Error *error) {
     Http *http = calloc(1, sizeof *http);
-    if (http && (http->workers = workers_start(settings->workers, settings->queue))) {
+    if (http && (http->workers = workers_start(settings->api.workers, settings->api.queue))) {
         http->api = api;
-        http->time_limit_ms = 1000.0 * settings->api.time_limit;
+        http->load = api_load(api);
+        http->settings = settings;
+        http->socket = socket;
         http->daemon = MHD_start_daemon(
             MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
             http, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_TIMEOUT,
-            (unsigned)IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
-            MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL, MHD_OPTION_END);
+            (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+            MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_UNESCAPE_CALLBACK,
+            leave_encoded, NULL, MHD_OPTION_END);
         if (http->daemon)
             return http;
         workers_drain(http->workers);
@@ -240,7 +321,9 @@ Http *http_start(int socket, Api *api, const Settings *settings, Error *error) {
 /* Stopping the library aborts if a connection is suspended, and loses replies not yet sent. */
 void http_stop(Http *http) {
     http->closing_time = clock_ms() + GRACE_MS;
+    http->load->is_stopping = true;
     MHD_quiesce_daemon(http->daemon);
+    shutdown(http->socket, SHUT_RDWR); /* so that a proxy turns to another daemon at once */
     workers_drain(http->workers);
     for (double end = clock_ms() + FAREWELL_MS; http->exchanges > 0 && clock_ms() < end;)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);

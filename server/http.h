@@ -6,7 +6,7 @@
 
 typedef struct Http Http;
 
-/* NULL on failure. The socket stays the caller's, to close after stopping. */
+/* NULL on failure. The socket and the settings stay the caller's, and outlive it. */
 Http *http_start(int socket, Api *api, const Settings *settings, Error *error);
 
 /* Takes no more requests, gives those in hand a few seconds to finish, and returns when they have

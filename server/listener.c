@@ -14,10 +14,11 @@ static bool is_loopback(const struct sockaddr *address) {
 
 static bool listen_at(Listener *listener, const struct addrinfo *found, const Settings *settings,
                       Error *error) {
-    if (!is_loopback(found->ai_addr) && !settings->no_auth)
+    const ApiSettings *api = &settings->api;
+    if (!is_loopback(found->ai_addr) && !api->no_auth && !api->read_tokens && !api->write_tokens)
         return FAIL(error, ERROR_INVALID,
-                    "anyone who can reach this address could upload and delete maps; add --no-auth "
-                    "to allow that");
+                    "anyone who can reach this address could upload and delete maps; set "
+                    "REFSHOT_WRITE_TOKEN, or add --no-auth to allow that");
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
     char port[NI_MAXSERV] = "";

@@ -1,13 +1,25 @@
+#include "api/database.h"
 #include "server/http.h"
 #include "server/listener.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+static void set_up_process(void) {
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    /* A heap for each thread would reserve most of a gigabyte, and each would keep its own peak. */
+    mallopt(M_ARENA_MAX, 1);
+}
 
 /* Serves until one of the signals comes. */
 static bool serve(const Settings *settings, const sigset_t *stop_signals, Error *error) {
     Listener listener;
+    set_up_process();
     if (!listener_open(&listener, settings, error))
         return false;
     Api *api = api_open(&settings->api, error);
@@ -38,8 +50,12 @@ int main(int argc, char **argv) {
     Settings settings;
     Error error;
     SettingsResult result = settings_read(&settings, argc, argv, &error);
+    if (result == SETTINGS_READ && settings.backup)
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
     if (result == SETTINGS_ANSWERED ||
-        (result == SETTINGS_READ && serve(&settings, &stop_signals, &error)))
+        (result == SETTINGS_READ &&
+         (settings.backup ? database_back_up(settings.api.data, settings.backup, &error)
+                          : serve(&settings, &stop_signals, &error))))
         return 0;
     fprintf(stderr, "refshotd: %s\n", error.text);
     return result == SETTINGS_WRONG ? 2 : 1;

@@ -1,5 +1,6 @@
 #include "server/settings.h"
 
+#include "api/access.h"
 #include "render/support/integer.h"
 
 #include <ctype.h>
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum { IS_TEXT, IS_NUMBER, IS_SWITCH, IS_SIMD } Type;
+typedef enum { IS_TEXT, IS_NUMBER, IS_SWITCH, IS_SIMD, IS_LOG, IS_TOKENS } Type;
 
 typedef struct {
     const char *name, *argument;
@@ -29,28 +30,49 @@ static const Setting table[] = {
     {"maps", "DIR", AT(api.maps), IS_TEXT, 0, 0, NULL, "serve the maps and models under it"},
     {"threads", "N", AT(api.threads), IS_NUMBER, 1, MOST_THREADS, NULL,
      "that draw one frame (one for each core)"},
-    {"workers", "N", AT(workers), IS_NUMBER, 1, MOST_THREADS, "8", "requests served at once"},
-    {"queue", "N", AT(queue), IS_NUMBER, 0, 100000, "512", "requests that may wait"},
+    {"workers", "N", AT(api.workers), IS_NUMBER, 1, MOST_THREADS, "8", "requests served at once"},
+    {"queue", "N", AT(api.queue), IS_NUMBER, 0, 100000, "512", "requests that may wait"},
     {"time-limit", "SECONDS", AT(api.time_limit), IS_NUMBER, 1, 86400, "300",
      "for drawing one request"},
     {"map-cache", "MIB", AT(api.map_cache_mib), IS_NUMBER, 0, MOST_MIB, "1024", "for loaded maps"},
     {"checkpoints", "MIB", AT(api.checkpoint_mib), IS_NUMBER, 0, MOST_MIB, "240",
      "for frames that later steps need"},
+    {"shot-cache", "MIB", AT(api.shot_cache_mib), IS_NUMBER, 0, MOST_MIB, "64",
+     "for replies that may be asked for again"},
+    {"in-flight", "MIB", AT(api.in_flight_mib), IS_NUMBER, 1, MOST_MIB, "1024",
+     "for bodies being received and sent"},
     {"simd", "LEVEL", AT(api.simd), IS_SIMD, 0, 0, NULL,
      "portable, avx2 or avx512 (the CPU's best)"},
     {"gl-device", "NAME", AT(api.gl_device), IS_TEXT, 0, 0, NULL,
      "a number, or part of a name (a real GPU first)"},
     {"gl-textures", "MIB", AT(api.gl_texture_mib), IS_NUMBER, 0, MOST_MIB, "512",
      "for textures kept on the GPU"},
-    {"no-auth", "", AT(no_auth), IS_SWITCH, 0, 1, "0",
-     "allow a --host that other machines can reach"},
+    {"no-auth", "", AT(api.no_auth), IS_SWITCH, 0, 1, "0", "allow another --host without tokens"},
+    {"read-token", "LIST", AT(api.read_tokens), IS_TOKENS, 0, 0, NULL,
+     "tokens that may look and draw; better as a variable"},
+    {"write-token", "LIST", AT(api.write_tokens), IS_TOKENS, 0, 0, NULL,
+     "tokens that may also upload and review"},
+    {"allow-hosts", "LIST", AT(api.allowed_hosts), IS_TEXT, 0, 0, NULL,
+     "names besides localhost that requests may use"},
+    {"log", "LEVEL", AT(log), IS_LOG, 0, 0, "all", "requests to log: all, errors or off"},
+    {"backup", "DIR", AT(backup), IS_TEXT, 0, 0, NULL,
+     "copy the store there and exit; a daemon may be using it"},
 };
 
 static bool set(Settings *settings, const Setting *setting, const char *text, Error *error) {
     void *place = (char *)settings + setting->offset;
-    if (setting->type == IS_TEXT) {
+    if (setting->type == IS_TEXT || setting->type == IS_TOKENS) {
         *(const char **)place = text;
-        return *text || FAIL(error, ERROR_INVALID, "it cannot be empty");
+        return setting->type == IS_TOKENS
+                   ? access_check_tokens(text, error)
+                   : *text || FAIL(error, ERROR_INVALID, "it cannot be empty");
+    }
+    if (setting->type == IS_LOG) {
+        static const char *const names[] = {"all", "errors", "off"};
+        for (LogLevel level = 0; level <= LOG_OFF; level++)
+            if (strcmp(text, names[level]) == 0)
+                return *(int *)place = (int)level, true;
+        return FAIL(error, ERROR_INVALID, "expected all, errors or off, not \"%s\"", text);
     }
     if (setting->type == IS_SIMD) {
         for (SimdLevel level = 0; level <= simd_best(); level++)

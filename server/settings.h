@@ -3,11 +3,13 @@
 
 #include "api/api.h"
 
+typedef enum { LOG_ALL, LOG_ERRORS, LOG_OFF } LogLevel;
+
 typedef struct {
     const char *host;
     int port;
-    int no_auth;
-    int workers, queue;
+    int log;            /* a LogLevel */
+    const char *backup; /* may be NULL */
     ApiSettings api;
 } Settings;
 

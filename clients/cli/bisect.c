@@ -1,6 +1,7 @@
 /* Two maps can part and meet again, so steps are tried in order. */
 #include "clients/cli/bundle.h"
 #include "clients/cli/console.h"
+#include "clients/cli/routing.h"
 #include "render/support/integer.h"
 
 /* Draws are tried in order up to here, and by halving beyond. */
@@ -23,8 +24,8 @@ static bool differ(Bisection *b, int step, int upto) {
         query_add(&route, "map", json_text(b->maps[side], "name"));
         flags_to_query(b->call, "buffer " VIEW_FLAGS, &route);
         json_decref(b->seen[side]);
-        b->seen[side] =
-            server_call(b->server, "GET", (const char *)route.data, NULL, b->call->error);
+        b->seen[side] = routed_call(b->server, json_text(b->maps[side], "name"), "GET",
+                                    (const char *)route.data, NULL, b->call->error);
         b->failed = !b->seen[side];
         if (b->failed)
             error_prefix(b->call->error, "%s", b->call->words[side]);

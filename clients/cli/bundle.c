@@ -3,6 +3,7 @@
 #include "clients/cli/bundle.h"
 
 #include "clients/cli/console.h"
+#include "clients/cli/routing.h"
 #include "engine/input/archive.h"
 #include "engine/model/protocol.h"
 
@@ -33,8 +34,8 @@ static void try_name(Search *s, const char *name) {
     }
 }
 
-static void search_json(Search *s,
-                        json_t *json) { /* NOLINT(misc-no-recursion): Jansson bounds the depth */
+/* NOLINTNEXTLINE(misc-no-recursion): Jansson bounds the depth */
+static void search_json(Search *s, json_t *json) {
     for (size_t i = 0; i < json_array_size(json); i++)
         search_json(s, json_array_get(json, i));
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
@@ -79,7 +80,7 @@ static void search_file(Search *s) {
 }
 
 static bool write_bundle(const Files *files, Buffer *out) {
-    ArchiveMember *members = calloc(files->held.count, sizeof *members);
+    ArchiveMember *members = calloc(files->held.count + 1, sizeof *members);
     if (!members)
         return false;
     for (size_t i = 0; i < files->held.count; i++)
@@ -121,23 +122,34 @@ void print_warnings(const char *path, const json_t *map) {
     }
 }
 
-json_t *bundle_send(Server *server, const char *path, Error *error) {
-    Buffer content = {0}, route = {0}, reply = {0};
+json_t *bundle_upload(Server *server, const char *path, Error *error) {
+    Buffer content = {0}, reply = {0};
     json_t *map = NULL;
     if (bundle_pack(path, &content, error)) {
-        buffer_printf(&route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
-        map = server_call(server, "GET", (const char *)route.data, NULL, error);
-        if (!map && error->kind == ERROR_NOT_FOUND &&
-            server_request(server, "PUT", (const char *)route.data, buffer_bytes(&content), &reply,
-                           error))
-            map = json_parse(buffer_bytes(&reply), error);
+        char route[96];
+        snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
+        const char *name = strrchr(route, '/') + 1;
+        bool ok = server_request_via(server, name, "GET", route, (Bytes){0}, &reply, error);
+        if (!ok && error->kind == ERROR_NOT_FOUND) {
+            buffer_free(&reply);
+            ok = server_request_via(server, name, "PUT", route, buffer_bytes(&content), &reply,
+                                    error);
+        }
+        map = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
         if (!map && error->kind != ERROR_UNAVAILABLE)
             error_prefix(error, "%s", path);
     }
-    print_warnings(path, map);
     buffer_free(&content);
-    buffer_free(&route);
     buffer_free(&reply);
+    return map;
+}
+
+json_t *bundle_send(Server *server, const char *path, Error *error) {
+    json_t *map = bundle_upload(server, path, error);
+    print_warnings(path, map);
+    if (json_text(map, "name"))
+        json_object_set_new(server_sources(server), json_text(map, "name"),
+                            json_string_nocheck(path));
     return map;
 }
 
@@ -147,7 +159,7 @@ json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
     Buffer route = {0};
     buffer_printf(&route, "/v1/maps/");
     percent_encode(&route, file_or_name);
-    json_t *map = server_call(server, "GET", (const char *)route.data, NULL, error);
+    json_t *map = routed_call(server, file_or_name, "GET", (const char *)route.data, NULL, error);
     buffer_free(&route);
     if (!map && error->kind == ERROR_NOT_FOUND)
         error_set(error, ERROR_INVALID,

@@ -17,3 +17,6 @@ bool is_file(const char *path);
 
 /* Those of a map's description, which may be NULL, on standard error. */
 void print_warnings(const char *path, const json_t *map);
+
+/* What bundle_send does, without the warnings. Any thread may call it. */
+json_t *bundle_upload(Server *server, const char *path, Error *error);

@@ -2,6 +2,7 @@
 
 #include "clients/cli/bundle.h"
 #include "clients/cli/check.h"
+#include "clients/cli/routing.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
 #include "render/codecs/png.h"
@@ -59,7 +60,8 @@ static json_t *known_fingerprint(const Buffer *png, const Buffer *buffers) {
 static json_t *compare_with(const Checking *c, json_t *request, json_t *reference, Error *error) {
     if (reference)
         json_object_set_new(request, "reference", reference);
-    return server_call(c->server, "POST", "/v1/compare", json_incref(request), error);
+    return routed_call(c->server, json_text(json_object_get(request, "shot"), "map"), "POST",
+                       "/v1/compare", json_incref(request), error);
 }
 
 static json_t *compare_with_files(const Checking *c, const char *name, json_t *request,

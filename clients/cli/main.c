@@ -7,12 +7,13 @@
 
 #include <unistd.h>
 
-#define DAEMON_FLAGS "server data json"
+#define DAEMON_FLAGS "server token data json"
 
 static const struct {
     const char *name, *argument, *help; /* a switch has no argument */
 } flags[] = {
     {"server", "URL", "the daemon to use (REFSHOT_SERVER); without one, a private daemon runs"},
+    {"token", "TOKEN", "for that daemon; better as REFSHOT_TOKEN"},
     {"data", "DIR", "the private daemon's store; without it, nothing is kept"},
     {"json", "", "print the result as JSON"},
     {"output", "PATH", "where to write; -o for short"},

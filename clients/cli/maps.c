@@ -2,6 +2,7 @@
 #include "clients/cli/bundle.h"
 #include "clients/cli/console.h"
 #include "clients/cli/rooms.h"
+#include "clients/cli/routing.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
 #include "engine/input/words.h"
@@ -49,10 +50,10 @@ Outcome command_shot(const Invocation *call) {
                                : format_for(flag(call, "output"), ending));
     query_add(&route, "map", map ? json_text(map, "name") : "");
     flags_to_query(call, "step upto buffer " VIEW_FLAGS, &route);
-    bool ok =
-        map &&
-        server_request(server, "GET", (const char *)route.data, (Bytes){0}, &reply, call->error) &&
-        deliver(call, map, buffer_bytes(&reply));
+    bool ok = map &&
+              routed_request(server, json_text(map, "name"), "GET", (const char *)route.data,
+                             (Bytes){0}, &reply, call->error) &&
+              deliver(call, map, buffer_bytes(&reply));
     buffer_free(&route);
     buffer_free(&reply);
     json_decref(map);

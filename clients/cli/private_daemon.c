@@ -41,8 +41,14 @@ static void on_signal(int number) {
 static _Noreturn void become_daemon(const char *program, const char *data, int output,
                                     pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (const char *const *name =
+             (const char *const[]){"REFSHOT_READ_TOKEN", "REFSHOT_WRITE_TOKEN", "REFSHOT_BACKUP",
+                                   NULL};
+         *name; name++)
+        unsetenv(*name);
     if (getppid() == parent && dup2(output, STDOUT_FILENO) >= 0)
-        execl(program, program, "--host", "127.0.0.1", "--port", "0", "--data", data, NULL);
+        execl(program, program, "--host", "127.0.0.1", "--port", "0", "--log", "off",
+              "--shot-cache", "0", "--data", data, NULL);
     perror(program);
     _exit(1);
 }

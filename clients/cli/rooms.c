@@ -1,6 +1,7 @@
 #include "clients/cli/rooms.h"
 
 #include "clients/cli/console.h"
+#include "clients/cli/routing.h"
 #include "engine/input/words.h"
 
 #include <stdlib.h>
@@ -34,7 +35,8 @@ json_t *room_describe(Server *server, const Invocation *call, json_t *map) {
     buffer_printf(&route, "/v1/shot?format=json&width=1&height=1");
     query_add(&route, "map", json_text(map, "name"));
     flags_to_query(call, ROOM_FLAGS, &route);
-    json_t *shot = server_call(server, "GET", (const char *)route.data, NULL, call->error);
+    json_t *shot = routed_call(server, json_text(map, "name"), "GET", (const char *)route.data,
+                               NULL, call->error);
     buffer_free(&route);
     if (!shot) {
         json_decref(map);

@@ -1,6 +1,7 @@
 #include "clients/cli/server.h"
 
 #include "clients/cli/private_daemon.h"
+#include "engine/input/encoding.h"
 
 #include <curl/curl.h>
 #include <pthread.h>
@@ -8,12 +9,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CONNECT_SECONDS = 20, MOST_TRIES = 30 };
+enum { CONNECT_SECONDS = 20, MOST_TRIES = 30, MOST_BREAKS = 3 };
 
 struct Server {
     pthread_mutex_t lock;
     ARRAY(CURL *) idle; /* each keeps its connection */
-    bool is_private;
+    bool is_private, keeps;
+    const char *token;
+    json_t *sources;
     char url[1024];
 };
 
@@ -30,7 +33,9 @@ Server *server_open(const Invocation *call, bool keeps) {
         error_no_memory(call->error);
         return NULL;
     }
-    *server = (Server){PTHREAD_MUTEX_INITIALIZER, .is_private = !url};
+    *server = (Server){PTHREAD_MUTEX_INITIALIZER, .is_private = !url, .keeps = keeps,
+                       .token = url ? flag_or_variable(call, "token", "REFSHOT_TOKEN") : NULL,
+                       .sources = json_object()};
     snprintf(server->url, sizeof server->url, "%s", url ? url : "");
     for (size_t length = strlen(server->url); length > 0 && server->url[length - 1] == '/';)
         server->url[--length] = 0;
@@ -50,8 +55,13 @@ void server_close(Server *server) {
         curl_easy_cleanup(server->idle.items[i]);
     curl_global_cleanup();
     private_daemon_stop();
+    json_decref(server->sources);
     free(server->idle.items);
     free(server);
+}
+
+json_t *server_sources(Server *server) {
+    return server->sources;
 }
 
 static size_t take_bytes(const char *data, size_t size, size_t count, void *reply) {
@@ -83,9 +93,10 @@ static bool refusal(long status, Bytes body, Error *error) {
     const char *detail = json_text(problem, "detail");
     if (detail)
         error_set(error,
-                  status == 404   ? ERROR_NOT_FOUND
-                  : status == 409 ? ERROR_CONFLICT
-                                  : ERROR_INVALID,
+                  status == 404                    ? ERROR_NOT_FOUND
+                  : status == 409                  ? ERROR_CONFLICT
+                  : status == 401 || status == 403 ? ERROR_UNAVAILABLE
+                                                   : ERROR_INVALID,
                   "%s", detail);
     else
         error_set(error, ERROR_UNAVAILABLE, "the server answered %ld, and not as refshotd does",
@@ -94,36 +105,67 @@ static bool refusal(long status, Bytes body, Error *error) {
     return false;
 }
 
-/* A daemon whose queue is full says when to come back. */
-static bool perform(const Server *server, CURL *curl, Buffer *reply, Error *error) {
+static bool broke_off(CURLcode code, long status) {
+    return code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR || code == CURLE_SEND_ERROR ||
+           code == CURLE_GOT_NOTHING || (code == CURLE_OK && (status == 502 || status == 504));
+}
+
+/* A daemon that is busy says when to come back. A request that is safe to repeat is also repeated
+ * if it breaks off, as a proxy will by then have turned to another daemon. */
+static bool perform(const Server *server, CURL *curl, bool may_repeat, Buffer *reply,
+                    Error *error) {
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
-    for (int tries = 1;; tries++) {
+    for (int tries = 1, breaks = 0;; tries++) {
         CURLcode code = curl_easy_perform(curl);
-        if (code != CURLE_OK)
-            return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
-                        curl_easy_strerror(code));
         long status = 0;
         curl_off_t wait = 0;
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
         curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
-        if (status != 503 || wait <= 0 || tries == MOST_TRIES)
+        bool goes_on = broke_off(code, status) ? may_repeat && breaks++ < MOST_BREAKS
+                                               : status == 503 && wait > 0 && tries < MOST_TRIES;
+        if (!goes_on && code != CURLE_OK)
+            return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
+                        curl_easy_strerror(code));
+        if (!goes_on)
             return status / 100 == 2 || refusal(status, buffer_bytes(reply), error);
         buffer_free(reply);
         sleep(1);
     }
 }
 
-bool server_request(Server *server, const char *method, const char *path, Bytes body, Buffer *reply,
-                    Error *error) {
+static struct curl_slist *headers_for(const Server *server, const char *map) {
+    Buffer line = {0};
+    struct curl_slist *headers = NULL;
+    if (map && !server->keeps) {
+        buffer_printf(&line, "Refshot-Route: ");
+        percent_encode(&line, map);
+        headers = line.failed ? NULL : curl_slist_append(headers, (const char *)line.data);
+    }
+    line.size = 0;
+    if (server->token) {
+        const char *token = server->token + strspn(server->token, " ");
+        buffer_printf(&line, "Authorization: Bearer %.*s", (int)strcspn(token, " \r\n"), token);
+        headers = line.failed ? headers : curl_slist_append(headers, (const char *)line.data);
+    }
+    buffer_free(&line);
+    return headers;
+}
+
+bool server_request_via(Server *server, const char *map, const char *method, const char *path,
+                        Bytes body, Buffer *reply, Error *error) {
     pthread_mutex_lock(&server->lock);
     CURL *curl = server->idle.count ? server->idle.items[--server->idle.count] : curl_easy_init();
     pthread_mutex_unlock(&server->lock);
     Buffer url = {0};
     buffer_printf(&url, "%s%s", server->url, path ? path : "");
     bool ok = (curl && path && !url.failed) || error_no_memory(error);
-    if (ok)
+    struct curl_slist *headers = headers_for(server, map);
+    if (ok) {
         set_up(server, curl, method, (const char *)url.data, body);
-    ok = ok && perform(server, curl, reply, error);
+        curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    }
+    ok = ok && perform(server, curl, map && !server->is_private, reply, error);
+    curl_slist_free_all(headers);
     buffer_free(&url);
     pthread_mutex_lock(&server->lock);
     if (curl && !ARRAY_PUSH(server->idle, curl))
@@ -132,14 +174,17 @@ bool server_request(Server *server, const char *method, const char *path, Bytes 
     return ok;
 }
 
+bool server_encode(json_t *body, Buffer *text, Error *error) {
+    if (body)
+        json_append_new(text, body, 0);
+    return !text->failed || FAIL(error, ERROR_INVALID, "a name is not UTF-8");
+}
+
 json_t *server_call(Server *server, const char *method, const char *path, json_t *body,
                     Error *error) {
     Buffer text = {0}, reply = {0};
-    if (body)
-        json_append_new(&text, body, 0);
-    bool ok = text.failed
-                  ? FAIL(error, ERROR_INVALID, "a name is not UTF-8")
-                  : server_request(server, method, path, buffer_bytes(&text), &reply, error);
+    bool ok = server_encode(body, &text, error) &&
+              server_request(server, method, path, buffer_bytes(&text), &reply, error);
     json_t *value = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
     buffer_free(&text);
     buffer_free(&reply);

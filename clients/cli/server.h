@@ -10,11 +10,26 @@ typedef struct Server Server;
 Server *server_open(const Invocation *call, bool keeps);
 void server_close(Server *server);
 
-/* Appends the reply's body. A refusal becomes an error with the daemon's own words, and is
- * ERROR_NOT_FOUND for a 404, or ERROR_UNAVAILABLE if the daemon could not be reached. */
-bool server_request(Server *server, const char *method, const char *path, Bytes body, Buffer *reply,
-                    Error *error);
+/* The files that have been sent, by the daemon's names for them. Only changed by the first thread.
+ */
+json_t *server_sources(Server *server);
 
-/* The same in JSON. It takes `body`, which may be NULL. NULL on failure. */
+/* Appends the reply's body. A refusal becomes an error with the daemon's own words, and is
+ * ERROR_NOT_FOUND for a 404, or ERROR_UNAVAILABLE if the daemon could not be reached or used.
+ *
+ * With a `map`, the request is safe to repeat, and unless the server `keeps`, a proxy may send it
+ * to whichever daemon it has for that map. */
+bool server_request_via(Server *server, const char *map, const char *method, const char *path,
+                        Bytes body, Buffer *reply, Error *error);
+
+static inline bool server_request(Server *server, const char *method, const char *path, Bytes body,
+                                  Buffer *reply, Error *error) {
+    return server_request_via(server, NULL, method, path, body, reply, error);
+}
+
+/* Takes `body`, which may be NULL. */
+bool server_encode(json_t *body, Buffer *text, Error *error);
+
+/* A request in JSON. It takes `body`, which may be NULL. NULL on failure. */
 json_t *server_call(Server *server, const char *method, const char *path, json_t *body,
                     Error *error);

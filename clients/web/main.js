@@ -13,6 +13,7 @@ import { button, iconButton } from './ui/controls.js';
 import { showShortcuts } from './ui/dialog.js';
 import { icon } from './ui/icons.js';
 import { failure, loading, notice, tray } from './ui/notices.js';
+import { currentSession, signInForm, signOutButton } from './ui/sign-in.js';
 
 /**
  * A view starts afresh when one of the keys of its `subject` changes.
@@ -30,6 +31,15 @@ const ROUTES = [
 const sections = /** @type {const} */ ([['', 'Gallery', 'image'], ['runs', 'Runs', 'list'], ['grid', 'Grid', 'grid']])
   .map(([path, label, name]) => h('a', { href: href(path) }, icon(name), label));
 const main = h('main', { class: 'scroller', tabindex: -1 });
+const account = h('span', 'account');
+
+/** Asked for once, and again after signing in or out. @type {Awaited<ReturnType<typeof currentSession>> | undefined} */
+let session;
+
+function startAfresh() {
+  session = undefined;
+  open();
+}
 
 /** @type {Page | undefined} */
 let page;
@@ -51,7 +61,9 @@ async function open() {
   fill(main, loading(route.what));
   if (!isFirst) main.focus();
   try {
-    const element = await route.view(opened);
+    const { tokens, access } = (session ??= await currentSession());
+    fill(account, tokens && access !== 'none' && signOutButton(access, startAfresh));
+    const element = access === 'none' ? signInForm(startAfresh) : await route.view(opened);
     opened.signal.throwIfAborted();
     fill(main, element);
     dispatchEvent(new Event('resize')); // so that virtual lists take up their room before the scroll is restored
@@ -81,6 +93,7 @@ document.body.append(
   h('header', 'masthead',
     h('a', { class: 'brand', href: href(''), 'aria-label': 'refshot' }, h('img', { src: 'web/icon.svg', alt: '' }), h('span', '', 'refshot')),
     h('nav', { 'aria-label': 'Sections' }, sections),
+    account,
     iconButton('keyboard', 'Keyboard shortcuts', showShortcuts, { key: '?', kind: 'wide-only' }),
     h('button', { type: 'button', class: 'button quiet square theme', title: 'Switch theme', 'aria-label': 'Switch theme', onclick: switchTheme },
       icon('moon'), icon('sun'))),
@@ -91,5 +104,6 @@ acceptDrops();
 library.addEventListener('change', (event) => {
   if (page?.path === 'explore' && event instanceof CustomEvent && event.detail === page.get('map')) open();
 });
+addEventListener('signedout', () => session && session.access !== 'none' && startAfresh());
 addEventListener('popstate', follow);
 open();

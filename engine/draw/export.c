@@ -111,7 +111,7 @@ static void finish_draw(json_t *json, const Draw *draw, const Vertex *vertices,
     buffer_printf(out, ",\"vertices\":[");
     for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
         buffer_append(out, ",", i > draw->first);
-        write_vertex(&vertices[draw->indexed ? indices[i] : i], &draw->state, out);
+        write_vertex(&vertices[draw->indexed && indices ? indices[i] : i], &draw->state, out);
     }
     buffer_printf(out, "]}");
 }

@@ -155,7 +155,8 @@ static void read_texels(MemoryDraw *op, const Field *stage) {
 
 /* Strips and fans become separate primitives. */
 static void add_vertices(MemoryFrame *frame, Draw *draw, const Vertex *from) {
-    const Draw given = *draw;
+    Draw given = *draw;
+    given.indexed = false;
     const int corners = prim_corner_count(given.prim);
     draw->prim = corners == 3                    ? PRIM_TRIANGLES
                  : given.prim == PRIM_LINE_STRIP ? PRIM_LINES

@@ -110,8 +110,8 @@ typedef struct {
     size_t unsent_start; /* in the stream */
 } Gs;
 
-/* gif.c. The data is whole quadwords. */
-void gif_feed(Gs *gs, int path, Bytes data);
+/* gif.c. The data is whole quadwords, for the path of that number. */
+void gif_feed(Gs *gs, int number, Bytes data);
 
 /* gs.c */
 void gs_write(Gs *gs, uint32_t address, uint64_t value);

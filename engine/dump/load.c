@@ -8,9 +8,8 @@
 
 bool dump_claims(Bytes content) {
     Buffer start = {0};
-    bool is_cut_short;
     if (archive_is_file(content))
-        archive_inflate(content, 12, &start, &is_cut_short, &(Error){0});
+        archive_peek(content, &start);
     bool is_dump = dump_is_likely(start.size ? buffer_bytes(&start) : content);
     buffer_free(&start);
     return is_dump;
@@ -144,11 +143,8 @@ static void describe(const Survey *s, const Field *document) {
 static bool unpack(DumpMap *map, Bytes content, bool *is_cut_short, Error *error) {
     if (dump_is_likely(content))
         buffer_append(&map->file, content.data, content.size);
-    else if (!archive_inflate(content, LIMIT_UNPACKED_BYTES, &map->file, is_cut_short, error))
+    else if (!archive_inflate(content, &map->file, is_cut_short, error))
         return false;
-    if (map->file.size > LIMIT_UNPACKED_BYTES)
-        return FAIL(error, ERROR_TOO_LARGE, "unpacked, the dump is over the limit of %zu MiB",
-                    LIMIT_UNPACKED_BYTES / MIB);
     return !map->file.failed || error_no_memory(error);
 }
 

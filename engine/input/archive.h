@@ -9,9 +9,11 @@ bool archive_is_file(Bytes bytes);
 /* Adds the archive's regular files to a zeroed Files, leaving out what macOS puts beside them. */
 bool archive_unpack(Files *files, Bytes bytes, Error *error);
 
-/* Appends what one compressed file holds, stopping soon after `most` bytes. A file that is cut
- * short gives all but its last block. */
-bool archive_inflate(Bytes bytes, size_t most, Buffer *out, bool *is_cut_short, Error *error);
+/* Fills an empty buffer with what one compressed file holds. A file that is cut short gives all but
+ * its last block. */
+bool archive_inflate(Bytes bytes, Buffer *out, bool *is_cut_short, Error *error);
+/* The same for its first block, if it has one. */
+void archive_peek(Bytes bytes, Buffer *out);
 
 typedef struct {
     const char *path;

@@ -4,21 +4,62 @@
 #include "engine/limits.h"
 #include "render/image.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* Jansson can take 80 bytes for each byte of text, so a parse has an allowance. */
-static _Thread_local size_t allowance = SIZE_MAX;
+/* Jansson can take 80 bytes for each byte of text, so parses share an allowance. A thread claims
+ * its part a step at a time, and holds it until its request is over. */
+enum { CLAIM_STEP = 4 << 20 };
+
+static atomic_size_t claimed_by_all;
+static _Thread_local struct {
+    bool is_parsing, has_run_out;
+    size_t used, claimed;
+} parse;
+
+/* The first step is free, so that a small document is never refused. */
+static bool claim_enough(Error *error) {
+    if (parse.has_run_out)
+        return error_no_memory(error);
+    if (parse.used > LIMIT_JSON_MEMORY)
+        return FAIL(error, ERROR_TOO_LARGE, "the JSON is over the limit of %zu MiB once parsed",
+                    LIMIT_JSON_MEMORY / MIB);
+    for (; parse.used > parse.claimed + CLAIM_STEP; parse.claimed += CLAIM_STEP) {
+        if (atomic_fetch_add(&claimed_by_all, CLAIM_STEP) + CLAIM_STEP > LIMIT_JSON_MEMORY) {
+            claimed_by_all -= CLAIM_STEP;
+            return FAIL(error, ERROR_BUSY, "other requests are using the memory for large JSON");
+        }
+    }
+    return true;
+}
+
+static size_t cost_of(void *block) {
+    return block ? malloc_usable_size(block) + sizeof(size_t) : 0;
+}
 
 static void *allocate(size_t size) {
-    enum { MALLOC_OVERHEAD = 16 };
-    if (allowance != SIZE_MAX)
-        allowance = allowance > size + MALLOC_OVERHEAD ? allowance - size - MALLOC_OVERHEAD : 0;
-    return allowance ? malloc(size) : NULL;
+    void *block = parse.is_parsing && parse.has_run_out ? NULL : malloc(size);
+    if (parse.is_parsing) {
+        parse.used += cost_of(block);
+        parse.has_run_out |= !block;
+    }
+    return block;
+}
+
+static void release(void *block) {
+    if (parse.is_parsing)
+        parse.used -= cost_of(block);
+    free(block);
 }
 
 __attribute__((constructor)) static void install_allocator(void) {
-    json_set_alloc_funcs(allocate, free);
+    json_set_alloc_funcs(allocate, release);
+}
+
+void json_return_allowance(void) {
+    claimed_by_all -= parse.claimed;
+    parse.claimed = 0;
 }
 
 Bytes without_bom(Bytes text) {
@@ -33,24 +74,44 @@ bool json_looks_like_object(Bytes text) {
     return false;
 }
 
+typedef struct {
+    Bytes rest;
+    Error *error;
+    bool is_refused;
+} Feed;
+
+/* A parse is stopped by ending its text: Jansson does not survive every failed allocation. */
+static size_t feed_text(void *out, size_t size, void *context) {
+    Feed *feed = context;
+    size = size < feed->rest.size ? size : feed->rest.size;
+    if ((feed->is_refused = !claim_enough(feed->error)) || size == 0)
+        return 0;
+    memcpy(out, feed->rest.data, size);
+    feed->rest = (Bytes){feed->rest.data + size, feed->rest.size - size};
+    return size;
+}
+
 json_t *json_parse(Bytes text, Error *error) {
     if (text.size > LIMIT_JSON_BYTES) {
         error_set(error, ERROR_TOO_LARGE, "the JSON is over the limit of %zu MiB",
                   LIMIT_JSON_BYTES / MIB);
         return NULL;
     }
-    text = without_bom(text);
+    Feed feed = {without_bom(text), error};
     json_error_t problem;
-    allowance = LIMIT_JSON_MEMORY;
-    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
-                               JSON_REJECT_DUPLICATES, &problem);
-    if (!value && !allowance)
-        error_set(error, ERROR_TOO_LARGE, "the JSON needs over %zu MiB to parse",
-                  LIMIT_JSON_MEMORY / MIB);
+    parse = (__typeof__(parse)){.is_parsing = true, .claimed = parse.claimed};
+    json_t *value = json_load_callback(feed_text, &feed, JSON_REJECT_DUPLICATES, &problem);
+    parse.is_parsing = false;
+    if (feed.is_refused || (parse.has_run_out && !error_no_memory(error))) {
+        json_decref(value);
+        return NULL;
+    }
+    if (!value && json_error_code(&problem) == json_error_stack_overflow)
+        error_set(error, ERROR_TOO_LARGE, "the JSON is nested past the limit of %d",
+                  JSON_PARSER_MAX_DEPTH);
     else if (!value)
         error_set(error, ERROR_INVALID, "JSON error at line %d, column %d: %s", problem.line,
                   problem.column, problem.text);
-    allowance = SIZE_MAX;
     return value;
 }
 

@@ -14,6 +14,9 @@ bool json_looks_like_object(Bytes text);
 /* NULL on failure, with the line and column in the error. Repeated keys are refused. */
 json_t *json_parse(Bytes text, Error *error);
 
+/* Says that this thread is done with what it has parsed. */
+void json_return_allowance(void);
+
 /* Appends compact JSON, and releases the value. A NULL value fails the buffer. */
 void json_append_new(Buffer *out, json_t *value, size_t flags);
 

@@ -9,6 +9,7 @@ typedef enum {
     ERROR_CONFLICT,    /* the thing named cannot be changed */
     ERROR_TOO_LARGE,   /* the input is past a stated limit */
     ERROR_UNAVAILABLE, /* the machine cannot do it now: no memory, no driver, no time left */
+    ERROR_BUSY,        /* it could, if others were not asking too */
     ERROR_STORAGE,     /* the disk is full */
     ERROR_INTERNAL,
 } ErrorKind;

@@ -34,7 +34,7 @@ async function benchCheck() {
   const shots = ['field', 'town'].flatMap((map) => Array.from({ length: 100 }, (_, step) => ({ map, step })));
   writeFileSync(path.join(cwd, 'suite.json'), JSON.stringify({ shots: shots.map((shot, i) => ({ name: `${i}`, ...shot })) }));
   run(0, REFSHOT, 'check', 'suite.json', '--update');
-  const daemon = spawn(path.join(BUILD, 'refshotd'), ['--port', '0', '--data', cwd], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const daemon = spawn(path.join(BUILD, 'refshotd'), ['--port', '0', '--data', cwd, '--log', 'off', '--shot-cache', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     const [url] = /http\S+/.exec(await once(daemon.stdout, 'data'));
     const urls = shots.map(({ map, step }) => `${url}/v1/shot?map=${map}&step=${step}&format=hash`);

@@ -17,7 +17,7 @@ const BUILD = path.resolve(process.env.BUILD || 'build');
 export async function withDaemon(files, flags, work) {
   const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
   for (const [name, bytes] of Object.entries(files)) writeFileSync(path.join(folder, name), bytes);
-  const words = ['--port', '0', '--data', path.join(folder, 'data'), '--maps', folder, ...flags];
+  const words = ['--port', '0', '--data', path.join(folder, 'data'), '--maps', folder, '--log', 'off', ...flags];
   const daemon = spawn(path.join(BUILD, 'refshotd'), words, { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     return await work(/http\S+/.exec(await once(daemon.stdout, 'data'))[0], daemon.pid);

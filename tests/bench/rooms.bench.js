@@ -19,7 +19,7 @@ function timeOf(urls) {
 
 let seed = 8;
 const rom = furnish(new Rom({ moved: true }), OBJECTS, (limit) => (seed = (seed * 48271) % 2147483647) % limit);
-await withDaemon({ 'game.sfc': rom.bytes }, [], (url) => {
+await withDaemon({ 'game.sfc': rom.bytes }, ['--shot-cache', '0'], (url) => {
   const sides = [
     Array.from({ length: ROOMS }, (_, room) => `${url}/v1/shot?map=game.sfc&room=${room}`),
     Array.from({ length: FIELD_SHOTS }, (_, step) => `${url}/v1/shot?map=field&step=${step}`),

@@ -99,7 +99,7 @@ test('a bad field is named, with what would be accepted', async () => {
   await refused(/no map is named "<b>é"/, 'map=%3Cb%3E%C3%A9', 404);
   await daemon.refuses(400, /line 2, column 9/, 'POST', '/v1/shot', '{"map": "walls",\n "step" 1}');
   await daemon.refuses(400, /duplicate/, 'POST', '/v1/shot', '{"map": "walls", "map": "walls"}');
-  await daemon.refuses(400, /depth/, 'POST', '/v1/shot', '['.repeat(5000));
+  await daemon.refuses(413, /nested past the limit/, 'POST', '/v1/shot', '['.repeat(5000));
 });
 
 test('a draw map refuses what it cannot honour, and names its own mistakes', async () => {
@@ -149,7 +149,8 @@ test('openapi.json lists exactly the routes and their fields', async () => {
   for (const [method, route] of documented.map((line) => line.split(' '))) {
     const { parameters, requestBody } = paths[route][method.toLowerCase()];
     const fields = parameters?.map(nameOf) ?? Object.keys(requestBody?.content['application/json']?.schema.properties ?? {});
-    const { detail } = (await daemon.request(method, `${route.replace(/{.*}/, '1')}?zzz=1`)).json();
+    const reply = await daemon.request(method, `${route.replace(/{.*}/, '1')}?zzz=1`);
+    const detail = reply.status >= 400 && reply.json().detail;
     const accepted = !detail || detail.endsWith('takes none') ? [] : detail.replace(/.*: /, '').split(' ');
     assert.deepEqual(fields.sort(), accepted.sort(), `${method} ${route}`);
   }

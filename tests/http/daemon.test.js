@@ -7,9 +7,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import test from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 
-import { BUILD, assertSameBytes, folderWith, startDaemon } from './support/daemon.js';
+import { BUILD, assertSameBytes, folderWith, startDaemon, until } from './support/daemon.js';
 import { encodePng } from './support/files.js';
 import { GREEN, RED, drawMap, grey, scene, sprite, square } from './support/maps.js';
 
@@ -20,10 +19,6 @@ const run = (...flags) => spawnSync(path.join(BUILD, 'refshotd'), ['--port', '0'
 
 /** A request that draws for hours unless it is stopped. */
 const endless = (to) => to.request('POST', '/v1/shot', { map: scene([], { steps: 1e6, effects: { feedback: {} } }), step: 999999, width: 2048, height: 2048 });
-
-async function until(holds) {
-  while (!(await holds())) await sleep(10);
-}
 
 function connect(to, text) {
   const socket = net.connect(new URL(to.url).port, '127.0.0.1');
@@ -141,8 +136,10 @@ test('a full queue answers 503, and the time limit frees the worker', async () =
   const refusal = await Promise.race(replies);
   assert.deepEqual([refusal.status, refusal.headers.get('retry-after'), refusal.json().detail], [503, '1', 'the queue is full']);
   await busy.get('/healthz');
+  await busy.refuses(503, /the queue is full/, 'GET', '/readyz');
   assert.ok((await Promise.all(replies)).some((reply) => /time limit/.test(reply.json().detail)));
   await until(async () => (await busy.request('GET', '/v1/maps')).status === 200);
+  await busy.get('/readyz');
 });
 
 test('a client that hangs up frees its worker', { timeout: 60000 }, async () => {

@@ -33,13 +33,14 @@ export function queryString(query) {
 /**
  * A request with a body is a POST unless it says otherwise.
  * @param {string} path
- * @param {{method?: string, body?: object, signal?: AbortSignal}} [options]
+ * @param {{method?: string, body?: object, token?: string, signal?: AbortSignal}} [options]
  */
-export async function request(path, { method, body, signal } = {}) {
+export async function request(path, { method, body, token, signal } = {}) {
   const sending = body && { method: 'POST', body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } };
-  const reply = await fetch(path, { ...sending, ...(method && { method }), signal }).catch((error) => {
+  const reply = await fetch(path, { ...sending, ...(method && { method }), ...(token && { headers: { Authorization: `Bearer ${encodeURI(token)}` } }), signal }).catch((error) => {
     throw signal?.aborted ? error : unreachable();
   });
+  if (reply.status === 401 && !token) dispatchEvent(new Event('signedout'));
   if (!reply.ok) throw problem(reply.status, await reply.text());
   return reply;
 }

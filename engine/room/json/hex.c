@@ -79,7 +79,8 @@ static void parse_run(const Field *field, const char *start, int unit, Buffer *o
 /* A stream has FF bytes, and a pool of any use has zeros or high bytes. */
 static bool is_text(Bytes bytes) {
     for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i] > '~' || (bytes.data[i] < ' ' && !memchr("\t\r\n", bytes.data[i], 3)))
+        if (bytes.data[i] > '~' ||
+            (bytes.data[i] < ' ' && (!bytes.data[i] || !strchr("\t\r\n", bytes.data[i]))))
             return false;
     return true;
 }

@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const BUILD = path.resolve(process.env.BUILD || 'build');
 export const BACKENDS = ['soft', 'reference', 'gl'];
@@ -130,16 +131,21 @@ class Daemon {
   }
 }
 
-export async function startDaemon(flags = [], variables = {}) {
-  const env = { ...process.env, REFSHOT_PORT: '0', REFSHOT_DATA: folderWith(), ...variables };
-  const child = spawn(path.join(BUILD, 'refshotd'), flags, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+export async function startDaemon(flags = [], variables = {}, stderr = 'inherit', folder = BUILD) {
+  const env = { ...process.env, REFSHOT_PORT: '0', REFSHOT_LOG: 'off', REFSHOT_DATA: folderWith(), ...variables };
+  const child = spawn(path.join(folder, 'refshotd'), flags, { env, stdio: ['ignore', 'pipe', stderr] });
   const [output] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
   const daemon = new Daemon(child, /^listening on (http:\S+)\n/.exec(output)[1]);
   daemon.greeting = output.toString();
   child.stdout.destroy();
+  child.stderr?.unref();
   child.unref();
   running.add(daemon);
   return daemon;
+}
+
+export async function until(holds) {
+  while (!(await holds())) await sleep(10);
 }
 
 export function assertNear(actual, expected, tolerance) {

@@ -6,7 +6,7 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import { folderWith } from './daemon.js';
 import { dataUri } from './maps.js';
 
-function crc32(bytes) {
+export function crc32(bytes) {
   let crc = ~0;
   for (const byte of bytes) {
     crc ^= byte;

@@ -23,6 +23,7 @@ typedef struct {
     int x, y, width, height;
 } Cut;
 
+/* NOLINTNEXTLINE(*.Padding): in the order that its tables read best */
 typedef struct {
     int offset;        /* in the pool */
     const Cut *cuts;   /* their words follow one another; ends with a zeroed one */

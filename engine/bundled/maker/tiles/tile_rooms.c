@@ -74,7 +74,7 @@ void make_tile_rooms(Buffer *tar) {
     require(text && !png.failed, "out of memory");
     const ArchiveMember members[] = {
         {"rooms.json", rooms_text()},
-        {"tileset.json", text_bytes(text)},
+        {"tileset.json", text_bytes(text ? text : "")},
         {"tiles.png", buffer_bytes(&png)},
         {"pool.bin", {(const uint8_t *)sheet.pool, sizeof sheet.pool}},
     };

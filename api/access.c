@@ -1,0 +1,146 @@
+#include "api/access.h"
+
+#include "api/routes.h"
+#include "engine/input/encoding.h"
+
+#include <arpa/inet.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <strings.h>
+
+#define SEPARATORS ", \t\r\n"
+#define TOKEN_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/="
+
+enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256 };
+
+static bool next_item(const char **list, Bytes *item) {
+    if (!*list)
+        return false;
+    *list += strspn(*list, SEPARATORS);
+    *item = (Bytes){(const uint8_t *)*list, strcspn(*list, SEPARATORS)};
+    *list += item->size;
+    return item->size > 0;
+}
+
+bool access_check_tokens(const char *tokens, Error *error) {
+    bool ok = tokens[strspn(tokens, SEPARATORS)];
+    for (Bytes token; ok && next_item(&tokens, &token);)
+        ok = token.size >= SHORTEST_TOKEN && token.size <= LONGEST_TOKEN &&
+             strspn((const char *)token.data, TOKEN_LETTERS) == token.size;
+    return ok ||
+           FAIL(error, ERROR_INVALID,
+                "a token is %d to %d letters, digits and -._~+/=; `openssl rand -hex 24` makes one",
+                SHORTEST_TOKEN, LONGEST_TOKEN);
+}
+
+static const char *token_of(const Request *request) {
+    static const char scheme[] = "Bearer ";
+    const char *given = request->authorization;
+    if (given && strncasecmp(given, scheme, strlen(scheme)) == 0)
+        return given + strlen(scheme) + strspn(given + strlen(scheme), " ");
+    return request->cookie;
+}
+
+/* Hashes are compared, so that the time taken tells nothing of a token's length or letters. */
+static bool is_listed(const char *token, const char *tokens) {
+    bool is_found = false;
+    for (Bytes each; token && next_item(&tokens, &each);)
+        is_found |=
+            sodium_memcmp(hash_of(each).hex, hash_of(text_bytes(token)).hex, sizeof(Hash)) == 0;
+    return is_found;
+}
+
+static bool has_tokens(const ApiSettings *settings) {
+    return settings->read_tokens || settings->write_tokens;
+}
+
+Access access_of(const ApiSettings *settings, const Request *request) {
+    if (!has_tokens(settings) || is_listed(token_of(request), settings->write_tokens))
+        return ACCESS_WRITE;
+    return is_listed(token_of(request), settings->read_tokens) ? ACCESS_READ : ACCESS_NONE;
+}
+
+/* A page can give its own name the daemon's address, but it cannot make an address its name. */
+static bool is_own_host(const ApiSettings *settings, const char *host) {
+    char name[256];
+    const bool is_bracketed = *host == '[';
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(host + is_bracketed, is_bracketed ? "]" : ":"),
+             host + is_bracketed);
+    const char *allowed = settings->allowed_hosts, *dot = strrchr(name, '.');
+    for (Bytes each; next_item(&allowed, &each);)
+        if (each.size == strlen(name) && strncasecmp((const char *)each.data, name, each.size) == 0)
+            return true;
+    return strcasecmp(dot ? dot + 1 : name, "localhost") == 0 ||
+           inet_pton(is_bracketed ? AF_INET6 : AF_INET, name, &(struct in6_addr){0}) == 1;
+}
+
+/* Browsers send Sec-Fetch-Site only to a secure or local address, and Origin not with every GET.
+ * A link may be followed, since the page that had it cannot see the reply. */
+static bool is_from_elsewhere(const Request *request) {
+    const char *site = request->fetch_site,
+               *origin = request->origin ? strstr(request->origin, "://") : NULL;
+    if (request->fetch_dest && strcmp(request->fetch_dest, "document") == 0 &&
+        strcmp(request->method, "GET") == 0)
+        return false;
+    if (site)
+        return strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
+    return request->origin &&
+           (!origin || !request->host || strcasecmp(origin + 3, request->host) != 0);
+}
+
+static bool refuse(Reply *reply, int status, const char *detail) {
+    reply_problem(reply, status, detail);
+    if (status == 401)
+        reply_header(reply, "WWW-Authenticate", "Bearer realm=\"refshot\"");
+    return false;
+}
+
+bool access_admit(const ApiSettings *settings, const Request *request, Access needed,
+                  Reply *reply) {
+    const bool checks_host =
+        settings->allowed_hosts || !(has_tokens(settings) || settings->no_auth);
+    if (checks_host && request->host && !is_own_host(settings, request->host))
+        return refuse(
+            reply, 403,
+            "the Host header is not localhost or an address; --allow-hosts adds other names");
+    if (is_from_elsewhere(request))
+        return refuse(reply, 403, "another site's page cannot use this daemon");
+    const Access access = needed == ACCESS_NONE ? ACCESS_NONE : access_of(settings, request);
+    if (access >= needed)
+        return true;
+    if (access == ACCESS_READ)
+        return refuse(reply, 403, "this needs a write token, and yours only reads");
+    return refuse(reply, 401,
+                  token_of(request) ? "the token is not one of this daemon's"
+                                    : "this needs a token: send \"Authorization: Bearer TOKEN\", "
+                                      "or set REFSHOT_TOKEN for the client");
+}
+
+bool get_session(Call *call) {
+    static const char *const names[] = {"none", "read", "write"};
+    reply_header(call->reply, "Cache-Control", "no-store");
+    return reply_json(call->reply,
+                      json_pack("{sbss}", "tokens", has_tokens(&call->api->settings), "access",
+                                names[access_of(&call->api->settings, call->request)]));
+}
+
+/* The cookie is the token itself, so every daemon behind a proxy knows it. */
+static void set_cookie(Call *call, const char *token, int seconds) {
+    const char *origin = call->request->origin;
+    reply_header(call->reply, "Set-Cookie",
+                 API_COOKIE "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", token, seconds,
+                 origin && strncmp(origin, "https:", 6) == 0 ? "; Secure" : "");
+}
+
+bool start_session(Call *call) {
+    enum { THIRTY_DAYS = 30 * 24 * 3600 };
+    if (has_tokens(&call->api->settings))
+        set_cookie(call, token_of(call->request), THIRTY_DAYS);
+    return get_session(call);
+}
+
+bool end_session(Call *call) {
+    set_cookie(call, "", 0);
+    call->reply->status = 204;
+    return true;
+}

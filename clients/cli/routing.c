@@ -1,0 +1,47 @@
+#include "clients/cli/routing.h"
+
+#include "clients/cli/bundle.h"
+
+#include <pthread.h>
+
+/* Threads take turns, and all but the first find it there. */
+static bool send_again(Server *server, const char *map, const char *file, Error *error) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    json_t *sent = bundle_upload(server, file, error);
+    pthread_mutex_unlock(&turn);
+    bool ok = sent && (strcmp(json_text(sent, "name"), map) == 0 ||
+                       FAIL(error, ERROR_INVALID,
+                            "%s has changed since it was sent, and a daemon needs it again", file));
+    json_decref(sent);
+    return ok;
+}
+
+bool routed_request(Server *server, const char *map, const char *method, const char *path,
+                    Bytes body, Buffer *reply, Error *error) {
+    enum { MOST_SENDINGS = 3 };
+    const char *file = json_text(server_sources(server), map);
+    for (int sendings = 0;
+         !server_request_via(server, map ? map : "inline", method, path, body, reply, error);
+         sendings++) {
+        if (error->kind != ERROR_NOT_FOUND || sendings == MOST_SENDINGS)
+            return false;
+        buffer_free(reply);
+        if (!file) /* then only the daemon that keeps the store may have it */
+            return server_request(server, method, path, body, reply, error);
+        if (!send_again(server, map, file, error))
+            return false;
+    }
+    return true;
+}
+
+json_t *routed_call(Server *server, const char *map, const char *method, const char *path,
+                    json_t *body, Error *error) {
+    Buffer text = {0}, reply = {0};
+    bool ok = server_encode(body, &text, error) &&
+              routed_request(server, map, method, path, buffer_bytes(&text), &reply, error);
+    json_t *value = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
+    buffer_free(&text);
+    buffer_free(&reply);
+    return value;
+}

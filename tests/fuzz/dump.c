@@ -1,0 +1,33 @@
+/* A dump file, less the zeros of its memory and most of its first register block. */
+#include "engine/dump/dump.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { HEAD = 512, LEFT_OUT = (4 << 20) - 128, MIDDLE = 512, LEFT_OUT_AFTER = 7680 };
+
+static void add_part(Buffer *out, Bytes *input, size_t size, size_t zeros) {
+    size = size < input->size ? size : input->size;
+    buffer_append(out, input->data, size);
+    *input = (Bytes){input->data + size, input->size - size};
+    if (input->size)
+        memset(buffer_extend(out, zeros), 0, zeros);
+}
+
+/* Not through map_load_bytes, which would spend the time on hashing. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static File file;
+    Bytes input = {data, size};
+    file.content.size = 0;
+    add_part(&file.content, &input, HEAD, LEFT_OUT);
+    add_part(&file.content, &input, MIDDLE, LEFT_OUT_AFTER);
+    add_part(&file.content, &input, input.size, 0);
+    if (!dump_claims(buffer_bytes(&file.content)))
+        return 0;
+    Field root = field_root(NULL, &(Reader){&(Error){0}});
+    Map *map = map_create(&dump_kind, &root);
+    dump_load(&(Source){map, NULL, &file}, &root);
+    if (field_ok(&root))
+        fuzz_play(map, true);
+    else
+        map_release(map);
+    return 0;
+}

@@ -1,0 +1,74 @@
+// Writes each target's seeds into the folder that is the argument.
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+import { PNG } from 'pngjs';
+
+import { Dump, PSM, SPRITE, STRIP, longs, showing, tag, words } from '../http/support/gs.js';
+import { RED, SHADES, cube, drawMap, scene, sprite, texture, wall } from '../http/support/maps.js';
+import { Rom, object, offsetOf, stream } from '../http/support/rom.js';
+
+const folder = process.argv[2];
+
+function save(target, seeds) {
+  mkdirSync(path.join(folder, target), { recursive: true });
+  seeds.forEach((seed, i) => writeFileSync(path.join(folder, target, `seed-${i}`), seed));
+}
+
+const examples = readdirSync('docs').filter((name) => name.endsWith('.md'))
+  .flatMap((name) => [...readFileSync(`docs/${name}`, 'utf8').matchAll(/```json\n(.*?)```/gs)])
+  .map(([, text]) => (text.startsWith('"') ? `{"kind": "scene", ${text}}` : text));
+const textures = { t: texture(2, [RED, RED, RED, RED], { mipmaps: true }), z: { ...texture(1, [[7]]), format: 'z8' } };
+const stages = { texture: { source: 't', mip: 'linear', wrap: ['mirror', { mode: 'region_repeat', min: 1, max: 1 }] }, z_texture: { source: 'z' }, depth: {}, blend: {}, fog: { color: RED, mode: 'z' } };
+const drawn = drawMap([sprite([0, 0, 8, 8], {}, stages, [0, 0, 2, 2]), sprite([1, 1, 4, 4], {}, { prim: 'lines', antialias: 'all', texture: { source: '@frame', rect: [1, 1, 3, 3] } })], { textures });
+const staged = scene([wall('wall', 900), { name: 'box', mesh: cube(50), shadow: true, position: { keys: [[0, [0, 0, -400]], [9, [9, 0, -300]]] } }],
+  { width: 64, height: 48, steps: 10, shades: SHADES, effects: { feedback: {}, noise: {} } });
+const buffer = { fbp: 1, fbw: 2, psm: 0 };
+const inMemory = { kind: 'draw', width: 8, height: 8, memory: {}, frames: [{
+  display: { front: { ...buffer, rect: [1, 1, 9, 9], at: [1, 1] }, back: buffer, weight: 'alpha' },
+  after: [{ copy: { from: { ...buffer, rect: [0, 0, 40, 9] }, to: { ...buffer, at: [3, 3] } } }, { load_palette: { ...buffer, entries: 16, row: [0, 1], offset: 2 } }],
+  draws: [sprite([0, 0, 70, 8], {}, { frame: buffer, z_buffer: buffer, depth: {}, texture: { source: '@memory', size: [8, 8], buffers: [{ ...buffer, psm: 20 }], palette: { bits: 16 } } })],
+}] };
+save('map', [...examples, ...[drawn, staged, inMemory].map((map) => JSON.stringify(map))]);
+
+const picture = (colorType) => PNG.sync.write({ width: 9, height: 5, data: Buffer.from(Array.from({ length: 180 }, (_, i) => 7 * i)) }, { colorType, deflateLevel: 0 });
+const header = "{'descr': '<u4', 'fortran_order': False, 'shape': (2, 3), }\n";
+save('picture', [...[0, 2, 6].map(picture), Buffer.concat([Buffer.from(`\x93NUMPY\x01\x00${String.fromCharCode(header.length)}\x00${header}`, 'latin1'), Buffer.alloc(24)])]);
+
+const shot = '{"map":"m","width":8,"height":8}';
+const image = picture(6).toString('base64');
+save('request', [
+  `PUT /v1/maps/m ${JSON.stringify(staged)}\nGET /v1/shot?map=m&step=2&eye=1,2,3&target=0,0,-9&fov=50&off=fog&hide=wall&aspect=4:3&format=tar&upto=2`,
+  `POST /v1/pixel?x=1&y=2 ${JSON.stringify(drawn)}\nPOST /v1/drawlist ${JSON.stringify(inMemory)}\nPOST /v1/shot?format=gs ${JSON.stringify(drawMap([sprite([0, 0, 4, 4])]))}`,
+  'GET /v1/clip?map=m&from=1&to=2\nGET /v1/draws?map=m\nGET /v1/view?map=m\nGET /v1/maps\nDELETE /v1/maps/a%20b',
+  'GET /v1/shot?map=rooms&room=0x001&flags=0x100&open_doors=0,1&dark_world=true&layer_mode=4&width=8&height=8&format=json',
+  `POST /v1/runs {"project":"p","branch":"b"}\nPOST /v1/runs/1/results {"name":"a","shot":${shot},"compare":{"masks":[[0,0,1,1],"wall"],"threshold":0.1}}`,
+  'POST /v1/runs/1/finish {"names":["a"]}\nPOST /v1/runs/1/approve {"dry_run":true}\nPOST /v1/runs/1/undo\nPOST /v1/promote {"project":"p","branch":"b"}\nPOST /v1/prune {"keep":3}',
+  'GET /v1/runs?project=p&limit=2\nGET /v1/references?project=p\nGET /v1/history?project=p&name=a\nGET /v1/grid?project=p\nGET /v1/images/00\nGET /web/main.js',
+  `POST /v1/compare {"image":"${image}","reference":{"image":"${image}"},"compare":{"tolerance":1}}`,
+]);
+
+const objects = stream({ floors: 0xe1, layout: 2, lists: [[object(1, 6, 4, 3), object(0x219, 8, 12)], [object(0xc1, 9, 9, 5)], [object(0x137, 40, 12)]], doors: [[0, 6, 0x40], [2, 1, 0x1c]] });
+save('room', [Buffer.concat([Buffer.of(4, 0x1c, 0x1b), objects])]);
+
+const rom = new Rom().room(1, objects, { palette: 3, blockset: 5 }).blocks([[1, 8]]).torches([[1, 6]]);
+writeFileSync(path.join(folder, 'base.sfc'), rom.bytes);
+const { streams, headers, headerData, layouts, mainBlocksets, roomBlocksets, sheets, paletteSets, heap } = rom.places;
+const sites = [0x7fd9, 0x874c, 0x882d, 0x8896, 0x88c1, 0xb5dd, 0xb5e7, 0xb626, 0x15afa, 0x6237, 0x6246, 0x6790, 0x6795, 0x679a, 0x10275, 0x8002, rom.free - objects.length,
+  ...[streams + 3, headers + 2, headerData + 14, layouts + 6, mainBlocksets + 40, roomBlocksets + 20, ...sheets.map((table) => table + 0x5c), paletteSets + 12, 0x1bec4b + 32, heap, 0x04f1cd, 0x04f1de, 0x04f36a, 0x02c813].map(offsetOf)];
+save('rom', sites.map((site) => Buffer.from([1, 0, ...Array.from({ length: 8 }, (_, i) => site + i).flatMap((at) => [at, at >> 8, at >> 16, rom.bytes[at]])])));
+
+const corners = [0, 1, 2, 3].map((i) => ({ x: 20 * (i & 1), y: 9 * i, z: i, u: 9 * i, v: i, s: i, t: 1, q: 1 + i }));
+const layout = (psm) => ({ bp: 64, bw: 2, psm });
+const programs = [
+  (dump) => dump.upload(layout(PSM.T4), [1, 1, 40, 5], Buffer.alloc(100, 0x21)).copy(layout(PSM.T8), [0, 0, 33, 9], layout(PSM.CT16), [1, 1]).upload(layout(PSM.CT24), [0, 0, 9, 2], Buffer.alloc(54)),
+  (dump) => dump.set({ TEX1: { mxl: 2, mmin: 5, mtba: 1 }, CLAMP: { wms: 2, wmt: 3 }, TEXCLUT: { cbw: 1 }, TEX0: { psm: PSM.T8, tbw: 2, tw: 5, th: 5, cld: 1 } }).draw({ type: STRIP, tme: 1, iip: 1, abe: 1, fge: 1 }, corners),
+  (dump) => dump.set({ ZBUF: { zbp: 0 }, TEST: { ate: 1, zte: 1, ztst: 2 }, TEX0: { tbw: 1, tw: 6, th: 6 } }).draw({ type: SPRITE, tme: 1, fst: 1 }, corners).draw({ type: 2, aa1: 1 }, corners),
+  (dump) => dump.send([tag(1, 1, [0, 1, 5, 5]), longs([SPRITE, 99, 0, 0x1000100]), tag(1, 0, [2, 1, 3, 4], { prim: 0 }), words(Array(16).fill(99))]),
+].map((program) => (options) => program(new Dump(options).set({ SCISSOR: { x1: 99, y1: 63 }, FRAME: { fbw: 1 }, XYOFFSET: {} })));
+save('gif', programs.map((make) => Buffer.concat(make().parts.slice(3).filter((part) => part.length >= 16))));
+save('dump', programs.map((make, i) => {
+  const { bytes } = make({ version: [9, 8, 6, 5][i], old: i > 1 }).vsync({ ...showing({}, 2), ...showing(), PMODE: { en1: 1, en2: 1 } });
+  const middle = 512 + (4 << 20) - 128;
+  return Buffer.concat([bytes.subarray(0, 512), bytes.subarray(middle, middle + 512), bytes.subarray(middle + 512 + 7680)]);
+}));
