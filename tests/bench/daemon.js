@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-const BUILD = path.resolve(process.env.BUILD || 'build');
+export const BUILD = path.resolve(process.env.BUILD || 'build');
 
 /**
  * Runs `work` against a fresh daemon that serves the files as maps.

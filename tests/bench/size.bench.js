@@ -1,0 +1,80 @@
+// How time and memory grow with the work. Each line compares ten times the usual with the usual, on a fresh daemon.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+import { BUILD, withDaemon } from './daemon.js';
+import { gameDump } from './game-dump.js';
+
+/** @param {string} url @param {string} method @param {object | Buffer} [body] */
+async function ask(url, method, body) {
+  const reply = await fetch(url, { method, body: Buffer.isBuffer(body) ? body : JSON.stringify(body) });
+  const bytes = Buffer.from(await reply.arrayBuffer());
+  if (!reply.ok) throw new Error(`${bytes}`);
+  return bytes;
+}
+
+/** @param {(url: string) => Promise<void> | void} work */
+function measure(work) {
+  return withDaemon({}, ['--shot-cache', '0'], async (url, pid) => {
+    const start = performance.now();
+    await work(url);
+    return { seconds: (performance.now() - start) / 1000, peak: /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024 };
+  });
+}
+
+/** @param {string} what @param {number} usual @param {(count: number) => (url: string) => Promise<void> | void} prepare */
+async function compare(what, usual, prepare) {
+  const [small, large] = [await measure(prepare(usual)), await measure(prepare(10 * usual))];
+  const text = ({ seconds, peak }) => `${seconds.toFixed(2)} s, ${peak.toFixed(0)} MiB`;
+  console.log(`${what}: ${usual} take ${text(small)}; ${10 * usual} take ${text(large)}: ${(large.seconds / small.seconds).toFixed(1)} times the time`);
+}
+
+/** A GLB of hilly ground. @param {number} triangles */
+function ground(triangles) {
+  const side = Math.ceil(Math.sqrt(triangles / 2)) + 1;
+  const positions = Float32Array.from({ length: 3 * side * side }, (_, i) => [((i / 3) | 0) % side, 5 * Math.sin(i / 50), (i / 3 / side) | 0][i % 3] / side);
+  const indices = Uint32Array.from({ length: 3 * triangles }, (_, i) => ((i / 6) | 0) + ((i / 6 / (side - 1)) | 0) + [0, side, 1, 1, side, side + 1][i % 6]);
+  const binary = Buffer.concat([positions, indices].map(({ buffer }) => Buffer.from(buffer)));
+  const text = JSON.stringify({
+    asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }], meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
+    buffers: [{ byteLength: binary.length }],
+    bufferViews: [{ buffer: 0, byteLength: positions.byteLength }, { buffer: 0, byteOffset: positions.byteLength, byteLength: indices.byteLength }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: side * side, type: 'VEC3', min: [0, -1, 0], max: [1, 1, 1] }, { bufferView: 1, componentType: 5125, count: indices.length, type: 'SCALAR' }],
+  });
+  const json = Buffer.from(text.padEnd((text.length + 3) & ~3));
+  const words = (...list) => Buffer.from(Uint32Array.from(list).buffer);
+  return Buffer.concat([words(0x46546c67, 2, 28 + json.length + binary.length, json.length, 0x4e4f534a), json, words(binary.length, 0x4e4942), binary]);
+}
+
+/** @param {Buffer} map @param {number} step */
+const uploadAndDraw = (map, step) => async (url) => {
+  await ask(`${url}/v1/maps/m`, 'PUT', map);
+  await ask(`${url}/v1/shot?map=m&step=${step}`, 'GET');
+};
+
+await compare('triangles, uploaded and drawn', 100000, (count) => uploadAndDraw(ground(count), 0));
+
+await compare('frames of a dump of 4.1 MB each, uploaded and drawn to the last', 13, (count) => uploadAndDraw(gameDump(count), count - 1));
+
+await compare('shots, recorded in the store and checked', 200, (count) => (url) => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
+  const shots = Array.from({ length: count }, (_, i) => ({ name: `s${i}`, map: 'town', step: i % 300, fov: 40 + i / 300, width: 128, height: 112 }));
+  writeFileSync(path.join(folder, 'suite.json'), JSON.stringify({ name: 'p', shots }));
+  for (const flags of [['--update'], []]) {
+    const { status } = spawnSync(path.join(BUILD, 'refshot'), ['check', 'suite.json', '--store', '--server', url, ...flags], { cwd: folder });
+    if (status !== 0) throw new Error(`refshot exited with ${status}`);
+  }
+  rmSync(folder, { recursive: true });
+});
+
+await compare('runs of 5 changes, each approved and listed', 100, (count) => async (url) => {
+  for (let n = 0; n < count; n++) {
+    const run = `${url}/v1/runs/${JSON.parse(await ask(`${url}/v1/runs`, 'POST', { project: 'p' })).id}`;
+    for (const name of 'abcde') await ask(`${run}/results`, 'POST', { name, shot: { map: { kind: 'draw', width: 8, height: 8, frames: [{ clear: [n % 256, n >> 8, 0] }] } } });
+    await ask(`${run}/finish`, 'POST', {});
+    await ask(`${run}/approve`, 'POST', {});
+    for (const route of ['runs', 'references', 'grid']) await ask(`${url}/v1/${route}?project=p`, 'GET');
+  }
+});
