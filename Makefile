@@ -64,8 +64,9 @@ $(call objects,engine/room/catalog.c): engine/room/objects.tsv
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
 $(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \
-		engine/input/files.c engine/input/disk.c engine/input/encoding.c render/codecs/png_write.c \
-		render/support/error.c render/support/memory.c)
+		engine/input/files.c engine/input/disk.c engine/input/encoding.c \
+		$(patsubst %,render/codecs/%.c,png_write png_rows deflate repeats huffman) \
+		render/support/pool.c render/support/error.c render/support/memory.c)
 	@$(link)
 
 $(BUILD)/maps/%.tar: $(BUILD)/map-maker
@@ -148,10 +149,11 @@ test:
 	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test tests/*/*.test.js
 	@$(BUILD)/refshot check tests/pictures/suite.json --output $(BUILD)/pictures
 
+bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
 bench:
-	@deploy/install-packages build test
+	@deploy/install-packages build test proxy bench
 	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench node_modules
-	@$(BUILD)/bench $(ARGS)
+	@$(BUILD)/bench $(ARGS) $(if $(CORPUS),$(addprefix $(CORPUS)/models/,$(bench_models)))
 	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done
 
 # What a target finds is left in build-fuzz/, and its corpus is kept there for the next run.

@@ -8,7 +8,7 @@
 
 static bool read_buffer(ShotRequest *shot, BufferKind kind, ShotBuffer *out) {
     *out = (ShotBuffer){kind, canvas_read(shot->head.canvas, buffer_plane(kind), shot->call->error),
-                        shot->head.list};
+                        shot->head.list, studios_pool(shot->call->api->studios)};
     return out->plane != NULL;
 }
 
@@ -210,7 +210,7 @@ static bool answer_clip(ShotRequest *shot) {
     Buffer comment = comment_of(shot);
     bool ok = write_clip(shot, &(PngHeader){PNG_RGB, view->width, view->height,
                                             (const char *)comment.data, last - view->step + 1,
-                                            info->rate});
+                                            info->rate, studios_pool(shot->call->api->studios)});
     buffer_free(&comment);
     return ok;
 }

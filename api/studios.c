@@ -127,3 +127,7 @@ json_t *studios_describe(Studios *studios) {
                      json_lossy_string(has_gl ? device : error.text), "reference", "available",
                      true);
 }
+
+Pool *studios_pool(const Studios *studios) {
+    return studios->pool;
+}

@@ -30,3 +30,6 @@ void studios_return(Studios *studios, Studio *studio, bool is_sound);
 
 /* By back end: whether it is available, and on what. This starts GL. */
 json_t *studios_describe(Studios *studios);
+
+/* The threads that draw, for encoding too. */
+Pool *studios_pool(const Studios *studios);

@@ -22,6 +22,7 @@ typedef struct {
     BufferKind kind;
     const Image *plane;
     const DrawList *list;
+    Pool *pool; /* for encoding; may be NULL */
 } ShotBuffer;
 
 /* The values that a grey picture shows as 1 (black) and 65535 (white). 0 is "nothing drawn". */

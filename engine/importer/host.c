@@ -57,7 +57,7 @@ static void confine(void) {
     limit(RLIMIT_NOFILE, 0);
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_CPU, LIMIT_IMPORT_SECONDS);
-#ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which reserve terabytes */
     limit(RLIMIT_AS, LIMIT_IMPORT_MEMORY);
 #endif
     sigset_t none;

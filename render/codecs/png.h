@@ -4,6 +4,7 @@
 #include "render/image.h"
 #include "render/support/error.h"
 #include "render/support/memory.h"
+#include "render/support/pool.h"
 
 bool png_is_file(Bytes file);
 
@@ -25,6 +26,7 @@ typedef struct {
     int width, height;
     const char *comment;    /* ASCII, for a text chunk named "refshot"; may be NULL */
     int frames, frame_rate; /* no frames makes a still picture */
+    Pool *pool;             /* may be NULL */
 } PngHeader;
 
 /* These append to `out`, and set its `failed` if memory runs out. */

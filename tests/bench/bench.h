@@ -19,6 +19,7 @@ typedef struct {
 
 /* Each prints a table, and is false if something could not be measured or was drawn wrongly. */
 bool bench_cpu(const Settings *settings, Error *error);
+bool bench_request(const Settings *settings, Error *error);
 bool bench_gpu(const Settings *settings, Error *error);
 bool bench_engine(const Settings *settings, Error *error);
 bool bench_http(const Settings *settings, Error *error);

@@ -5,70 +5,83 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double target_ratio = 1.5;
+static const double target_mean = 3, target_least = 1.5, target_blended = 2.5, target_two_threads = 1.7;
 
 typedef struct {
     const Settings *settings;
     GlContext context;
-    Canvas *soft;
-    double log_sum;
+    Canvas *soft, *alone; /* on one thread */
+    DrawList list;
+    double log_sum, scaling_log_sum, least, blended;
     int scenes;
 } Table;
 
-static bool add_row(Table *table, const Scene *scene, Error *error) {
-    Runner runners[] = {{"soft", table->soft},
-                        {"llvmpipe", .peer = peer_create(&table->context, &scene->list, error)}};
-    bool ok = runners[1].peer && race(table->settings, scene, runners, COUNT_OF(runners), error);
+static bool add_row(Table *table, const Scene *scene, int number, Error *error) {
+    Runner runners[] = {{"soft", table->soft, .own = &table->list},
+                        {"llvmpipe", .peer = peer_create(&table->context, &scene->list, error)},
+                        {"alone", table->alone, .own = &table->list}};
+    const size_t count = table->settings->threads > 1 ? 3 : 2;
+    bool ok = runners[1].peer && race(table->settings, scene, runners, count, error);
     peer_destroy(runners[1].peer);
     if (!ok)
         return false;
-    double ratio = runners[1].best_ms / runners[0].best_ms;
-    printf("  %-28.28s %10zu %9.2f %12.2f %7.2f %7.1f%%\n", scene->name,
-           scene_primitive_count(scene), runners[0].best_ms, runners[1].best_ms, ratio,
-           runners[1].alike);
+    const double ms = runners[0].best_ms, ratio = runners[1].best_ms / ms, scaling = count == 3 ? runners[2].best_ms / ms : 1;
+    printf("  %-28.28s %10zu %9.2f %12.2f %7.2f %7.1f%% %8.2f\n", scene->name, scene_primitive_count(scene), ms,
+           runners[1].best_ms, ratio, runners[1].alike, scaling);
     table->log_sum += log(ratio);
+    table->scaling_log_sum += log(scaling);
+    table->least = fmin(table->least, ratio);
+    table->blended = number == SCENE_BLENDED ? ratio : table->blended;
     table->scenes++;
     return true;
+}
+
+static void print_verdict(const char *what, double value, double target) {
+    printf("  %s %.2f; target %.1f: %s\n", what, value, target, verdict(value >= target));
+}
+
+static void print_verdicts(const Table *table) {
+    print_verdict("geometric mean", exp(table->log_sum / table->scenes), target_mean);
+    print_verdict("least", table->least, target_least);
+    if (table->blended > 0)
+        print_verdict("blended", table->blended, target_blended);
+    if (table->settings->threads == 2)
+        print_verdict("two threads over one", exp(table->scaling_log_sum / table->scenes), target_two_threads);
 }
 
 static bool print_table(Table *table, Error *error) {
     const Settings *settings = table->settings;
     printf("soft (%s) against ordinary GL on %s\n"
-           "Threads: %d each, and llvmpipe also transforms and bins on the calling thread.\n"
-           "Both clear, set up, draw and leave the colour in memory. Neither builds the list, and\n"
-           "llvmpipe's buffers, textures and shaders are ready beforehand. Best of %d.\n",
+           "Threads: %d each. For a map, soft's time includes building its list. Best of %d.\n",
            simd_names[settings->simd], table->context.description, settings->threads,
            settings->runs);
-    printf("  %-28s %10s %9s %12s %7s %8s\n", "scene", "primitives", "soft ms", "llvmpipe ms",
-           "ratio", "alike");
+    printf("  %-28s %10s %9s %12s %7s %8s %8s\n", "scene", "primitives", "soft ms", "llvmpipe ms",
+           "ratio", "alike", "scaling");
     bool ok = true;
     for (int i = 0; ok && i < scene_count(settings); i++) {
         Scene scene;
         scene_name(settings, i, scene.name);
         if (!is_wanted(settings, scene.name))
             continue;
-        ok = scene_make(&scene, settings, i, (View){0}, error) && add_row(table, &scene, error);
+        ok = scene_make(&scene, settings, i, (View){0}, error) && add_row(table, &scene, i, error);
         scene_free(&scene);
     }
-    if (ok && table->scenes > 0) {
-        double mean = exp(table->log_sum / table->scenes);
-        printf("  geometric mean %.2f times llvmpipe; target %.1f: %s\n", mean, target_ratio,
-               verdict(mean >= target_ratio));
-    }
+    if (ok && table->scenes > 0)
+        print_verdicts(table);
     return ok;
 }
 
 bool bench_cpu(const Settings *settings, Error *error) {
-    char threads[16];
-    snprintf(threads, sizeof threads, "%d", settings->threads);
-    setenv("LP_NUM_THREADS", threads, 1);
-    Table table = {settings};
-    if (!gl_context_open(&table.context, "llvmpipe", error))
+    Table table = {settings, .least = INFINITY};
+    if (!peer_open_llvmpipe(&table.context, settings->threads, error))
         return false;
     Pool *pool = pool_create(settings->threads);
     table.soft = pool ? soft_open(pool, settings->simd) : NULL;
-    bool ok = table.soft ? print_table(&table, error) : error_no_memory(error);
+    table.alone = soft_open(NULL, settings->simd);
+    bool ok = table.soft && table.alone ? print_table(&table, error) : error_no_memory(error);
     canvas_close(table.soft);
+    canvas_close(table.alone);
+    drawlist_free(&table.list);
     pool_destroy(pool);
     gl_context_close(&table.context);
     return ok;

@@ -14,14 +14,14 @@
 #include <unistd.h>
 
 /* Returns an error number. The log of requests, on standard error, is dropped. */
-static int spawn(Daemon *daemon, int threads, int output) {
+static int spawn(Daemon *daemon, const Settings *settings, const char *maps, int output) {
     static const char name[] = "refshotd";
     char path[PATH_MAX + sizeof name] = "", count[16];
     char *slash = readlink("/proc/self/exe", path, PATH_MAX) > 0 ? strrchr(path, '/') : NULL;
     memcpy(slash ? slash + 1 : path, name, sizeof name);
-    snprintf(count, sizeof count, "%d", threads);
+    snprintf(count, sizeof count, "%d", settings->threads);
     char *arguments[] = {path,     "--host",       "127.0.0.1", "--port", "0",
-                         "--data", daemon->folder, "--threads", count,    NULL};
+                         "--data", daemon->folder, "--threads", count, "--maps", (char *)maps, "--simd", (char *)simd_names[settings->simd], "--shot-cache", "0", NULL};
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -32,14 +32,14 @@ static int spawn(Daemon *daemon, int threads, int output) {
     return status;
 }
 
-bool daemon_start(Daemon *daemon, int threads, Error *error) {
+bool daemon_start(Daemon *daemon, const Settings *settings, const char *maps, Error *error) {
     *daemon = (Daemon){.folder = "/tmp/refshot-bench-XXXXXX"};
     int ends[2];
     if (!mkdtemp(daemon->folder) || pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(error, ERROR_UNAVAILABLE, "cannot prepare for refshotd: %s", strerror(errno));
     daemon->output = fdopen(ends[0], "r");
     double start = now_ms();
-    int status = spawn(daemon, threads, ends[1]);
+    int status = spawn(daemon, settings, maps, ends[1]);
     close(ends[1]);
     if (status != 0)
         return FAIL(error, ERROR_UNAVAILABLE, "cannot start refshotd: %s", strerror(status));
@@ -56,6 +56,7 @@ static int remove_entry(const char *path, __attribute__((unused)) const struct s
 }
 
 void daemon_stop(Daemon *daemon) {
+    curl_easy_cleanup(daemon->connection);
     if (daemon->pid > 0) {
         kill(daemon->pid, SIGTERM);
         waitpid(daemon->pid, NULL, 0);
@@ -77,4 +78,36 @@ double daemon_memory(const Daemon *daemon, const char *field) {
             megabytes = strtod(line + strlen(field) + 1, NULL) * 1024 / 1e6;
     fclose(file);
     return megabytes;
+}
+
+static size_t count_bytes(__attribute__((unused)) char *data, size_t size, size_t count, void *fetched) {
+    ((Fetched *)fetched)->bytes += size * count;
+    return size * count;
+}
+
+bool daemon_fetch_shot(Daemon *daemon, const char *map, Fetched *out, Error *error) {
+    CURL *curl = daemon->connection = daemon->connection ? daemon->connection : curl_easy_init();
+    char url[1024], *name = curl_easy_escape(curl, map, 0);
+    snprintf(url, sizeof url, "%s/v1/shot?map=%s", daemon->url, name);
+    curl_free(name);
+    *out = (Fetched){0};
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 1L << 19);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, count_bytes);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, out);
+    double start = now_ms();
+    CURLcode code = curl_easy_perform(curl);
+    out->ms = now_ms() - start;
+    struct curl_header *header;
+    if (code != CURLE_OK || curl_easy_header(curl, "Server-Timing", 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
+        return FAIL(error, ERROR_INTERNAL, "the shot of %s failed: %s", map, curl_easy_strerror(code));
+    snprintf(out->stages, sizeof out->stages, "%s", header->value);
+    return true;
+}
+
+double fetched_stage(const Fetched *fetched, const char *name) {
+    const char *stage = strstr(fetched->stages, name);
+    return stage ? strtod(stage + strlen(name) + strlen(";dur="), NULL) : NAN;
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static const char usage[] = "usage: bench [OPTION...] [MODEL...]\n"
-                            "  --section NAME    only cpu, gpu, engine or http\n"
+                            "  --section NAME    only cpu, request, gpu, engine or http\n"
                             "  --scene TEXT      only the scenes whose names contain this\n"
                             "  --threads N       instead of one and then all\n"
                             "  --simd LEVEL      portable, avx2 or avx512, instead of the best\n"
@@ -24,6 +24,7 @@ typedef struct {
 
 static const Section sections[] = {
     {"cpu", bench_cpu, true},
+    {"request", bench_request, true},
     {"gpu", bench_gpu},
     {"engine", bench_engine},
     {"http", bench_http},

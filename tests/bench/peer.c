@@ -5,6 +5,7 @@
 #include "tests/bench/peer_mesh.h"
 #include "tests/bench/peer_state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 struct Peer {
@@ -20,6 +21,13 @@ struct Peer {
     GlBuffer mapped;
     uint32_t *pixels;
 };
+
+bool peer_open_llvmpipe(GlContext *context, int threads, Error *error) {
+    char count[16];
+    snprintf(count, sizeof count, "%d", threads);
+    setenv("LP_NUM_THREADS", count, 1);
+    return gl_context_open(context, "llvmpipe", error);
+}
 
 static uint32_t with_gl_alpha(uint32_t color) {
     return (color & 0xffffff) | rgba(0, 0, 0, min_int(2 * channel_of(color, 3), 255));

@@ -10,6 +10,9 @@
 
 typedef struct Peer Peer;
 
+/* Only once in a process, since llvmpipe reads its number of threads once. */
+bool peer_open_llvmpipe(GlContext *context, int threads, Error *error);
+
 /* The context is current. It and the list outlive the peer. */
 Peer *peer_create(const GlContext *context, const DrawList *list, Error *error);
 void peer_destroy(Peer *peer);

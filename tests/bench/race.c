@@ -11,9 +11,12 @@ enum {
     LEAST_ALIKE = 90, /* percent */
 };
 
-static const uint32_t *draw(const Runner *runner, const DrawList *list, Error *error) {
+static const uint32_t *draw(const Runner *runner, const Scene *scene, Error *error) {
+    const DrawList *list = runner->own && scene->map ? runner->own : &scene->list;
     if (runner->peer)
         return peer_draw(runner->peer, error);
+    if (list == runner->own && !map_build(scene->map, &scene->view, runner->own, error))
+        return NULL;
     if (!canvas_draw(runner->canvas, list, &(DrawOptions){0}, error))
         return NULL;
     const Image *frame = canvas_read(runner->canvas, PLANE_COLOR, error);
@@ -55,7 +58,7 @@ static bool compare(const Settings *settings, const Scene *scene, Runner *runner
                     Error *error) {
     const uint32_t *first = NULL;
     for (Runner *runner = runners; runner < runners + count; runner++) {
-        const uint32_t *pixels = draw(runner, &scene->list, error);
+        const uint32_t *pixels = draw(runner, scene, error);
         if (!pixels || (settings->pictures &&
                         !write_picture(settings->pictures, scene, runner, pixels, error)))
             return false;
@@ -78,7 +81,7 @@ bool race(const Settings *settings, const Scene *scene, Runner *runners, size_t 
         for (Runner *runner = runners; runner < runners + count; runner++) {
             for (int run = done; run < done + TURN_RUNS && run < settings->runs; run++) {
                 double start = now_ms();
-                if (!draw(runner, &scene->list, error))
+                if (!draw(runner, scene, error))
                     return false;
                 runner->best_ms = fmin(runner->best_ms, now_ms() - start);
             }

@@ -9,7 +9,8 @@ typedef struct {
     const char *name;
     Canvas *canvas;
     Peer *peer;
-    double best_ms; /* from the list to its colour in host memory */
+    DrawList *own;  /* if set, a map's list is built into this, and that is timed too */
+    double best_ms; /* until the colour is in host memory */
     /* The percentage of pixels equal to the first runner's; for the peer, merely near them. */
     double alike;
 } Runner;

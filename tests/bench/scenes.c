@@ -142,8 +142,9 @@ bool scene_make(Scene *scene, const Settings *settings, int number, View view, E
     scene->map = number == SCENE_FIELD
                      ? bundled_load(scene->name, error)
                      : map_load_file(settings->models[number - SCENE_BUILT_IN_COUNT], error);
-    return scene->map && map_check_view(scene->map, &view, error) &&
-           map_build(scene->map, &view, &scene->list, error);
+    scene->view = view;
+    return scene->map && map_check_view(scene->map, &scene->view, error) &&
+           map_build(scene->map, &scene->view, &scene->list, error);
 }
 
 void scene_free(Scene *scene) {

@@ -9,6 +9,7 @@ typedef struct {
     DrawList list;
     Image *texture; /* a synthetic scene's */
     Map *map;       /* any other's */
+    View view;
 } Scene;
 
 /* The models follow these. */

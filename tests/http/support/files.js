@@ -34,14 +34,21 @@ export function encodePng(width, pixels, height = pixels.length / width) {
   ]);
 }
 
-function unfilter(packed, height) {
+function paeth(left, up, corner) {
+  const [a, b, c] = [up - corner, left - corner, left + up - 2 * corner].map(Math.abs);
+  return a <= b && a <= c ? left : b <= c ? up : corner;
+}
+
+function unfilter(packed, width, height) {
   const rows = inflateSync(packed);
   const stride = rows.length / height - 1;
   const samples = Buffer.alloc(stride * height);
   for (let y = 0; y < height; y++) {
-    assert.equal(rows[y * (stride + 1)], 2, 'this reader knows only the Up filter');
-    for (let i = 0; i < stride; i++)
-      samples[y * stride + i] = rows[y * (stride + 1) + 1 + i] + (y ? samples[(y - 1) * stride + i] : 0);
+    const filter = rows[y * (stride + 1)];
+    assert.ok(filter === 0 || filter === 4, 'this reader knows only the filters that refshot uses');
+    const at = (i, row) => (i < 0 || row < 0 ? 0 : samples[row * stride + i]);
+    for (let i = 0, left = -stride / width; i < stride; i++, left++)
+      samples[y * stride + i] = rows[y * (stride + 1) + 1 + i] + (filter && paeth(at(left, y), at(i, y - 1), at(left, y - 1)));
   }
   return samples;
 }
@@ -58,7 +65,7 @@ export function decodePng(file) {
   const height = header.readUInt32BE(4);
   const frames = chunks
     .filter(({ name }) => name === 'IDAT' || name === 'fdAT')
-    .map(({ name, body }) => unfilter(body.subarray(name === 'fdAT' ? 4 : 0), height));
+    .map(({ name, body }) => unfilter(body.subarray(name === 'fdAT' ? 4 : 0), header.readUInt32BE(0), height));
   return { width: header.readUInt32BE(0), height, depth: header[8], colorType: header[9], chunks, frames };
 }
 

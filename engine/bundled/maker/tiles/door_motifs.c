@@ -25,7 +25,7 @@ static const struct {
 };
 
 static json_t *entry_for(json_t *doors, int type) {
-    char key[8];
+    char key[16];
     snprintf(key, sizeof key, "0x%02X", type);
     if (!json_object_get(doors, key))
         json_object_set_new(doors, key, json_object());
