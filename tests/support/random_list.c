@@ -41,10 +41,12 @@ static uint32_t random_source(Maker *m, bool on_frame) {
     DrawList *list = m->list;
     if (ONE_IN(12))
         return SURFACE_PREVIOUS;
+    /* Not as arguments, whose order differs between compilers. */
+    const int x = PICK(60) - 20, y = PICK(60) - 20, width = 1 + PICK(90), height = 1 + PICK(90);
     if (on_frame && ONE_IN(14))
-        return capture_rect(list, PICK(60) - 20, PICK(60) - 20, 1 + PICK(90), 1 + PICK(90));
+        return capture_rect(list, x, y, width, height);
     if (on_frame && ONE_IN(14))
-        return capture_scaled(list, 1 + PICK(90), 1 + PICK(90));
+        return capture_scaled(list, width, height);
     return drawlist_texture(list, m->images[PICK(RANDOM_LIST_IMAGES - 1)]);
 }
 
