@@ -93,7 +93,8 @@ void shot_buffer_write_png(const ShotBuffer *buffer, const char *comment, Buffer
     static const PngLayout layouts[BUFFER_COUNT] = {PNG_RGB, PNG_GREY_16, PNG_GREY_16, PNG_GREY_8,
                                                     PNG_RGB};
     const Image *plane = buffer->plane;
-    PngHeader header = {layouts[buffer->kind], plane->width, plane->height, comment, .pool = buffer->pool};
+    PngHeader header = {layouts[buffer->kind], plane->width, plane->height, comment,
+                        .pool = buffer->pool};
     if (buffer->kind == BUFFER_COLOR || buffer->kind == BUFFER_FOG) {
         png_encode(out, &header, plane->pixels);
         return;

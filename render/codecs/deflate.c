@@ -26,7 +26,8 @@ static inline Token token_of(unsigned first, unsigned value, unsigned kept) {
 }
 
 static inline Token length_token(unsigned length) {
-    return length == LONGEST_REPEAT ? (Token){DISTANCES - 1} : token_of(END_OF_BLOCK + 1, length - 3, 2);
+    return length == LONGEST_REPEAT ? (Token){DISTANCES - 1}
+                                    : token_of(END_OF_BLOCK + 1, length - 3, 2);
 }
 
 static inline Token distance_token(unsigned distance) {
@@ -34,7 +35,8 @@ static inline Token distance_token(unsigned distance) {
 }
 
 static void build_code(const uint8_t *at, const Sequence *sequence, Code *code) {
-    uint32_t counts[4][SYMBOLS] = {{[END_OF_BLOCK] = 1}}; /* apart, so that equal bytes do not wait on each other */
+    uint32_t counts[4][SYMBOLS] = {
+        {[END_OF_BLOCK] = 1}}; /* apart, so that equal bytes do not wait on each other */
     for (;; at += sequence++->length) {
         const uint8_t *end = at + sequence->literals;
         for (; end - at >= 4; at += 4)
@@ -51,7 +53,8 @@ static void build_code(const uint8_t *at, const Sequence *sequence, Code *code) 
     for (size_t s = 0; s < END_OF_BLOCK; s++)
         counts[0][s] += counts[1][s] + counts[2][s] + counts[3][s];
     huffman_build(counts[0], DISTANCES, LONGEST_CODE, code->lengths, code->codes);
-    huffman_build(counts[0] + DISTANCES, SYMBOLS - DISTANCES, LONGEST_CODE, code->lengths + DISTANCES, code->codes + DISTANCES);
+    huffman_build(counts[0] + DISTANCES, SYMBOLS - DISTANCES, LONGEST_CODE,
+                  code->lengths + DISTANCES, code->codes + DISTANCES);
 }
 
 /* It stores eight bytes at a time, and holds fewer than eight bits between calls. */
@@ -72,34 +75,45 @@ static inline void put_bits(BitWriter *w, uint64_t bits, uint64_t count) {
 
 static inline void put_token(BitWriter *w, const Code *code, Token token) {
     const unsigned length = code->lengths[token.symbol];
-    put_bits(w, code->codes[token.symbol] | (uint64_t)token.extra << length, length + token.extra_bits);
+    put_bits(w, code->codes[token.symbol] | (uint64_t)token.extra << length,
+             length + token.extra_bits);
 }
 
 /* The lengths of the code, themselves coded, with runs shortened. */
 static void put_header(BitWriter *w, const Code *code, bool is_last) {
     enum { AGAIN = 16, FEW_ZEROS, MANY_ZEROS, KINDS, DYNAMIC = 2 };
-    static const uint8_t order[KINDS] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
+    static const uint8_t order[KINDS] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
+                                         11, 4,  12, 3, 13, 2, 14, 1, 15};
     Token tokens[SYMBOLS];
     uint32_t counts[KINDS] = {0};
     size_t count = 0;
     for (unsigned s = 0, run; s < SYMBOLS; s += run) {
-        const unsigned length = code->lengths[s], most = !length ? 138 : s && code->lengths[s - 1] == length ? 6 : 1;
+        const unsigned length = code->lengths[s], most = !length                               ? 138
+                                                         : s && code->lengths[s - 1] == length ? 6
+                                                                                               : 1;
         for (run = 1; run < most && s + run < SYMBOLS && code->lengths[s + run] == length;)
             run++;
         run = run < 3 ? 1 : run;
-        tokens[count] = run == 1 ? (Token){length} : length ? (Token){AGAIN, run - 3, 2} : run < 11 ? (Token){FEW_ZEROS, run - 3, 3} : (Token){MANY_ZEROS, run - 11, 7};
+        tokens[count] = run == 1   ? (Token){length}
+                        : length   ? (Token){AGAIN, run - 3, 2}
+                        : run < 11 ? (Token){FEW_ZEROS, run - 3, 3}
+                                   : (Token){MANY_ZEROS, run - 11, 7};
         counts[tokens[count++].symbol]++;
     }
     Code inner;
     huffman_build(counts, KINDS, 7, inner.lengths, inner.codes);
-    put_bits(w, is_last | DYNAMIC << 1 | (DISTANCES - 257) << 3 | (SYMBOLS - DISTANCES - 1) << 8 | (KINDS - 4) << 13, 17);
+    put_bits(w,
+             is_last | DYNAMIC << 1 | (DISTANCES - 257) << 3 | (SYMBOLS - DISTANCES - 1) << 8 |
+                 (KINDS - 4) << 13,
+             17);
     for (size_t i = 0; i < KINDS; i++)
         put_bits(w, inner.lengths[order[i]], 3);
     for (size_t i = 0; i < count; i++)
         put_token(w, &inner, tokens[i]);
 }
 
-static BitWriter put_sequences(BitWriter w, const Code *shared, const uint8_t *at, const Sequence *sequence) {
+static BitWriter put_sequences(BitWriter w, const Code *shared, const uint8_t *at,
+                               const Sequence *sequence) {
     const Code code = *shared;
     for (;; at += sequence++->length) {
         const uint8_t *end = at + sequence->literals;

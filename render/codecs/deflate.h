@@ -17,5 +17,6 @@ typedef struct {
 
 enum { DEFLATE_PADDING = 32 };
 
-/* Appends blocks that refer to nothing before them and end on a byte, so that they can be joined. */
+/* Appends blocks that refer to nothing before them and end on a byte, so that they can be joined.
+ */
 void deflate_rows(const Rows *rows, bool is_last, Buffer *out);

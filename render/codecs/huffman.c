@@ -6,7 +6,8 @@
 enum { SYMBOL_BITS = 9, LONGEST_CODE = 15 };
 
 static int ascending(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 /* Leaves are a count above a symbol, in order; none counts for less than `least`. Returns the
@@ -21,7 +22,9 @@ static int measure_tree(const uint64_t *leaves, size_t count, uint64_t least, ui
     for (size_t leaf = 0, branch = count, next = count; next <= root; next++) {
         weights[next] = 0;
         for (int child = 0; child < 2; child++) {
-            size_t lightest = leaf < count && (branch == next || weights[leaf] <= weights[branch]) ? leaf++ : branch++;
+            size_t lightest = leaf < count && (branch == next || weights[leaf] <= weights[branch])
+                                  ? leaf++
+                                  : branch++;
             weights[next] += weights[lightest];
             parents[lightest] = (uint16_t)next;
         }
@@ -43,7 +46,8 @@ static uint16_t reversed(unsigned code, int length) {
     return (uint16_t)out;
 }
 
-void huffman_build(const uint32_t *counts, size_t symbols, int longest, uint8_t *lengths, uint16_t *codes) {
+void huffman_build(const uint32_t *counts, size_t symbols, int longest, uint8_t *lengths,
+                   uint16_t *codes) {
     uint64_t leaves[HUFFMAN_MOST_SYMBOLS], total = 0;
     size_t count = 0;
     for (size_t s = 0; s < symbols; s++) {
@@ -54,7 +58,8 @@ void huffman_build(const uint32_t *counts, size_t symbols, int longest, uint8_t 
     qsort(leaves, count, sizeof *leaves, ascending);
     memset(lengths, 0, symbols);
     /* Taking rare symbols for less rare flattens the tree. */
-    for (uint64_t least = 1 + (total >> (longest + 1)); count >= 2 && measure_tree(leaves, count, least, lengths) > longest;)
+    for (uint64_t least = 1 + (total >> (longest + 1));
+         count >= 2 && measure_tree(leaves, count, least, lengths) > longest;)
         least *= 2;
 
     unsigned next[LONGEST_CODE + 2] = {0};

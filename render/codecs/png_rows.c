@@ -1,5 +1,6 @@
 /* A picture of flat colours or tiles is left unfiltered, since its pixels repeat. Any other gets
- * the Paeth filter, and then hardly anything does. Bands of rows are packed apart, on any thread. */
+ * the Paeth filter, and then hardly anything does. Bands of rows are packed apart, on any thread.
+ */
 #include "render/codecs/png_rows.h"
 
 #include "render/codecs/deflate.h"
@@ -32,10 +33,12 @@ static bool has_repeats(const PngHeader *header, const uint32_t *words, size_t p
     const size_t width = (size_t)header->width;
     uint32_t seen[1 << HASH_BITS] = {0};
     size_t changes = 0, repeats = 0;
-    for (int y = header->height / SAMPLE_ROWS / 2; y < header->height; y += header->height / SAMPLE_ROWS + 1) {
+    for (int y = header->height / SAMPLE_ROWS / 2; y < header->height;
+         y += header->height / SAMPLE_ROWS + 1) {
         const uint32_t *row = words + (size_t)y * width;
         for (size_t x = 1; x < width; x++) {
-            const uint32_t key = (row[x] & mask) * 0x9e3779b1, changed = ((row[x] ^ row[x - 1]) & mask) != 0;
+            const uint32_t key = (row[x] & mask) * 0x9e3779b1,
+                           changed = ((row[x] ^ row[x - 1]) & mask) != 0;
             changes += changed;
             repeats += changed & (seen[key >> (32 - HASH_BITS)] == key);
             seen[key >> (32 - HASH_BITS)] = key;
@@ -83,15 +86,19 @@ static inline Sixteen paeth(Sixteen left, Sixteen up, Sixteen corner) {
 }
 
 /* `lines` has room for two rows, each after zeros. */
-static void filter_rows(const Packing *p, size_t first, const Rows *rows, uint8_t *out, uint8_t *lines) {
+static void filter_rows(const Packing *p, size_t first, const Rows *rows, uint8_t *out,
+                        uint8_t *lines) {
     uint8_t *row = lines + DEFLATE_PADDING, *above = row + rows->stride + DEFLATE_PADDING;
     if (first > 0)
         pack_row(p, first - 1, above);
-    for (size_t y = 0, step = p->pixel_bytes, stride = rows->stride; y < rows->count; y++, out += stride) {
+    for (size_t y = 0, step = p->pixel_bytes, stride = rows->stride; y < rows->count;
+         y++, out += stride) {
         pack_row(p, first + y, row);
         out[0] = FILTER_PAETH;
         for (size_t x = 0; x + 1 < stride; x += sizeof(Sixteen)) {
-            const Sixteen v = sixteen_at(row + x) - paeth(sixteen_at(row + x - step), sixteen_at(above + x), sixteen_at(above + x - step));
+            const Sixteen v =
+                sixteen_at(row + x) - paeth(sixteen_at(row + x - step), sixteen_at(above + x),
+                                            sixteen_at(above + x - step));
             memcpy(out + 1 + x, &v, sizeof v);
         }
         uint8_t *spare = above;
@@ -104,9 +111,11 @@ static void pack_band(void *context, size_t index) {
     const Packing *p = context;
     Band *band = &p->bands[index];
     const size_t first = index * p->band_rows, left = (size_t)p->header->height - first;
-    Rows rows = {NULL, 1 + (size_t)p->header->width * p->pixel_bytes, left < p->band_rows ? left : p->band_rows, p->pixel_bytes, p->is_plain};
+    Rows rows = {NULL, 1 + (size_t)p->header->width * p->pixel_bytes,
+                 left < p->band_rows ? left : p->band_rows, p->pixel_bytes, p->is_plain};
     band->size = rows.count * rows.stride;
-    uint8_t *bytes = malloc(band->size + DEFLATE_PADDING), *lines = calloc(2, rows.stride + 2 * DEFLATE_PADDING);
+    uint8_t *bytes = malloc(band->size + DEFLATE_PADDING),
+            *lines = calloc(2, rows.stride + 2 * DEFLATE_PADDING);
     if (!(band->packed.failed = !bytes || !lines)) {
         for (size_t y = 0; p->is_plain && y < rows.count; y++) {
             bytes[y * rows.stride] = FILTER_NONE;
@@ -127,15 +136,18 @@ static void pack_band(void *context, size_t index) {
 static uint32_t joined_checksum(uint32_t before, const Band *band) {
     const uint64_t prime = 65521, carried = (before & 0xffff) + prime - 1;
     return (uint32_t)((carried + (band->checksum & 0xffff)) % prime |
-                      ((before >> 16) + (band->checksum >> 16) + band->size * carried) % prime << 16);
+                      ((before >> 16) + (band->checksum >> 16) + band->size * carried) % prime
+                          << 16);
 }
 
 void png_pack_rows(Buffer *out, const PngHeader *header, const uint32_t *words) {
-    static const size_t pixel_bytes[] = {[PNG_RGB] = 3, [PNG_RGBA] = 4, [PNG_GREY_8] = 1, [PNG_GREY_16] = 2};
+    static const size_t pixel_bytes[] = {
+        [PNG_RGB] = 3, [PNG_RGBA] = 4, [PNG_GREY_8] = 1, [PNG_GREY_16] = 2};
     Packing p = {header, words, pixel_bytes[header->layout]};
     p.is_plain = has_repeats(header, words, p.pixel_bytes);
     const size_t height = (size_t)header->height;
-    const size_t wanted = ((size_t)header->width * height - 1) / (p.is_plain ? PLAIN_BAND_PIXELS : BAND_PIXELS) + 1;
+    const size_t wanted =
+        ((size_t)header->width * height - 1) / (p.is_plain ? PLAIN_BAND_PIXELS : BAND_PIXELS) + 1;
     p.band_rows = (height - 1) / wanted + 1;
     const size_t count = (height - 1) / p.band_rows + 1;
     if ((out->failed |= !(p.bands = calloc(count, sizeof(Band)))))

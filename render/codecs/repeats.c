@@ -10,7 +10,8 @@ static inline uint64_t eight_at(const uint8_t *at) {
 static inline size_t length_at(const uint8_t *at, size_t distance, size_t most) {
     size_t length = 0;
     uint64_t difference = 0;
-    while (length < most && !(difference = eight_at(at + length) ^ eight_at(at + length - distance)))
+    while (length < most &&
+           !(difference = eight_at(at + length) ^ eight_at(at + length - distance)))
         length += 8;
     length += difference ? (size_t)__builtin_ctzll(difference) / 8 : 0;
     return length < most ? length : most;
@@ -24,7 +25,8 @@ typedef struct {
 static inline void add_repeat(Found *found, const uint8_t *at, size_t length, size_t distance) {
     for (size_t part; length >= SHORTEST_REPEAT; length -= part) {
         part = length < LONGEST_REPEAT ? length : LONGEST_REPEAT;
-        *found->next++ = (Sequence){(uint32_t)(at - found->literals), (uint16_t)part, (uint16_t)distance};
+        *found->next++ =
+            (Sequence){(uint32_t)(at - found->literals), (uint16_t)part, (uint16_t)distance};
         found->literals = at += part;
     }
 }
@@ -63,10 +65,12 @@ static inline size_t distance_since(uint16_t *table, uint64_t key, size_t offset
 static void find_in_row(const Rows *rows, Found *found, Seen *seen, const uint8_t *row) {
     const size_t step = rows->pixel_bytes;
     for (const uint8_t *at = row + 1, *end = row + rows->stride; at < end;) {
-        const size_t offset = (size_t)(at - rows->data), reach = offset < FARTHEST_REPEAT ? offset : FARTHEST_REPEAT;
+        const size_t offset = (size_t)(at - rows->data),
+                     reach = offset < FARTHEST_REPEAT ? offset : FARTHEST_REPEAT;
         const uint64_t next = eight_at(at);
-        const size_t distances[] = {step, rows->stride, distance_since(seen->of_6_bytes, next << 16, offset),
-                                    distance_since(seen->of_16_bytes, next * 31 + eight_at(at + 8), offset)};
+        const size_t distances[] = {
+            step, rows->stride, distance_since(seen->of_6_bytes, next << 16, offset),
+            distance_since(seen->of_16_bytes, next * 31 + eight_at(at + 8), offset)};
         size_t best = SHORTEST_REPEAT - 1, distance = 0, left = (size_t)(end - at);
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT_OF(distances); i++) {
@@ -79,7 +83,8 @@ static void find_in_row(const Rows *rows, Found *found, Seen *seen, const uint8_
             }
         }
         if (distance) {
-            while (at > found->literals && at - distance > rows->data && at[-1] == (at - distance)[-1])
+            while (at > found->literals && at - distance > rows->data &&
+                   at[-1] == (at - distance)[-1])
                 at--, best++;
             add_repeat(found, at, best, distance);
         }

@@ -11,5 +11,6 @@ typedef struct {
     uint16_t length, distance;
 } Sequence;
 
-/* The last has a length of 0. `out` has room for one for each SHORTEST_REPEAT bytes, and one more. */
+/* The last has a length of 0. `out` has room for one for each SHORTEST_REPEAT bytes, and one more.
+ */
 void repeats_find(const Rows *rows, Sequence *out);

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double target_mean = 3, target_least = 1.5, target_blended = 2.5, target_two_threads = 1.7;
+static const double target_mean = 3, target_least = 1.5, target_blended = 2.5,
+                    target_two_threads = 1.7;
 
 typedef struct {
     const Settings *settings;
@@ -25,9 +26,10 @@ static bool add_row(Table *table, const Scene *scene, int number, Error *error) 
     peer_destroy(runners[1].peer);
     if (!ok)
         return false;
-    const double ms = runners[0].best_ms, ratio = runners[1].best_ms / ms, scaling = count == 3 ? runners[2].best_ms / ms : 1;
-    printf("  %-28.28s %10zu %9.2f %12.2f %7.2f %7.1f%% %8.2f\n", scene->name, scene_primitive_count(scene), ms,
-           runners[1].best_ms, ratio, runners[1].alike, scaling);
+    const double ms = runners[0].best_ms, ratio = runners[1].best_ms / ms,
+                 scaling = count == 3 ? runners[2].best_ms / ms : 1;
+    printf("  %-28.28s %10zu %9.2f %12.2f %7.2f %7.1f%% %8.2f\n", scene->name,
+           scene_primitive_count(scene), ms, runners[1].best_ms, ratio, runners[1].alike, scaling);
     table->log_sum += log(ratio);
     table->scaling_log_sum += log(scaling);
     table->least = fmin(table->least, ratio);
@@ -46,7 +48,8 @@ static void print_verdicts(const Table *table) {
     if (table->blended > 0)
         print_verdict("blended", table->blended, target_blended);
     if (table->settings->threads == 2)
-        print_verdict("two threads over one", exp(table->scaling_log_sum / table->scenes), target_two_threads);
+        print_verdict("two threads over one", exp(table->scaling_log_sum / table->scenes),
+                      target_two_threads);
 }
 
 static bool print_table(Table *table, Error *error) {

@@ -20,8 +20,22 @@ static int spawn(Daemon *daemon, const Settings *settings, const char *maps, int
     char *slash = readlink("/proc/self/exe", path, PATH_MAX) > 0 ? strrchr(path, '/') : NULL;
     memcpy(slash ? slash + 1 : path, name, sizeof name);
     snprintf(count, sizeof count, "%d", settings->threads);
-    char *arguments[] = {path,     "--host",       "127.0.0.1", "--port", "0",
-                         "--data", daemon->folder, "--threads", count, "--maps", (char *)maps, "--simd", (char *)simd_names[settings->simd], "--shot-cache", "0", NULL};
+    char *arguments[] = {path,
+                         "--host",
+                         "127.0.0.1",
+                         "--port",
+                         "0",
+                         "--data",
+                         daemon->folder,
+                         "--threads",
+                         count,
+                         "--maps",
+                         (char *)maps,
+                         "--simd",
+                         (char *)simd_names[settings->simd],
+                         "--shot-cache",
+                         "0",
+                         NULL};
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -80,7 +94,8 @@ double daemon_memory(const Daemon *daemon, const char *field) {
     return megabytes;
 }
 
-static size_t count_bytes(__attribute__((unused)) char *data, size_t size, size_t count, void *fetched) {
+static size_t count_bytes(__attribute__((unused)) char *data, size_t size, size_t count,
+                          void *fetched) {
     ((Fetched *)fetched)->bytes += size * count;
     return size * count;
 }
@@ -101,8 +116,10 @@ bool daemon_fetch_shot(Daemon *daemon, const char *map, Fetched *out, Error *err
     CURLcode code = curl_easy_perform(curl);
     out->ms = now_ms() - start;
     struct curl_header *header;
-    if (code != CURLE_OK || curl_easy_header(curl, "Server-Timing", 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
-        return FAIL(error, ERROR_INTERNAL, "the shot of %s failed: %s", map, curl_easy_strerror(code));
+    if (code != CURLE_OK ||
+        curl_easy_header(curl, "Server-Timing", 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
+        return FAIL(error, ERROR_INTERNAL, "the shot of %s failed: %s", map,
+                    curl_easy_strerror(code));
     snprintf(out->stages, sizeof out->stages, "%s", header->value);
     return true;
 }

@@ -13,7 +13,8 @@ bool bench_http(const Settings *settings, Error *error) {
     bool ok = true;
     for (int start = 0; ok && start < STARTS; start++) {
         Daemon daemon;
-        if ((ok = daemon_start(&daemon, settings, ".", error) && daemon_fetch_shot(&daemon, "field", &fetched, error))) {
+        if ((ok = daemon_start(&daemon, settings, ".", error) &&
+                  daemon_fetch_shot(&daemon, "field", &fetched, error))) {
             start_ms = fmin(start_ms, daemon.start_ms);
             megabytes = fmax(megabytes, daemon_memory(&daemon, "VmRSS"));
             first = fetched.ms < first.ms ? fetched : first;
@@ -25,7 +26,8 @@ bool bench_http(const Settings *settings, Error *error) {
                "  ready in %.1f ms; target %.0f: %s\n"
                "  the first field shot takes %.0f ms, of which %.0f are for loading the map\n"
                "  resident after it: %.1f MB; target %.0f: %s\n",
-               settings->threads, STARTS, start_ms, target_start_ms, verdict(start_ms <= target_start_ms), first.ms,
-               fetched_stage(&first, "load"), megabytes, target_megabytes, verdict(megabytes < target_megabytes));
+               settings->threads, STARTS, start_ms, target_start_ms,
+               verdict(start_ms <= target_start_ms), first.ms, fetched_stage(&first, "load"),
+               megabytes, target_megabytes, verdict(megabytes < target_megabytes));
     return ok;
 }

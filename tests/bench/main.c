@@ -23,10 +23,8 @@ typedef struct {
 } Section;
 
 static const Section sections[] = {
-    {"cpu", bench_cpu, true},
-    {"request", bench_request, true},
-    {"gpu", bench_gpu},
-    {"engine", bench_engine},
+    {"cpu", bench_cpu, true}, {"request", bench_request, true},
+    {"gpu", bench_gpu},       {"engine", bench_engine},
     {"http", bench_http},
 };
 

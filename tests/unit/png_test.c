@@ -32,7 +32,8 @@ static void complain(__attribute__((unused)) png_structp png, png_const_charp te
 }
 
 static void check_decoded(Bytes file, const PngHeader *header, const uint32_t *words) {
-    static const size_t sizes[] = {[PNG_RGB] = 3, [PNG_RGBA] = 4, [PNG_GREY_8] = 1, [PNG_GREY_16] = 2};
+    static const size_t sizes[] = {
+        [PNG_RGB] = 3, [PNG_RGBA] = 4, [PNG_GREY_8] = 1, [PNG_GREY_16] = 2};
     const size_t size = sizes[header->layout];
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, complain, complain);
     png_infop info = png_create_info_struct(png);
@@ -49,14 +50,17 @@ static void check_decoded(Bytes file, const PngHeader *header, const uint32_t *w
 }
 
 TEST(every_layout_comes_back_and_threads_change_no_byte) {
-    static const int sizes[][2] = {{1, 1}, {1, 300}, {300, 1}, {5, 3}, {87, 86}, {4096, 35}, {11000, 3}, {517, 449}};
+    static const int sizes[][2] = {{1, 1},   {1, 300},   {300, 1},   {5, 3},
+                                   {87, 86}, {4096, 35}, {11000, 3}, {517, 449}};
     Random r = {3};
     Pool *pool = pool_create(3);
     for (size_t n = 0; n < COUNT_OF(sizes) * STYLE_COUNT * 4; n++) {
-        PngHeader header = {(PngLayout)(n % 4), sizes[n / 4 / STYLE_COUNT][0], sizes[n / 4 / STYLE_COUNT][1]};
+        PngHeader header = {(PngLayout)(n % 4), sizes[n / 4 / STYLE_COUNT][0],
+                            sizes[n / 4 / STYLE_COUNT][1]};
         uint32_t *words = calloc((size_t)header.width * (size_t)header.height, sizeof *words);
         for (int i = 0; words && i < header.width * header.height; i++)
-            words[i] = word_at(&r, (Style)(n / 4 % STYLE_COUNT), i % header.width, i / header.width);
+            words[i] =
+                word_at(&r, (Style)(n / 4 % STYLE_COUNT), i % header.width, i / header.width);
         Buffer alone = {0}, together = {0};
         png_encode(&alone, &header, words);
         header.pool = pool;
@@ -72,6 +76,7 @@ TEST(every_layout_comes_back_and_threads_change_no_byte) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_layout_comes_back_and_threads_change_no_byte)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_layout_comes_back_and_threads_change_no_byte)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
