@@ -116,6 +116,7 @@ bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const ch
     const Field *fields = &shot->fields;
     field_is_object(fields, needed, allowed);
     read_view(&shot->view, fields);
+    shot->view.pool = studios_pool(call->api->studios);
     shot->backend = get_choice(fields, "backend", backend_names, BACKEND_SOFT);
     shot->buffer = get_choice(fields, "buffer", buffer_names, BUFFER_COLOR);
     shot->format = get_choice(fields, "format", format_names, FORMAT_PNG);

@@ -99,7 +99,9 @@ static bool build(Playhead *head, const View *view, Error *error) {
 
 static bool draw(Playhead *head, const View *view, const DrawOptions *options, Error *error) {
     head->steps_on_canvas = 0;
-    if (!build(head, view, error) || !canvas_draw(head->canvas, head->list, options, error))
+    View drawn = *view;
+    drawn.is_only_drawn = true;
+    if (!build(head, &drawn, error) || !canvas_draw(head->canvas, head->list, options, error))
         return false;
     head->frames_drawn++;
     head->steps_on_canvas = view->has_upto ? 0 : view->step + 1;

@@ -3,6 +3,7 @@
 
 #include "engine/input/json.h"
 #include "render/canvas.h"
+#include "render/support/pool.h"
 
 typedef struct {
     float eye[3], target[3], up[3]; /* a zero `up` is +Y */
@@ -34,6 +35,9 @@ typedef struct {
     /* More than the colour is wanted, so the list must have the draws that made the picture, even
      * if they are of earlier steps. The colour is the same either way. */
     bool is_traced;
+    bool
+        is_only_drawn; /* nobody will read the list, so it may lack triangles that cover no pixel */
+    Pool *pool;        /* for building the list; may be NULL */
     Deadline deadline; /* gives up building the list */
 } View;
 

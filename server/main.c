@@ -14,6 +14,9 @@ static void set_up_process(void) {
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     /* A heap for each thread would reserve most of a gigabyte, and each would keep its own peak. */
     mallopt(M_ARENA_MAX, 1);
+    /* A request's buffers stay in the heap for the next: fresh pages cost as much as encoding. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
 /* Serves until one of the signals comes. */

@@ -88,19 +88,26 @@ static Vec face_normal(Vec a, Vec b, Vec c) {
  * its triangles share none. */
 typedef ARRAY(uint32_t) Origins;
 
+/* Vertices are put in the order of their first use, so that drawing reads memory straight through.
+ */
 static Origins add_triangles(Model *model, const struct aiMesh *mesh, bool unshared) {
     Origins origins = {0};
-    for (uint32_t v = 0; !unshared && v < mesh->mNumVertices; v++)
-        need_memory(ARRAY_PUSH(origins, v));
+    uint32_t *numbers = allocate(mesh->mNumVertices, sizeof *numbers); /* one more than ours */
     for (unsigned f = 0; f < mesh->mNumFaces; f++) {
         for (unsigned i = 0; mesh->mFaces[f].mNumIndices == 3 && i < 3; i++) {
             uint32_t index = mesh->mFaces[f].mIndices[i];
             if (index >= mesh->mNumVertices)
                 fail("a triangle names vertex %u of %u", index, mesh->mNumVertices);
-            need_memory(ARRAY_PUSH(model->indices, unshared ? (uint32_t)origins.count : index));
-            need_memory(!unshared || ARRAY_PUSH(origins, index));
+            if (unshared || !numbers[index]) {
+                need_memory(ARRAY_PUSH(origins, index));
+                numbers[index] = (uint32_t)origins.count;
+            }
+            need_memory(ARRAY_PUSH(model->indices, numbers[index] - 1));
         }
     }
+    for (uint32_t v = 0; !unshared && v < mesh->mNumVertices; v++)
+        need_memory(numbers[v] || ARRAY_PUSH(origins, v));
+    free(numbers);
     return origins;
 }
 

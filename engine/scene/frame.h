@@ -1,14 +1,18 @@
 /* One frame of a scene, while it is built.
  *
- * Tasks send packets to layers; each packet is one draw. Vertices go into the list at once, and the
+ * Tasks send packets to layers; each packet is one draw. Vertices go into the list first, and the
  * draws follow when every task has run and the packets have been put in order. */
 #pragma once
 
-#include "engine/model/pose.h"
-#include "engine/scene/lens.h"
-#include "engine/scene/scene.h"
+#include "engine/scene/surfacing.h"
 
-typedef enum { PACKET_PLAIN, PACKET_COPIES, PACKET_SCALES, PACKET_SHADOWS } PacketType;
+typedef enum {
+    PACKET_PLAIN,
+    PACKET_COPIES,
+    PACKET_SCALES,
+    PACKET_SHADOWS,
+    PACKET_EMPTY
+} PacketType;
 
 typedef struct {
     Draw draw;
@@ -39,14 +43,10 @@ typedef struct {
     Draw draw;
 } ShadowFaces;
 
-/* A mesh's vertex once projected. */
 typedef struct {
-    int32_t x, y;
-    uint32_t z;
-    float q, w;
-    uint32_t outside;   /* the bounds that it is beyond */
-    uint32_t listed[2]; /* one more than its number in the list, as a front and as a back face's */
-} Projected;
+    Surfacing surfacing;
+    size_t packet;
+} QueuedMesh;
 
 typedef struct {
     const Scene *scene;
@@ -60,7 +60,8 @@ typedef struct {
     ARRAY(ShadowFaces) shadows;
     Pose pose;
     unsigned meshes_posed;
-    ARRAY(Projected) projected;
+    ARRAY(QueuedMesh) queue;
+    size_t queued_pieces;
 } Frame;
 
 /* Notes that memory ran out unless `allocated`, and returns it. */

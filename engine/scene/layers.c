@@ -48,7 +48,7 @@ static void draw_packet(Frame *frame, Packet *packet) {
         packet->draw.state.texture.surface = capture_scaled(list, box[2], box[3]);
     if (packet->type == PACKET_SHADOWS)
         frame_draw_shadows(frame, &packet->draw);
-    else
+    else if (packet->type != PACKET_EMPTY)
         drawlist_add_draw(list, &packet->draw);
 }
 

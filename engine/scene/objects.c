@@ -102,14 +102,15 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
     const Material *material = &model->materials.items[posed->mesh->material];
     Matrix to_world = asset_to_world(object->asset, s->placed);
     to_world = multiply(&to_world, &posed->to_model);
-    Surfacing surfacing = {.to_clip = multiply(&frame->lens.to_clip, &to_world), .posed = posed};
+    Surfacing surfacing = {.to_clip = multiply(&frame->lens.to_clip, &to_world), .posed = *posed};
     if (box_is_out_of_sight(&frame->lens, &surfacing.to_clip, &posed->box))
         return;
 
     Packet packet = s->packet;
-    Lighting local = material->lit ? lighting_before(lighting, &to_world) : *lighting;
     bool is_skinned = posed->mesh->bones.count > 0;
-    surfacing.lighting = material->lit ? &local : NULL;
+    if ((surfacing.is_lit = material->lit))
+        surfacing.lighting = lighting_before(lighting, &to_world);
+    surfacing.drops_unseen = frame->view->is_only_drawn;
     surfacing.brightest = is_skinned ? 255.0F / 128 : 1;
     surfacing.opacity = set_alpha_stages(s, material, &packet);
     surfacing.fog = s->fog;
@@ -119,8 +120,6 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
         surfacing.cutting = material->lit || is_skinned ? CUT_NEVER : CUT_IF_NEAR;
     for (int i = 0; i < 2; i++) /* by twos, which a mirrored texture needs to repeat */
         surfacing.scroll[i] = (float)fmod((double)object->scroll[i] * frame->view->step, 2);
-    if (!frame_add_triangles(frame, &surfacing, &packet.draw))
-        return;
 
     const Image *image = model_image(model, material);
     if (image) {
@@ -131,7 +130,7 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
     }
     if (packet.sorted)
         packet.key = sort_key(frame, node, posed, &surfacing.to_clip);
-    frame_send(frame, &packet);
+    frame_send_triangles(frame, &surfacing, &packet);
 }
 
 static void send_model(Frame *frame, Sender *s) {
@@ -243,6 +242,7 @@ void frame_send_objects(Frame *frame) {
         if (object->shadow.on)
             frame_cast_shadow(frame, object, placed);
     }
+    frame_settle_triangles(frame);
     if (frame->shadows.count)
         frame_send(frame, &(Packet){.draw.name = "shadows",
                                     .layer = scene->shadow_layer,

@@ -24,7 +24,7 @@ static void end_frame(Frame *frame) {
     free(frame->placed);
     free(frame->packets.items);
     free(frame->shadows.items);
-    free(frame->projected.items);
+    free(frame->queue.items);
     pose_free(&frame->pose);
 }
 

@@ -12,13 +12,14 @@ typedef struct {
     const Settings *settings;
     GlContext context;
     Canvas *soft, *alone; /* on one thread */
+    Pool *pool;
     DrawList list;
     double log_sum, scaling_log_sum, least, blended;
     int scenes;
 } Table;
 
 static bool add_row(Table *table, const Scene *scene, int number, Error *error) {
-    Runner runners[] = {{"soft", table->soft, .own = &table->list},
+    Runner runners[] = {{"soft", table->soft, .pool = table->pool, .own = &table->list},
                         {"llvmpipe", .peer = peer_create(&table->context, &scene->list, error)},
                         {"alone", table->alone, .own = &table->list}};
     const size_t count = table->settings->threads > 1 ? 3 : 2;
@@ -78,7 +79,7 @@ bool bench_cpu(const Settings *settings, Error *error) {
     Table table = {settings, .least = INFINITY};
     if (!peer_open_llvmpipe(&table.context, settings->threads, error))
         return false;
-    Pool *pool = pool_create(settings->threads);
+    Pool *pool = table.pool = pool_create(settings->threads);
     table.soft = pool ? soft_open(pool, settings->simd) : NULL;
     table.alone = soft_open(NULL, settings->simd);
     bool ok = table.soft && table.alone ? print_table(&table, error) : error_no_memory(error);

@@ -15,7 +15,10 @@ static const uint32_t *draw(const Runner *runner, const Scene *scene, Error *err
     const DrawList *list = runner->own && scene->map ? runner->own : &scene->list;
     if (runner->peer)
         return peer_draw(runner->peer, error);
-    if (list == runner->own && !map_build(scene->map, &scene->view, runner->own, error))
+    View view = scene->view;
+    view.pool = runner->pool;
+    view.is_only_drawn = true;
+    if (list == runner->own && !map_build(scene->map, &view, runner->own, error))
         return NULL;
     if (!canvas_draw(runner->canvas, list, &(DrawOptions){0}, error))
         return NULL;
