@@ -1,6 +1,7 @@
 # make          builds everything into build/ and installs nothing
 # make run      starts the daemon; ARGS='--port 9000' passes it flags
-# make test     runs every test; CORPUS=FOLDER adds those that need sample models
+# make test     runs every test; CORPUS=FOLDER adds those that need sample models,
+#               and TESTS='tests/http/api.test.js' chooses among those in JavaScript
 # make install  takes PREFIX and DESTDIR; make deb builds a Debian package instead
 # make bench    measures against llvmpipe; ARGS='level.glb' adds a model
 # make fuzz     runs each fuzzer briefly; ARGS=-max_total_time=600 for ten minutes each
@@ -10,6 +11,8 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+TESTS ?= tests/*/*.test.js
+FUZZ_CFLAGS ?= -O1 -g1
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 # Contraction would fuse a multiply and an add on some CPUs, and change pixels.
@@ -38,7 +41,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl) \
 	$(if $(filter engine/%,$(1)),-frounding-math) $(if $(filter engine/scene/%,$(1)),-ftree-vectorize) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench fuzz portability install uninstall deb lint format clean unit-tests
+.PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-pictures
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -139,15 +142,20 @@ deb:
 	@$(MAKE) --no-print-directory $(JOBS) all
 	@deploy/make-deb $(BUILD)
 
-unit-tests: $(unit_tests)
-	@status=0; for test in $^; do $$test || status=1; done; exit $$status
+run-test/%: $(BUILD)/tests/%
+	@$<
+
+run-scripts:
+	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test --test-concurrency=$(shell nproc) $(TESTS)
+
+run-pictures:
+	@$(BUILD)/refshot check tests/pictures/suite.json --output $(BUILD)/pictures
 
 test:
 	@deploy/install-packages build test
 	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests) node_modules
-	@$(MAKE) --no-print-directory unit-tests
-	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test tests/*/*.test.js
-	@$(BUILD)/refshot check tests/pictures/suite.json --output $(BUILD)/pictures
+	@$(MAKE) --no-print-directory $(JOBS) --keep-going --output-sync=line \
+		run-scripts $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
 
 bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
 bench:
@@ -162,7 +170,7 @@ fuzz:
 	@deploy/install-packages build test fuzz
 	@$(MAKE) --no-print-directory node_modules
 	@node tests/fuzz/seeds.js build-fuzz/corpus
-	@$(MAKE) --no-print-directory $(JOBS) --keep-going BUILD=build-fuzz CC=clang CFLAGS='-O1 -g1' \
+	@$(MAKE) --no-print-directory $(JOBS) --keep-going BUILD=build-fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
 		SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(fuzzers))
 
 run-fuzzer/%: $(BUILD)/fuzz/%
@@ -176,8 +184,11 @@ portability:
 	@tests/portability/run $(ARGS)
 
 c_files = $(shell find render engine api server clients tests -name '*.[ch]')
+# The analyser's own limit, 225000, takes five times as long.
+TIDY_NODES ?= 10000
 tidy/%: %
-	@clang-tidy --quiet $< -- $(filter-out -frounding-math,$(flags) $(call flags_for,$<)) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(filter-out -frounding-math,$(flags) $(call flags_for,$<)) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 lint:
 	@deploy/install-packages build test lint

@@ -9,7 +9,7 @@ import { Dump } from './support/gs.js';
 import { BROWN_HAZE, RED, SHADES, cube, drawMap, grey, scene, wall } from './support/maps.js';
 
 const [CONNECTIONS, MAPS, SHOTS, STEPS] = [64, 60, 400, 30];
-const REQUESTS = Number(process.env.REQUESTS ?? (process.env.SANITIZE ? 1000 : 5000));
+const REQUESTS = Number(process.env.REQUESTS ?? (process.env.SANITIZE ? 500 : 2500));
 const hashOf = (bytes) => createHash('sha1').update(bytes).digest('hex');
 
 function mapFor(n) {

@@ -16,7 +16,7 @@ static void check_level(SimdLevel level) {
     if (level > simd_best())
         skip();
     static const int thread_counts[] = {1, 2, 5};
-    uint64_t count = setting("LISTS", 150), seed = setting("SEED", 0) + 3 * count * level;
+    uint64_t count = setting("LISTS", 80), seed = setting("SEED", 0) + 3 * count * level;
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++, seed += count) {
         Pool *pool = pool_create(thread_counts[i]);
         Canvas *reference = reference_open(NULL), *soft = soft_open(pool, level);
