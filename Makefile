@@ -34,7 +34,7 @@ core := $(filter-out $(not_for_this_cpu) $(importer) $(map_maker),$(call sources
 test_support := $(call sources,tests/support)
 unit_tests := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
 
-unswitch := $(if $(findstring clang,$(shell $(CC) --version)),,-funswitch-loops)
+unswitch := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,-funswitch-loops)
 # Flags for single files, by pattern. The linter needs them too.
 flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -Wno-psabi $(unswitch)) \
 	$(if $(filter %_avx2.c,$(1)),-mavx2) \

@@ -27,7 +27,7 @@ bool routed_request(Server *server, const char *map, const char *method, const c
         if (error->kind != ERROR_NOT_FOUND || sendings == MOST_SENDINGS)
             return false;
         buffer_free(reply);
-        if (!file) /* then only the daemon that keeps the store may have it */
+        if (!map || !file) /* then only the daemon that keeps the store may have it */
             return server_request(server, method, path, body, reply, error);
         if (!send_again(server, map, file, error))
             return false;

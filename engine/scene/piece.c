@@ -166,6 +166,7 @@ static bool cull(Piece *piece) {
     unsigned is_seen = 0;
     for (size_t n = 0, count = piece->triangles; n < count; n++) {
         const uint16_t *corners = piece->corners + 3 * n;
+        /* NOLINTNEXTLINE(*.ArraySubscript): every corner has been chosen */
         const Place *a = &piece->places[corners[0]], *b = &piece->places[corners[1]],
                     *c = &piece->places[corners[2]];
         const int64_t area =

@@ -175,7 +175,7 @@ test('bad settings are named', () => {
 test('the time limit also stops a list that is still being built', async () => {
   const hurried = await startDaemon(['--time-limit', '1']);
   const meshes = { dust: { positions: Array(100000).fill([0, 0, -500]), triangles: [[0, 1, 2]] } };
-  await hurried.refuses(503, /time limit/, 'POST', '/v1/drawlist', scene(Array(100000).fill({ mesh: 'dust' }), { meshes }));
+  await hurried.refuses(503, /time limit/, 'POST', '/v1/drawlist', scene(Array(100000).fill({ mesh: 'dust', shadow: true }), { meshes }));
 });
 
 test('the memory that parsing a large map took is given back', { skip: Boolean(process.env.SANITIZE), timeout: 60000 }, async (t) => {

@@ -42,7 +42,7 @@ static void check_decoded(Bytes file, const PngHeader *header, const uint32_t *w
     assert_int_equal(png_get_rowbytes(png, info), size * (size_t)header->width);
     assert_int_equal(png_get_image_height(png, info), header->height);
     int wrong = 0;
-    for (int y = 0; y < header->height; y++)
+    for (int y = 0; words && y < header->height; y++)
         for (size_t x = 0; x < (size_t)header->width; x++)
             wrong += memcmp(png_get_rows(png, info)[y] + size * x, words++, size) != 0;
     assert_int_equal(wrong, 0);
@@ -58,6 +58,7 @@ TEST(every_layout_comes_back_and_threads_change_no_byte) {
         PngHeader header = {(PngLayout)(n % 4), sizes[n / 4 / STYLE_COUNT][0],
                             sizes[n / 4 / STYLE_COUNT][1]};
         uint32_t *words = calloc((size_t)header.width * (size_t)header.height, sizeof *words);
+        assert_non_null(words);
         for (int i = 0; words && i < header.width * header.height; i++)
             words[i] =
                 word_at(&r, (Style)(n / 4 % STYLE_COUNT), i % header.width, i / header.width);

@@ -102,8 +102,9 @@ INLINE void move_columns_as(const ColumnJob *job, int y, TransferKind kind, uint
         const Eight low = load_eight(words), high = load_eight(words + 8);
         Eight rows[2] = {__builtin_shufflevector(low, high, 0, 1, 4, 5, 8, 9, 12, 13),
                          __builtin_shufflevector(low, high, 2, 3, 6, 7, 10, 11, 14, 15)};
+        const size_t parts = 64 / stored;
 #pragma GCC unroll 16
-        for (size_t i = 0; i < 64 / stored; i++) {
+        for (size_t i = 0; i < parts; i++) {
             const size_t place = i / 2, is_lower = stored <= 8 && place % 2,
                          down = i % 2 + 2 * is_lower;
             const size_t across = x + 8 * (stored <= 8 ? place / 2 : place);
