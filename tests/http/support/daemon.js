@@ -9,7 +9,8 @@ import { after } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export const BUILD = path.resolve(process.env.BUILD || 'build');
-export const BACKENDS = ['soft', 'reference', 'gl'];
+/** The sanitizers cannot see into shaders, and gl_test covers the rest of that back end. */
+export const BACKENDS = ['soft', 'reference', ...(process.env.SANITIZE ? [] : ['gl'])];
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'refshot-'));
 const running = new Set();
