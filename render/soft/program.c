@@ -38,9 +38,14 @@ static Program compile(const DrawState *state, const HostPass *pass) {
     fold_alpha_test(&program);
     program.order = order_of(&program);
     /* Under any other test, a draw's writes only make it harder for its later fragments to pass. */
-    program.rejects_early = program.order == ORDER_LATE && !program.z_texture &&
-                            state->depth.test != TEST_ALWAYS && state->depth.test != TEST_NOTEQUAL;
-    program.shades_with_z = program.order == ORDER_LATE || state->fog.mode > FOG_VERTEX;
+    const bool is_late = program.order == ORDER_LATE,
+               may_reject = !is_late || (!program.z_texture && state->depth.test != TEST_NOTEQUAL);
+    program.early_depth =
+        (EarlyDepth){pass->pass->depth_format, may_reject ? state->depth.test : TEST_ALWAYS,
+                     program.depth.write && !is_late};
+    program.is_textured = state_is_textured(state);
+    program.has_vertex_fog = state->fog.mode == FOG_VERTEX;
+    program.shades_with_z = is_late || state->fog.mode > FOG_VERTEX;
     const OutputState *output = &state->output;
     program.plain_output = pass->pass->color_format == COLOR_32 && !output->dither &&
                            !output->wrap && !output->set_alpha_bit && !output->keep_bits;

@@ -14,6 +14,13 @@ typedef enum {
     ORDER_LATE,
 } Order;
 
+/* What fragments do at the depth buffer before they are shaded. */
+typedef struct {
+    DepthFormat format;
+    Test test;
+    bool write;
+} EarlyDepth;
+
 typedef struct {
     const DrawState *state;
     const Image *texture, *z_texture; /* NULL where there is none */
@@ -22,7 +29,8 @@ typedef struct {
     /* The state's own, unless the alpha test is a foregone conclusion and has been folded in. */
     Test alpha_test;
     DepthState depth;
-    bool rejects_early; /* the depth test is worth trying before shading */
+    EarlyDepth early_depth;
+    bool is_textured, has_vertex_fog;
     bool shades_with_z; /* a stage after interpolation reads the fragment's Z */
     bool plain_output;  /* the blended, clamped colour is stored whole */
 } Program;

@@ -14,8 +14,9 @@ INLINE Fragments fragments_like(uint32_t color, uint32_t tag, float q, uint32_t 
 }
 
 INLINE void add_fragments(Tile *tile, Batch *batch, Hit hit, const Fragments *from) {
-    if (hit.lanes && meets_depth_early(batch->program))
-        hit.lanes = (uint16_t)early_depth(tile, batch->program, hit, from->z);
+    const EarlyDepth depth = batch->program->early_depth;
+    if (hit.lanes && is_depth_met(depth))
+        hit.lanes = (uint16_t)meet_depth(tile, depth, hit.block, mask_of(hit.lanes), from->z);
     if (!hit.lanes)
         return;
     batch_make_room(tile, batch);

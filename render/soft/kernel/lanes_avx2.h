@@ -74,6 +74,36 @@ INLINE Shorts scale_shorts(Shorts a, Shorts b) {
     return (Shorts)_mm256_mulhi_epi16((__m256i)((UShorts)a << 7), (__m256i)(b << 2));
 }
 
+INLINE Ints dot_pairs(Ints a, Ints b) {
+    return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Ints load_quads(const void *const *addresses, size_t offset) {
+    return (Ints)_mm256_loadu2_m128i((const void *)((const char *)addresses[4] + offset),
+                                     (const void *)((const char *)addresses[0] + offset));
+}
+
+INLINE __m256i pair_at(const uint32_t *words) {
+    return _mm256_broadcastq_epi64(_mm_loadu_si64(words));
+}
+
+INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places) {
+    return (Ints)_mm256_blend_epi32(
+        _mm256_blend_epi32(pair_at(words + places[0]), pair_at(words + places[1]), 0x0c),
+        _mm256_blend_epi32(pair_at(words + places[4]), pair_at(words + places[5]), 0xc0), 0xf0);
+}
+
+INLINE unsigned keep_lanes(int32_t *out, Ints v, Mask mask) {
+    /* For each four bits, the lanes that they name, a nibble each. */
+    static const uint16_t named[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                       0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    const unsigned bits = mask_bits(mask), low = bits & 15;
+    const uint32_t order = named[low] | (named[bits >> 4] + 0x4444U) << 4 * __builtin_popcount(low);
+    const Ints lanes = splat((int32_t)order) >> (Ints){0, 4, 8, 12, 16, 20, 24, 28};
+    _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)v, (__m256i)lanes));
+    return (unsigned)__builtin_popcount(bits);
+}
+
 INLINE Doubles low_doubles(Ints v) {
     return _mm256_cvtepi32_pd(_mm256_castsi256_si128((__m256i)v));
 }

@@ -73,6 +73,38 @@ INLINE Shorts scale_shorts(Shorts a, Shorts b) {
     return (Shorts)_mm512_mulhi_epi16((__m512i)((UShorts)a << 7), (__m512i)(b << 2));
 }
 
+INLINE Ints dot_pairs(Ints a, Ints b) {
+    return (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
+
+INLINE __m128i quad_at(const void *address, size_t offset) {
+    return _mm_loadu_si128((const void *)((const char *)address + offset));
+}
+
+INLINE Ints load_quads(const void *const *addresses, size_t offset) {
+    __m512i v = _mm512_broadcast_i32x4(quad_at(addresses[0], offset));
+    v = _mm512_inserti32x4(v, quad_at(addresses[4], offset), 1);
+    v = _mm512_inserti32x4(v, quad_at(addresses[8], offset), 2);
+    return (Ints)_mm512_inserti32x4(v, quad_at(addresses[12], offset), 3);
+}
+
+/* In assembly, or the compiler loads first and then spends a shuffle on each. */
+INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places) {
+    __m512i v = _mm512_broadcastq_epi64(_mm_loadu_si64(words + places[0]));
+#pragma GCC unroll 7
+    for (size_t i = 1; i < 8; i++)
+        __asm__("vpbroadcastq %1, %0%{%2%}"
+                : "+v"(v)
+                : "m"(*(const uint32_t(*)[2])(words + places[i / 2 * 4 + i % 2])),
+                  "Yk"((__mmask8)(1 << i)));
+    return (Ints)v;
+}
+
+INLINE unsigned keep_lanes(int32_t *out, Ints v, Mask mask) {
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi32((__m512i)v, mask, (__m512i)v));
+    return (unsigned)__builtin_popcount(mask);
+}
+
 INLINE Doubles low_doubles(Ints v) {
     return _mm512_cvtepi32_pd(_mm512_castsi512_si256((__m512i)v));
 }

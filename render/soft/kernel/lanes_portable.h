@@ -79,6 +79,36 @@ INLINE Shorts scale_shorts(Shorts a, Shorts b) {
     return (a * (b >> 1) + (a * (b & 1) >> 1)) >> 6;
 }
 
+/* A pair is two signed 16-bit numbers in a lane. */
+INLINE Ints dot_pairs(Ints a, Ints b) {
+    return (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
+}
+
+/* For each four lanes, the four words at that offset from every fourth address. */
+INLINE Ints load_quads(const void *const *addresses, size_t offset) {
+    return load((const char *)addresses[0] + offset);
+}
+
+/* For each four lanes, two neighbouring words at each of the first two of four places. */
+INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places) {
+    typedef int64_t Longs __attribute__((vector_size(16)));
+    int64_t first, second;
+    memcpy(&first, words + places[0], sizeof first);
+    memcpy(&second, words + places[1], sizeof second);
+    return (Ints)(Longs){first, second};
+}
+
+/* Writes the mask's lanes side by side, and anything after them. Returns how many. */
+INLINE unsigned keep_lanes(int32_t *out, Ints v, Mask mask) {
+    unsigned count = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i++) {
+        out[count] = v[i];
+        count -= (unsigned)mask[i];
+    }
+    return count;
+}
+
 INLINE Doubles low_doubles(Ints v) {
     return (Doubles){v[0], v[1]};
 }

@@ -83,7 +83,6 @@ static void sample_nearest(const Batch *batch, const Wrap wrap[2], const Image *
 typedef struct {
     Ints left[2], right[2]; /* addresses in the top and the bottom row */
     Shorts across, down;    /* weights, in sixteenths */
-    Ints pairs[2][2];       /* by row: each lane's left texel and then its right one */
     unsigned parted;        /* lanes whose right texels do not follow their left ones */
 } Footprint;
 
@@ -108,39 +107,24 @@ INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) 
     }
 }
 
-INLINE void fetch_pairs(Footprint *p, const uint32_t *pixels) {
-    const uint32_t *left = (const uint32_t *)p->left, *right = (const uint32_t *)p->right;
-    uint32_t *top = (uint32_t *)p->pairs[0], *bottom = (uint32_t *)p->pairs[1];
-#pragma GCC unroll 16
-    for (size_t i = 0; i < LANES; i++) {
-        memcpy(top + place_of_pair(i), pixels + left[i], 2 * sizeof *pixels);
-        memcpy(bottom + place_of_pair(i), pixels + left[LANES + i], 2 * sizeof *pixels);
-    }
-    for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1) {
-        size_t i = (size_t)__builtin_ctz(lanes);
-        top[place_of_pair(i) + 1] = pixels[right[i]];
-        bottom[place_of_pair(i) + 1] = pixels[right[LANES + i]];
-    }
-}
-
 INLINE Colors lerp_colors(Colors a, Colors b, Shorts weight) {
     return (Colors){a.rb + ((b.rb - a.rb) * weight >> 4), a.ga + ((b.ga - a.ga) * weight >> 4)};
 }
 
-INLINE Colors filter_row(const Ints pairs[2], Shorts weight) {
-    return lerp_colors(unpack_colors(first_of_pairs(pairs)), unpack_colors(second_of_pairs(pairs)),
-                       weight);
+INLINE Colors filter_row(const Footprint *p, const uint32_t *pixels, size_t row) {
+    const uint32_t *left = (const uint32_t *)&p->left[row];
+    const Ints pairs[2] = {load_pairs(pixels, left), load_pairs(pixels, left + 2)};
+    Ints right = second_of_pairs(pairs);
+    for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1)
+        right = choose(mask_of(lanes & -lanes),
+                       splat((int32_t)pixels[p->right[row][__builtin_ctz(lanes)]]), right);
+    return lerp_colors(unpack_colors(first_of_pairs(pairs)), unpack_colors(right), p->across);
 }
 
 static void filter_footprints(Footprint *prints, unsigned count, const Image *image, Colors *out) {
     const uint32_t *pixels = image->pixels;
-    for (unsigned s = 0; s < count; s++)
-        fetch_pairs(&prints[s], pixels);
-    for (unsigned s = 0; s < count; s++) {
-        const Footprint *p = &prints[s];
-        out[s] = lerp_colors(filter_row(p->pairs[0], p->across), filter_row(p->pairs[1], p->across),
-                             p->down);
-    }
+    for (const Footprint *p = prints; p < prints + count; p++)
+        *out++ = lerp_colors(filter_row(p, pixels, 0), filter_row(p, pixels, 1), p->down);
 }
 
 static void sample_bilinear(const Batch *batch, const Wrap wrap[2], const Image *image,

@@ -133,19 +133,16 @@ INLINE Ints encode_depths(DepthFormat format, Ints z) {
     return codes;
 }
 
-/* Whether a program's fragments meet the depth buffer before they are shaded. */
-INLINE bool meets_depth_early(const Program *program) {
-    if (program->order == ORDER_LATE)
-        return program->rejects_early;
-    return program->depth.write || program->depth.test != TEST_ALWAYS;
+INLINE bool is_depth_met(EarlyDepth how) {
+    return how.write || how.test != TEST_ALWAYS;
 }
 
-/* That meeting: the lanes that get through. */
-INLINE unsigned early_depth(Tile *tile, const Program *program, Hit hit, Ints z) {
-    Ints code = encode_depths(tile->depth_format, z), stored = tile->depth[hit.block];
-    Mask passed = mask_of(hit.lanes) & passes(program->depth.test, code, stored);
-    if (program->depth.write && program->order != ORDER_LATE)
-        tile->depth[hit.block] = choose(passed, code, stored);
+/* Returns the lanes that get through. */
+INLINE unsigned meet_depth(Tile *tile, EarlyDepth how, unsigned block, Mask covered, Ints z) {
+    Ints code = encode_depths(how.format, z), stored = tile->depth[block];
+    Mask passed = covered & passes(how.test, code, stored);
+    if (how.write)
+        tile->depth[block] = choose(passed, code, stored);
     return mask_bits(passed);
 }
 

@@ -17,6 +17,7 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
 typedef uint16_t UShorts __attribute__((vector_size(4 * LANES)));
 typedef double Doubles __attribute__((vector_size(4 * LANES))); /* half a block */
+typedef double Wide __attribute__((vector_size(8 * LANES)));
 
 enum { BLOCK_WIDTH = 4, BLOCK_HEIGHT = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
 
@@ -42,16 +43,25 @@ INLINE Ints truncate_floats(Floats v) {
     return __builtin_convertvector(v, Ints);
 }
 
+INLINE Wide widen(Ints v) {
+    return __builtin_convertvector(v, Wide);
+}
+
+INLINE Floats narrow(Wide v) {
+    return __builtin_convertvector(v, Floats);
+}
+
+INLINE Doubles half_of(Wide v, size_t which) {
+    Doubles half;
+    memcpy(&half, (const char *)&v + which * sizeof half, sizeof half);
+    return half;
+}
+
 INLINE Ints shift_right(Ints v, int bits) {
     return (Ints)((Words)v >> bits);
 }
 
-/* Where in two vectors to put a lane's pair of words, so that parting the pairs moves nothing
- * between 128-bit groups, which is slow. */
-INLINE size_t place_of_pair(size_t lane) {
-    return lane / 2 % 2 * LANES + lane / 4 * 4 + lane % 2 * 2;
-}
-
+/* These part two vectors within each four lanes, since moving words between those is slow. */
 INLINE Ints first_of_pairs(const Ints pairs[2]) {
     return (Ints)__builtin_shufflevector((Floats)pairs[0], (Floats)pairs[1], EVEN_LANES);
 }
