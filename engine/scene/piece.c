@@ -3,249 +3,215 @@
 #include "engine/scene/piece.h"
 
 #include "engine/scene/cut.h"
+#include "render/support/wide.h"
 
-/* Four points: a vector for each coordinate. */
+/* What projecting needs, as plain numbers. */
 typedef struct {
-    Vec x, y, z, w;
-} Points;
-
-static inline Points transposed(Vec a, Vec b, Vec c, Vec d) {
-    const Vec low = __builtin_shufflevector(a, b, 0, 4, 1, 5),
-              next_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const Vec high = __builtin_shufflevector(a, b, 2, 6, 3, 7),
-              next_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    return (Points){__builtin_shufflevector(low, next_low, 0, 1, 4, 5),
-                    __builtin_shufflevector(low, next_low, 2, 3, 6, 7),
-                    __builtin_shufflevector(high, next_high, 0, 1, 4, 5),
-                    __builtin_shufflevector(high, next_high, 2, 3, 6, 7)};
-}
-
-/* A matrix and the lens's bounds, with each number in every lane. */
-typedef struct {
-    Points columns[4];
-    Vec near, far, side, left, top, right, bottom;
+    float m[4][4];
+    float near, far, side, left, top, right, bottom;
+    int32_t origin[2];
 } Projector;
-
-static inline Vec in_every_lane(float value) {
-    return (Vec){value, value, value, value};
-}
 
 static Projector projector_of(const Lens *lens, const Matrix *to_clip) {
     const float left = (float)lens->origin[0] / 16, top = (float)lens->origin[1] / 16;
-    const Vec *c = to_clip->columns;
-    return (Projector){{transposed(c[0], c[0], c[0], c[0]), transposed(c[1], c[1], c[1], c[1]),
-                        transposed(c[2], c[2], c[2], c[2]), transposed(c[3], c[3], c[3], c[3])},
-                       in_every_lane(lens->near),
-                       in_every_lane(lens->far),
-                       in_every_lane(lens->side),
-                       in_every_lane(left - 1),
-                       in_every_lane(top - 1),
-                       in_every_lane(left + (float)lens->width + 1),
-                       in_every_lane(top + (float)lens->height + 1)};
+    Projector p = {.near = lens->near,
+                   lens->far,
+                   lens->side,
+                   left - 1,
+                   top - 1,
+                   left + (float)lens->width + 1,
+                   top + (float)lens->height + 1,
+                   {lens->origin[0], lens->origin[1]}};
+    memcpy(p.m, to_clip, sizeof p.m);
+    return p;
 }
-
-/* As transform_point does. */
-static inline Points to_clip_space(const Projector *p, Points at) {
-    const Points *c = p->columns;
-    return (Points){c[0].x * at.x + c[1].x * at.y + c[2].x * at.z + c[3].x,
-                    c[0].y * at.x + c[1].y * at.y + c[2].y * at.z + c[3].y,
-                    c[0].z * at.x + c[1].z * at.y + c[2].z * at.z + c[3].z,
-                    c[0].w * at.x + c[1].w * at.y + c[2].w * at.z + c[3].w};
-}
-
-static inline IntVec bounds_beyond(const Projector *p, Points at) {
-    const Vec side = p->side * at.w;
-    return ((at.w <= p->near) & 1) | ((at.w >= p->far) & 2) | ((at.x <= 0) & 4) |
-           ((at.x >= side) & 8) | ((at.y <= 0) & 16) | ((at.y >= side) & 32) |
-           ((at.x < p->left * at.w) & 64) | ((at.y < p->top * at.w) & 128) |
-           ((at.x > p->right * at.w) & 256) | ((at.y > p->bottom * at.w) & 512) |
-           ((at.w < p->near + p->near) & Z_SATURATED);
-}
-
-bool box_is_out_of_sight(const Lens *lens, const Matrix *to_clip, const Box *box) {
-    const Projector p = projector_of(lens, to_clip);
-    IntVec beyond = (IntVec){0} + (BEYOND_CUT | BEYOND_FRAME);
-    for (int i = 0; i < 8; i += 4)
-        beyond &= bounds_beyond(
-            &p, to_clip_space(&p, transposed(box_corner(box, i), box_corner(box, i + 1),
-                                             box_corner(box, i + 2), box_corner(box, i + 3))));
-    return (beyond[0] & beyond[1] & beyond[2] & beyond[3]) != 0;
-}
-
-enum { MOST_VERTICES = 3 * PIECE_TRIANGLES, IS_TURNED = 1, IS_CUT = 2, FLAG_BITS = 2 };
 
 /* Only `outside` means anything if that is beyond a cutting plane. */
 typedef struct {
     int32_t x, y;
-    uint32_t
-        pixel; /* the first sample point at or after it: a column, and a row in the high half */
-    uint32_t outside; /* the bounds that it is beyond */
+    int32_t outside; /* the bounds that it is beyond */
 } Place;
+
+static inline float in_clip_space(const Projector *p, const float at[4], int axis) {
+    return p->m[0][axis] * at[0] + p->m[1][axis] * at[1] + p->m[2][axis] * at[2] + p->m[3][axis];
+}
+
+static inline int32_t whole_sixteenths(float value) {
+    value = value > -0x1p23F ? value : -0x1p23F;
+    return (int32_t)(value < 0x1p23F ? value : 0x1p23F);
+}
+
+/* As transform_point and lens_project do. */
+static inline Place place_of(const Projector *p, const float at[4]) {
+    const float x = in_clip_space(p, at, 0), y = in_clip_space(p, at, 1),
+                w = in_clip_space(p, at, 3), q = 1 / w;
+    return (Place){whole_sixteenths(x * q * 16) - p->origin[0],
+                   whole_sixteenths(y * q * 16) - p->origin[1],
+                   (w <= p->near ? 1 : 0) | (w >= p->far ? 2 : 0) | (x <= 0 ? 4 : 0) |
+                       (x >= p->side * w ? 8 : 0) | (y <= 0 ? 16 : 0) |
+                       (y >= p->side * w ? 32 : 0) | (x < p->left * w ? 64 : 0) |
+                       (y < p->top * w ? 128 : 0) | (x > p->right * w ? 256 : 0) |
+                       (y > p->bottom * w ? 512 : 0) | (w < p->near + p->near ? Z_SATURATED : 0)};
+}
+
+bool box_is_out_of_sight(const Lens *lens, const Matrix *to_clip, const Box *box) {
+    const Projector p = projector_of(lens, to_clip);
+    int32_t beyond = BEYOND_CUT | BEYOND_FRAME;
+    for (int i = 0; i < 8 && beyond; i++) {
+        const Vec corner = box_corner(box, i);
+        beyond &= place_of(&p, (const float[4]){corner[0], corner[1], corner[2]}).outside;
+    }
+    return beyond != 0;
+}
+
+/* A triangle's verdict has these above the bounds that any of its corners is beyond. */
+enum { IS_KEPT = 1 << 11, IS_TURNED = 1 << 12, IS_CUT = 1 << 13, FACES_FRAME = 1 << 14 };
+
+enum { MOST_VERTICES = 3 * PIECE_TRIANGLES, LANES = 16 };
 
 typedef struct {
     const Surfacing *s;
     const uint32_t *indices;
-    size_t triangles, vertices, kept_count;
-    uint32_t sources[MOST_VERTICES + 3]; /* by the piece's vertex, the mesh's */
-    uint16_t corners[MOST_VERTICES];     /* the piece's vertices */
-    Place places[MOST_VERTICES + 3];
-    uint32_t z[MOST_VERTICES + 3];
-    float q[MOST_VERTICES + 3], w[MOST_VERTICES + 3];
-    uint16_t kept[PIECE_TRIANGLES + 1]; /* a triangle's number, above its flags */
-    uint16_t listed[2 * MOST_VERTICES]; /* by vertex, and whether turned: one more than its number
-                                           in the yield */
+    size_t triangles, kept_count, needed_count;
+    _Alignas(64) float positions[3][PIECE_TRIANGLES][4]; /* by corner */
+    int32_t verdicts[PIECE_TRIANGLES];
+    uint16_t kept[PIECE_TRIANGLES + 1];
+    uint32_t needed[MOST_VERTICES + 1]; /* twice a vertex's index, and 1 if it is turned */
+    uint32_t numbers[MOST_VERTICES];    /* for the corners of whole triangles, among `needed` */
 } Piece;
 
-/* Neighbouring triangles mostly use a short run of vertices. If not, each corner is its own. */
-static void choose_vertices(Piece *piece) {
-    const uint32_t *indices = piece->indices;
-    const size_t count = 3 * piece->triangles;
-    int32_t low = INT32_MAX, high = 0;
-    for (size_t i = 0; i < count; i++) {
-        low = (int32_t)indices[i] < low ? (int32_t)indices[i] : low;
-        high = (int32_t)indices[i] > high ? (int32_t)indices[i] : high;
-    }
-    const bool is_short = (size_t)(high - low) < count;
-    piece->vertices = is_short ? (size_t)(high - low) + 1 : count;
-    for (size_t i = 0; i < count; i++) {
-        piece->corners[i] = (uint16_t)(is_short ? indices[i] - (uint32_t)low : i);
-        piece->sources[i] = is_short ? (uint32_t)low + (uint32_t)i : indices[i];
-    }
-    for (size_t i = piece->vertices; i % 4; i++)
-        piece->sources[i] = (uint32_t)low;
+/* To a whole number of vectors, with copies of the first triangle. */
+static size_t padded_count(const Piece *piece) {
+    return (piece->triangles + LANES - 1) / LANES * LANES;
 }
 
-/* With anything in its fourth lane. */
-static inline Vec position_of(const PosedMesh *posed, uint32_t vertex) {
-    Vec v;
-    memcpy(&v, posed->deformed ? (const void *)&posed->deformed[vertex] : &posed->vertices[vertex],
-           sizeof v);
-    return v;
-}
-
-static inline IntVec whole_sixteenths(Vec v) {
-    return __builtin_convertvector(vec_clamp(v, -0x1p23F, 0x1p23F), IntVec);
-}
-
-/* As lens_project does. */
-static void project_vertices(Piece *piece, const Lens *lens) {
-    enum { AHEAD = 48 };
-    const Projector p = projector_of(lens, &piece->s->to_clip);
+static void fetch_positions(Piece *piece) {
     const PosedMesh *posed = &piece->s->posed;
-    const int32_t left = lens->origin[0], top = lens->origin[1];
-    for (size_t i = 0, count = piece->vertices; i < count; i += 4) {
-        const uint32_t *v = piece->sources + i;
-        for (size_t k = 0; i + AHEAD + 4 <= count && k < 4; k++)
-            __builtin_prefetch(&posed->vertices[v[AHEAD + k]]);
-        const Points clip =
-            to_clip_space(&p, transposed(position_of(posed, v[0]), position_of(posed, v[1]),
-                                         position_of(posed, v[2]), position_of(posed, v[3])));
-        const Vec q = 1 / clip.w, depth = clip.z * q * 16;
-        const IntVec x = whole_sixteenths(clip.x * q * 16) - left,
-                     y = whole_sixteenths(clip.y * q * 16) - top;
-        const IntVec is_nearest = depth >= 0x1p31F;
-        const IntVec z =
-            __builtin_convertvector((Vec)((IntVec)depth & (depth > 0) & ~is_nearest), IntVec) |
-            (is_nearest & INT32_MAX);
-        const IntVec pixel = ((x + 15) >> 4 & 0xffff) | ((y + 15) >> 4 & 0x7fff) << 16;
-        const Points places = transposed((Vec)x, (Vec)y, (Vec)pixel, (Vec)bounds_beyond(&p, clip));
-        memcpy(&piece->places[i], &places, sizeof places);
-        memcpy(&piece->z[i], &z, sizeof z);
-        memcpy(&piece->q[i], &q, sizeof q);
-        memcpy(&piece->w[i], &clip.w, sizeof q);
+    const char *first = posed->deformed ? (const void *)posed->deformed : posed->vertices;
+    const size_t stride = posed->deformed ? sizeof *posed->deformed : sizeof *posed->vertices;
+    const uint32_t *index = piece->indices;
+    for (size_t n = 0, count = piece->triangles; n < count; n++) {
+        /* The importer puts vertices in the order of their first use. */
+        __builtin_prefetch(first + stride * index[0] + 2048);
+        __builtin_prefetch(first + stride * index[2] + 2048);
+#pragma GCC unroll 3
+        for (size_t corner = 0; corner < 3; corner++)
+            memcpy(piece->positions[corner][n], first + stride * *index++, sizeof(Vec));
     }
+    for (size_t n = piece->triangles; n < padded_count(piece); n++)
+        for (size_t corner = 0; corner < 3; corner++)
+            memcpy(piece->positions[corner][n], piece->positions[corner][0], sizeof(Vec));
+}
+
+/* Whether there is a sample point between three coordinates. */
+static inline int32_t spans_a_pixel(int32_t a, int32_t b, int32_t c) {
+    return (((a + 15) ^ (b + 15)) | ((a + 15) ^ (c + 15))) >> 4 != 0;
 }
 
 /* True if a whole triangle faces the frame. */
-static bool cull(Piece *piece) {
+static bool judge(Piece *piece, const Lens *lens) {
     const Surfacing *s = piece->s;
-    const uint32_t needs_cut = BEYOND_CUT | (s->cutting == CUT_ALWAYS ? Z_SATURATED : 0);
-    const unsigned mirrored = s->mirrored, is_one_sided = s->sides == SIDES_FRONT,
-                   turns = s->sides == SIDES_EACH, keeps_all = !s->drops_unseen;
+    const Projector p = projector_of(lens, &s->to_clip);
+    const int32_t needs_cut = BEYOND_CUT | (s->cutting == CUT_ALWAYS ? Z_SATURATED : 0);
+    const int32_t mirrored = s->mirrored, is_one_sided = s->sides == SIDES_FRONT,
+                  turns = s->sides == SIDES_EACH, keeps_all = !s->drops_unseen;
+    int32_t all = 0;
+    for (size_t n = 0, count = padded_count(piece); n < count; n++) {
+        const Place a = place_of(&p, piece->positions[0][n]),
+                    b = place_of(&p, piece->positions[1][n]),
+                    c = place_of(&p, piece->positions[2][n]);
+        const float area =
+            (float)((double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x));
+        const int32_t outside = a.outside | b.outside | c.outside;
+        const int32_t is_in_sight =
+            (a.outside & b.outside & c.outside & (BEYOND_CUT | BEYOND_FRAME)) == 0;
+        const int32_t is_cut = (outside & needs_cut) != 0, is_back = (area > 0) ^ mirrored;
+        const int32_t faces = is_in_sight & ~is_cut & (area != 0) & ~(is_back & is_one_sided);
+        const int32_t is_kept =
+            (is_in_sight & is_cut) |
+            (faces & (keeps_all | (spans_a_pixel(a.x, b.x, c.x) & spans_a_pixel(a.y, b.y, c.y))));
+        all |= piece->verdicts[n] = outside | is_kept * IS_KEPT | (is_back & turns) * IS_TURNED |
+                                    is_cut * IS_CUT | faces * FACES_FRAME;
+    }
     size_t kept = 0;
-    unsigned is_seen = 0;
-    for (size_t n = 0, count = piece->triangles; n < count; n++) {
-        const uint16_t *corners = piece->corners + 3 * n;
-        /* NOLINTNEXTLINE(*.ArraySubscript): every corner has been chosen */
-        const Place *a = &piece->places[corners[0]], *b = &piece->places[corners[1]],
-                    *c = &piece->places[corners[2]];
-        const int64_t area =
-            (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
-        const uint32_t apart = (a->pixel ^ b->pixel) | (a->pixel ^ c->pixel);
-        const unsigned is_in_sight =
-            !(a->outside & b->outside & c->outside & (BEYOND_CUT | BEYOND_FRAME));
-        const unsigned is_cut = ((a->outside | b->outside | c->outside) & needs_cut) != 0,
-                       is_back = (area > 0) ^ mirrored;
-        const unsigned faces = is_in_sight & !is_cut & (area != 0) & !(is_back & is_one_sided);
-        piece->kept[kept] = (uint16_t)(n << FLAG_BITS | is_cut * IS_CUT | (is_back & turns));
-        kept += (is_in_sight & is_cut) |
-                (faces & (keeps_all | (((apart & 0xffff) != 0) & (apart >> 16 != 0))));
-        is_seen |= faces;
+#pragma GCC unroll 4
+    for (size_t n = 0, count = all & IS_KEPT ? piece->triangles : 0; n < count; n++) {
+        piece->kept[kept] = (uint16_t)n;
+        kept += (piece->verdicts[n] & IS_KEPT) != 0;
     }
     piece->kept_count = kept;
-    return is_seen;
+    return all & FACES_FRAME;
 }
 
-static inline size_t key_of(const Piece *piece, size_t kept, size_t corner) {
-    return 2 * (size_t)piece->corners[3 * (kept >> FLAG_BITS) + corner] + (kept & IS_TURNED);
-}
-
-static void add_vertices(Piece *piece, Yield *out) {
-    uint16_t needed[MOST_VERTICES + 1] = {0};
-    size_t count = 0;
-    memset(piece->listed, 0, 2 * piece->vertices * sizeof *piece->listed);
+/* A vertex is looked for where its lowest bits last led. Missing one only lists it twice. */
+static void choose_vertices(Piece *piece) {
+    uint16_t latest[1024] = {0};
+    uint32_t count = 0, *number = piece->numbers;
     for (size_t i = 0; i < piece->kept_count; i++) {
-        for (size_t corner = 0; !(piece->kept[i] & IS_CUT) && corner < 3; corner++) {
-            const size_t key = needed[count] = (uint16_t)key_of(piece, piece->kept[i], corner),
-                         is_new = !piece->listed[key];
-            count += is_new;
-            piece->listed[key] |= (uint16_t)(count & -is_new);
+        const size_t n = piece->kept[i];
+        if (piece->verdicts[n] & IS_CUT)
+            continue;
+        const uint32_t turned = (piece->verdicts[n] & IS_TURNED) != 0;
+#pragma GCC unroll 3
+        for (size_t corner = 0; corner < 3; corner++) {
+            const uint32_t key = piece->needed[count] = 2 * piece->indices[3 * n + corner] + turned;
+            uint16_t *place = &latest[key % COUNT_OF(latest)];
+            const uint32_t if_new = -(uint32_t)(piece->needed[*place] != key);
+            *number = *place = (uint16_t)(*place + ((count - *place) & if_new));
+            count += *number++ == count;
         }
     }
-    if ((out->failed |= !ARRAY_RESERVE(out->vertices, count)))
+    piece->needed_count = count;
+}
+
+static void add_vertices(const Piece *piece, const Lens *shared, Yield *out) {
+    if ((out->failed |= !ARRAY_RESERVE(out->vertices, piece->needed_count)))
         return;
     const Surfacing s = *piece->s;
-    for (size_t i = 0; i < count; i++) {
-        const size_t v = needed[i] / 2;
-        const Vertex at = {piece->places[v].x, piece->places[v].y, piece->z[v], .q = piece->q[v]};
+    const Lens lens = *shared;
+    for (size_t i = 0; i < piece->needed_count; i++) {
+        const uint32_t vertex = piece->needed[i] / 2;
+        const Vec clip = transform_point(&s.to_clip, posed_position(&s.posed, vertex));
         out->vertices.items[i] =
-            finished_vertex(&s, at, piece->w[v], shaded_color(&s, piece->sources[v], needed[i] % 2),
-                            uv_of(&s, piece->sources[v]));
+            finished_vertex(&s, lens_project(&lens, clip), clip[3],
+                            shaded_color(&s, vertex, piece->needed[i] % 2), uv_of(&s, vertex));
     }
-    out->vertices.count = count;
+    out->vertices.count = piece->needed_count;
 }
 
+/* Runs of whole triangles, and between them those that are cut. */
 static void add_triangles(const Piece *piece, const Lens *lens, Yield *out) {
-    for (size_t i = 0; i < piece->kept_count &&
-                       !(out->failed |= !ARRAY_RESERVE(out->indices, 3 * (piece->kept_count - i)));
-         i++) {
-        uint32_t *next = out->indices.items + out->indices.count;
-        for (; i < piece->kept_count && !(piece->kept[i] & IS_CUT); i++)
-            for (size_t corner = 0; corner < 3; corner++)
-                *next++ = piece->listed[key_of(piece, piece->kept[i], corner)] - 1U;
-        out->indices.count = (size_t)(next - out->indices.items);
-        if (i == piece->kept_count)
+    const uint32_t *numbers = piece->numbers;
+    for (size_t i = 0; i < piece->kept_count; i++) {
+        size_t count = 0;
+        for (; i < piece->kept_count && !(piece->verdicts[piece->kept[i]] & IS_CUT); i++)
+            count += 3;
+        if ((out->failed |= !ARRAY_RESERVE(out->indices, count + 1)))
             return;
-        const size_t first = 3 * (size_t)(piece->kept[i] >> FLAG_BITS);
-        const uint16_t *corners = piece->corners + first;
-        cut_triangle(lens, piece->s, piece->indices + first,
-                     piece->places[corners[0]].outside | piece->places[corners[1]].outside |
-                         piece->places[corners[2]].outside,
-                     out);
+        memcpy(out->indices.items + out->indices.count, numbers, count * sizeof *numbers);
+        out->indices.count += count;
+        numbers += count;
+        if (i < piece->kept_count)
+            cut_triangle(lens, piece->s, piece->indices + 3 * (size_t)piece->kept[i],
+                         (uint32_t)piece->verdicts[piece->kept[i]], out);
     }
 }
 
-void piece_make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
+WIDE static void make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
     const size_t left = s->posed.mesh->indices.count / 3 - first;
     Piece piece;
     piece.s = s;
     piece.indices = s->posed.indices + 3 * first;
     piece.triangles = left < PIECE_TRIANGLES ? left : PIECE_TRIANGLES;
-    choose_vertices(&piece);
-    project_vertices(&piece, lens);
-    out->is_seen = cull(&piece);
+    fetch_positions(&piece);
+    out->is_seen = judge(&piece, lens);
     if (piece.kept_count == 0)
         return;
-    add_vertices(&piece, out);
+    choose_vertices(&piece);
+    add_vertices(&piece, lens, out);
     add_triangles(&piece, lens, out);
+}
+
+void piece_make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
+    make(lens, s, first, out);
 }
