@@ -39,7 +39,8 @@ unswitch := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,-funsw
 flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -Wno-psabi $(unswitch)) \
 	$(if $(filter %_avx2.c,$(1)),-mavx2) \
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl) \
-	$(if $(filter engine/%,$(1)),-frounding-math) $(if $(filter engine/scene/%,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
+	$(if $(filter engine/%,$(1)),-frounding-math) \
+	$(if $(filter engine/scene/% render/codecs/%,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
 .PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-pictures
 .SECONDARY:

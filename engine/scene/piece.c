@@ -197,7 +197,7 @@ static void add_triangles(const Piece *piece, const Lens *lens, Yield *out) {
     }
 }
 
-WIDE static void make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
+WIDE void piece_make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
     const size_t left = s->posed.mesh->indices.count / 3 - first;
     Piece piece;
     piece.s = s;
@@ -210,8 +210,4 @@ WIDE static void make(const Lens *lens, const Surfacing *s, size_t first, Yield 
     choose_vertices(&piece);
     add_vertices(&piece, lens, out);
     add_triangles(&piece, lens, out);
-}
-
-void piece_make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
-    make(lens, s, first, out);
 }

@@ -3,6 +3,7 @@
 
 #include "render/codecs/huffman.h"
 #include "render/codecs/repeats.h"
+#include "render/support/wide.h"
 
 #include <stdlib.h>
 
@@ -137,7 +138,7 @@ static BitWriter put_sequences(BitWriter w, const Code *shared, const uint8_t *a
     return w;
 }
 
-void deflate_rows(const Rows *rows, bool is_last, Buffer *out) {
+WIDE void deflate_rows(const Rows *rows, bool is_last, Buffer *out) {
     enum { MOST_HEADER_BYTES = 1024 };
     const size_t size = rows->count * rows->stride;
     Sequence *sequences = malloc((size / SHORTEST_REPEAT + 1) * sizeof *sequences);

@@ -10,9 +10,7 @@
 typedef struct {
     const uint8_t *data; /* DEFLATE_PADDING bytes may be read past the last */
     size_t stride, count, pixel_bytes;
-    /* Whether the pixels are as they were drawn, and may repeat from anywhere. Otherwise they are
-     * differences, of which only runs of zeros are worth finding. */
-    bool are_plain;
+    bool has_repeats; /* otherwise only runs of zeros are worth finding */
 } Rows;
 
 enum { DEFLATE_PADDING = 32 };

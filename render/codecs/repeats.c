@@ -1,9 +1,21 @@
 #include "render/codecs/repeats.h"
 
+#include "render/support/wide.h"
+
 static inline uint64_t eight_at(const uint8_t *at) {
     uint64_t bytes;
     memcpy(&bytes, at, sizeof bytes);
     return bytes;
+}
+
+static inline bool are_32_equal(const uint8_t *at, size_t distance) {
+    typedef uint64_t Four __attribute__((vector_size(32)));
+    Four here, there;
+    memcpy(&here, at, sizeof here);
+    memcpy(&there, at - distance, sizeof there);
+    here ^= there;
+    here |= __builtin_shufflevector(here, here, 2, 3, 0, 1);
+    return !(here[0] | here[1]);
 }
 
 /* How many bytes from `at` equal those a distance before, up to `most`. */
@@ -11,8 +23,12 @@ static inline size_t length_at(const uint8_t *at, size_t distance, size_t most) 
     size_t length = 0;
     uint64_t difference = 0;
     while (length < most &&
-           !(difference = eight_at(at + length) ^ eight_at(at + length - distance)))
+           !(difference = eight_at(at + length) ^ eight_at(at + length - distance))) {
         length += 8;
+        /* One this long is likely to go on. */
+        while (length >= 16 && length + 32 <= most && are_32_equal(at + length, distance))
+            length += 32;
+    }
     length += difference ? (size_t)__builtin_ctzll(difference) / 8 : 0;
     return length < most ? length : most;
 }
@@ -62,8 +78,8 @@ static inline size_t distance_since(uint16_t *table, uint64_t key, size_t offset
 
 /* At each pixel: the one to its left, the one above, and where the next few were last seen. A far
  * repeat takes more bits to name, so it has to be longer. */
-static void find_in_row(const Rows *rows, Found *found, Seen *seen, const uint8_t *row) {
-    const size_t step = rows->pixel_bytes;
+static inline void find_in_row(const Rows *rows, size_t step, Found *found, Seen *seen,
+                               const uint8_t *row) {
     for (const uint8_t *at = row + 1, *end = row + rows->stride; at < end;) {
         const size_t offset = (size_t)(at - rows->data),
                      reach = offset < FARTHEST_REPEAT ? offset : FARTHEST_REPEAT;
@@ -74,7 +90,7 @@ static void find_in_row(const Rows *rows, Found *found, Seen *seen, const uint8_
         size_t best = SHORTEST_REPEAT - 1, distance = 0, left = (size_t)(end - at);
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT_OF(distances); i++) {
-            if (distances[i] - 1 >= reach || at[best] != at[best - distances[i]])
+            if (best == left || distances[i] - 1 >= reach || at[best] != at[best - distances[i]])
                 continue;
             const size_t length = length_at(at, distances[i], left);
             if (length > best + (i > 0 && distance ? step : 0)) {
@@ -93,13 +109,17 @@ static void find_in_row(const Rows *rows, Found *found, Seen *seen, const uint8_
     }
 }
 
-void repeats_find(const Rows *rows, Sequence *out) {
+WIDE void repeats_find(const Rows *shared, Sequence *out) {
+    const Rows copy = *shared, *rows = &copy;
     const uint8_t *end = rows->data + rows->count * rows->stride;
     Found found = {out, rows->data};
     Seen seen = {0};
-    if (!rows->are_plain)
+    if (!rows->has_repeats)
         find_zeros(&found, rows->data, end);
-    for (const uint8_t *row = rows->data; rows->are_plain && row < end; row += rows->stride)
-        find_in_row(rows, &found, &seen, row);
+    for (const uint8_t *row = rows->data; rows->has_repeats && row < end; row += rows->stride)
+        if (rows->pixel_bytes == 3) /* as a constant, it needs no division */
+            find_in_row(rows, 3, &found, &seen, row);
+        else
+            find_in_row(rows, rows->pixel_bytes, &found, &seen, row);
     *found.next = (Sequence){(uint32_t)(end - found.literals)};
 }
