@@ -56,7 +56,8 @@ static inline float divide(float a, float b) {
 
 /* A NaN becomes `low`. */
 static inline float clamp_float(float value, float low, float high) {
-    return value > low ? (value < high ? value : high) : low;
+    value = value > low ? value : low;
+    return value < high ? value : high;
 }
 
 static inline Vec vec_clamp(Vec v, float low, float high) {

@@ -30,10 +30,18 @@ static inline bool is_sharp(const Draw *draw) {
            (draw->prim >= PRIM_TRIANGLES && draw->state.antialias == ANTIALIAS_OFF);
 }
 
-/* A box round all that a primitive of the draw may cover. */
+/* How many pixels outside its vertices' box a primitive of the draw may reach. */
+static inline int margin_of(const Draw *draw) {
+    return is_sharp(draw) ? 0 : 2;
+}
+
+static inline Rect rect_grown(Rect box, int margin) {
+    return (Rect){box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin};
+}
+
+/* A box round all that it may cover. */
 static inline Rect reach_of(const Draw *draw, const Vertex *a, const Vertex *b, const Vertex *c) {
-    Rect box = pixel_box(a, b, c);
-    return is_sharp(draw) ? box : (Rect){box.x0 - 2, box.y0 - 2, box.x1 + 2, box.y1 + 2};
+    return rect_grown(pixel_box(a, b, c), margin_of(draw));
 }
 
 /* Twice the signed area of a, b and the point. */

@@ -72,8 +72,12 @@ void cut_triangle(const Lens *lens, const Surfacing *s, const uint32_t *index, u
         (s->cutting == CUT_IF_NEAR && polygon.corners[2].clip[3] >= 1000))
         return;
     for (int i = 0; i < 3; i++) {
-        polygon.corners[i].color = shaded_color(s, index[i], is_back && s->sides == SIDES_EACH);
-        polygon.corners[i].uv = uv_of(s, index[i]);
+        const ModelVertex *vertex = &s->posed.vertices[index[i]];
+        const Vec normal =
+            posed_normal(&s->posed, index[i]) * (is_back && s->sides == SIDES_EACH ? -1.0F : 1.0F);
+        polygon.corners[i].color =
+            shaded_color(s, vertex->color, (const float[]){normal[0], normal[1], normal[2]});
+        polygon.corners[i].uv = scrolled(s, vertex->uv[0], vertex->uv[1]);
     }
     const float limits[CUT_PLANES] = {lens->near, lens->far, 0, lens->side, 0, lens->side};
     for (int plane = 0; plane < CUT_PLANES; plane++)

@@ -39,10 +39,9 @@ uint32_t lens_z_at(const Lens *lens, float depth);
 /* The position and Z of a point whose w is positive. `q` is set to 1 / w. */
 static inline Vertex lens_project(const Lens *lens, Vec clip) {
     float q = 1 / clip[3];
-    Vec at = clip * q * 16;
-    IntVec whole = __builtin_convertvector(vec_clamp(at, -0x1p23F, 0x1p23F), IntVec);
-    return (Vertex){.x = whole[0] - lens->origin[0],
-                    .y = whole[1] - lens->origin[1],
-                    .z = saturated_z(at[2]),
-                    .q = q};
+    return (Vertex){
+        .x = (int32_t)clamp_float(clip[0] * q * 16, -0x1p23F, 0x1p23F) - lens->origin[0],
+        .y = (int32_t)clamp_float(clip[1] * q * 16, -0x1p23F, 0x1p23F) - lens->origin[1],
+        .z = saturated_z(clip[2] * q * 16),
+        .q = q};
 }

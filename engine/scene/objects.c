@@ -108,10 +108,11 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
 
     Packet packet = s->packet;
     bool is_skinned = posed->mesh->bones.count > 0;
-    if ((surfacing.is_lit = material->lit))
+    if (material->lit)
         surfacing.lighting = lighting_before(lighting, &to_world);
     surfacing.drops_unseen = frame->view->is_only_drawn;
-    surfacing.brightest = is_skinned ? 255.0F / 128 : 1;
+    surfacing.darkest = material->lit ? 0 : 1;
+    surfacing.brightest = material->lit && is_skinned ? 255.0F / 128 : 1;
     surfacing.opacity = set_alpha_stages(s, material, &packet);
     surfacing.fog = s->fog;
     surfacing.sides = material->sides;

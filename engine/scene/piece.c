@@ -37,21 +37,19 @@ static inline float in_clip_space(const Projector *p, const float at[4], int axi
 }
 
 static inline int32_t whole_sixteenths(float value) {
-    value = value > -0x1p23F ? value : -0x1p23F;
-    return (int32_t)(value < 0x1p23F ? value : 0x1p23F);
+    return (int32_t)clamp_float(value, -0x1p23F, 0x1p23F);
 }
 
 /* As transform_point and lens_project do. */
 static inline Place place_of(const Projector *p, const float at[4]) {
     const float x = in_clip_space(p, at, 0), y = in_clip_space(p, at, 1),
                 w = in_clip_space(p, at, 3), q = 1 / w;
-    return (Place){whole_sixteenths(x * q * 16) - p->origin[0],
-                   whole_sixteenths(y * q * 16) - p->origin[1],
-                   (w <= p->near ? 1 : 0) | (w >= p->far ? 2 : 0) | (x <= 0 ? 4 : 0) |
-                       (x >= p->side * w ? 8 : 0) | (y <= 0 ? 16 : 0) |
-                       (y >= p->side * w ? 32 : 0) | (x < p->left * w ? 64 : 0) |
-                       (y < p->top * w ? 128 : 0) | (x > p->right * w ? 256 : 0) |
-                       (y > p->bottom * w ? 512 : 0) | (w < p->near + p->near ? Z_SATURATED : 0)};
+    return (Place){
+        whole_sixteenths(x * q * 16) - p->origin[0], whole_sixteenths(y * q * 16) - p->origin[1],
+        (w <= p->near ? 1 : 0) | (w >= p->far ? 2 : 0) | (x <= 0 ? 4 : 0) |
+            (x >= p->side * w ? 8 : 0) | (y <= 0 ? 16 : 0) | (y >= p->side * w ? 32 : 0) |
+            (x < p->left * w ? 64 : 0) | (y < p->top * w ? 128 : 0) | (x > p->right * w ? 256 : 0) |
+            (y > p->bottom * w ? 512 : 0) | (w < p->near + p->near ? Z_SATURATED : 0)};
 }
 
 bool box_is_out_of_sight(const Lens *lens, const Matrix *to_clip, const Box *box) {
@@ -80,11 +78,11 @@ typedef struct {
     uint32_t numbers[MOST_VERTICES];    /* for the corners of whole triangles, among `needed` */
 } Piece;
 
-/* To a whole number of vectors, with copies of the first triangle. */
-static size_t padded_count(const Piece *piece) {
-    return (piece->triangles + LANES - 1) / LANES * LANES;
+static size_t whole_vectors(size_t count) {
+    return (count + LANES - 1) / LANES * LANES;
 }
 
+/* The last vector is filled with copies of the first triangle. */
 static void fetch_positions(Piece *piece) {
     const PosedMesh *posed = &piece->s->posed;
     const char *first = posed->deformed ? (const void *)posed->deformed : posed->vertices;
@@ -98,7 +96,7 @@ static void fetch_positions(Piece *piece) {
         for (size_t corner = 0; corner < 3; corner++)
             memcpy(piece->positions[corner][n], first + stride * *index++, sizeof(Vec));
     }
-    for (size_t n = piece->triangles; n < padded_count(piece); n++)
+    for (size_t n = piece->triangles; n < whole_vectors(piece->triangles); n++)
         for (size_t corner = 0; corner < 3; corner++)
             memcpy(piece->positions[corner][n], piece->positions[corner][0], sizeof(Vec));
 }
@@ -116,7 +114,7 @@ static bool judge(Piece *piece, const Lens *lens) {
     const int32_t mirrored = s->mirrored, is_one_sided = s->sides == SIDES_FRONT,
                   turns = s->sides == SIDES_EACH, keeps_all = !s->drops_unseen;
     int32_t all = 0;
-    for (size_t n = 0, count = padded_count(piece); n < count; n++) {
+    for (size_t n = 0, count = whole_vectors(piece->triangles); n < count; n++) {
         const Place a = place_of(&p, piece->positions[0][n]),
                     b = place_of(&p, piece->positions[1][n]),
                     c = place_of(&p, piece->positions[2][n]);
@@ -164,17 +162,55 @@ static void choose_vertices(Piece *piece) {
     piece->needed_count = count;
 }
 
-static void add_vertices(const Piece *piece, const Lens *shared, Yield *out) {
-    if ((out->failed |= !ARRAY_RESERVE(out->vertices, piece->needed_count)))
+enum { FEW = 64 };
+
+/* What a few vertices are made from. */
+typedef struct {
+    _Alignas(64) float positions[FEW][4], normals[FEW][4];
+    float uvs[FEW][2];
+    uint32_t colors[FEW];
+} Sources;
+
+static void fetch_sources(const PosedMesh *posed, const uint32_t *needed, size_t count,
+                          Sources *out) {
+    for (size_t i = 0; i < count; i++) {
+        const ModelVertex *vertex = &posed->vertices[needed[i] / 2];
+        const Deformed *deformed = posed->deformed ? &posed->deformed[needed[i] / 2] : NULL;
+        const char *own = (const char *)vertex;
+        memcpy(out->positions[i], deformed ? (const void *)&deformed->position : own, sizeof(Vec));
+        memcpy(out->normals[i],
+               deformed ? (const void *)&deformed->normal : own + offsetof(ModelVertex, normal),
+               sizeof(Vec));
+        memcpy(out->uvs[i], vertex->uv, sizeof vertex->uv);
+        out->colors[i] = vertex->color;
+    }
+}
+
+static void add_vertices(Piece *piece, const Lens *shared, Yield *out) {
+    const size_t padded = whole_vectors(piece->needed_count);
+    if ((out->failed |= !ARRAY_RESERVE(out->vertices, padded)))
         return;
+    memset(piece->needed + piece->needed_count, 0,
+           (padded - piece->needed_count) * sizeof(uint32_t));
     const Surfacing s = *piece->s;
     const Lens lens = *shared;
-    for (size_t i = 0; i < piece->needed_count; i++) {
-        const uint32_t vertex = piece->needed[i] / 2;
-        const Vec clip = transform_point(&s.to_clip, posed_position(&s.posed, vertex));
-        out->vertices.items[i] =
-            finished_vertex(&s, lens_project(&lens, clip), clip[3],
-                            shaded_color(&s, vertex, piece->needed[i] % 2), uv_of(&s, vertex));
+    const Projector p = projector_of(shared, &s.to_clip);
+    for (size_t first = 0; first < padded; first += FEW) {
+        const size_t count = padded - first < FEW ? padded - first : FEW;
+        const uint32_t *needed = piece->needed + first;
+        Vertex *made = out->vertices.items + first;
+        Sources from;
+        fetch_sources(&piece->s->posed, needed, count, &from);
+        for (size_t i = 0; i < count; i++) {
+            const float *at = from.positions[i], sign = needed[i] % 2 ? -1.0F : 1.0F;
+            const float normal[] = {from.normals[i][0] * sign, from.normals[i][1] * sign,
+                                    from.normals[i][2] * sign};
+            const Vec clip = {in_clip_space(&p, at, 0), in_clip_space(&p, at, 1),
+                              in_clip_space(&p, at, 2), in_clip_space(&p, at, 3)};
+            made[i] = finished_vertex(&s, lens_project(&lens, clip), clip[3],
+                                      shaded_color(&s, from.colors[i], normal),
+                                      scrolled(&s, from.uvs[i][0], from.uvs[i][1]));
+        }
     }
     out->vertices.count = piece->needed_count;
 }

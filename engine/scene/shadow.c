@@ -73,7 +73,8 @@ static void add_counting_draws(Frame *frame, const Volume *volume, uint32_t vert
     PosedMesh posed = {
         .mesh = &mesh, .vertices = volume->vertices, .indices = volume->indices.items};
     for (int back = 0; back < 2; back++) {
-        Surfacing surfacing = {frame->lens.to_clip, posed, .sides = SIDES_FRONT, .mirrored = back};
+        Surfacing surfacing = {frame->lens.to_clip,  posed,           .darkest = 1, .brightest = 1,
+                               .sides = SIDES_FRONT, .mirrored = back};
         Draw draw = draw_plain(PRIM_TRIANGLES);
         draw.state.gouraud = false;
         draw.state.depth.test = TEST_GREATER;

@@ -8,9 +8,8 @@
 typedef struct {
     Matrix to_clip;
     PosedMesh posed;
-    bool is_lit;
-    Lighting lighting; /* in the mesh's space */
-    float brightest;   /* the most that light may multiply a colour by */
+    Lighting lighting;        /* in the mesh's space */
+    float darkest, brightest; /* what light may multiply a colour by; both 1 if it is unlit */
     float opacity;
     float scroll[2];
     Fog fog;
@@ -38,31 +37,44 @@ typedef struct {
     bool failed;
 } Yield;
 
-static inline Vec shaded_color(const Surfacing *s, uint32_t vertex, bool turned) {
-    const IntVec word = (IntVec){0} + (int32_t)s->posed.vertices[vertex].color,
-                 alpha = {0, 0, 0, -1};
-    const IntVec bytes = (word & (IntVec){0xff, 0xff00, 0xff0000, 0}) | (word >> 24 & 255 & alpha);
-    const Vec given = __builtin_convertvector(bytes, Vec) * (Vec){1, 0x1p-8F, 0x1p-16F, s->opacity};
-    const Vec whole = __builtin_convertvector(__builtin_convertvector(given, IntVec), Vec);
-    Vec color = given;
-    if (s->is_lit) {
-        const Vec normal =
-            (Vec)((IntVec)posed_normal(&s->posed, vertex) ^ (turned ? INT32_MIN : 0));
-        color *= vec_clamp(lighting_on(&s->lighting, normal), 0, s->brightest);
-    }
-    return (Vec)(((IntVec)color & ~alpha) | ((IntVec)whole & alpha));
+/* These work number by number, so that a loop over them can take a vertex to a lane. */
+
+static inline float shaded_channel(const Surfacing *s, uint32_t color, const float normal[3],
+                                   int channel) {
+    const float light =
+        clamp_float(lighting_on(&s->lighting, normal, channel), s->darkest, s->brightest);
+    return (float)channel_of(color, channel) * light;
 }
 
-static inline Vec uv_of(const Surfacing *s, uint32_t vertex) {
-    const float *uv = s->posed.vertices[vertex].uv;
-    return (Vec){uv[0], uv[1], 1, 0} + (Vec){s->scroll[0], s->scroll[1], 0, 0};
+static inline Vec shaded_color(const Surfacing *s, uint32_t color, const float normal[3]) {
+    return (Vec){shaded_channel(s, color, normal, 0), shaded_channel(s, color, normal, 1),
+                 shaded_channel(s, color, normal, 2),
+                 (float)(int)((float)channel_of(color, 3) * s->opacity)};
+}
+
+static inline Vec scrolled(const Surfacing *s, float u, float v) {
+    return (Vec){u + s->scroll[0], v + s->scroll[1], 1, 0};
+}
+
+/* As `tame` does, but that a NaN becomes a number. */
+static inline float tamed(float value) {
+    value = clamp_float(value, -0x1p30F, 0x1p30F);
+    return fabsf(value) >= 0x1p-30F ? value : 0;
+}
+
+static inline int whole_level(float value) {
+    return (int)clamp_float(value, 0, 255);
 }
 
 /* `at` has the position, Z and Q. */
 static inline Vertex finished_vertex(const Surfacing *s, Vertex at, float w, Vec color, Vec uv) {
-    IntVec bytes = __builtin_convertvector(vec_clamp(color, 0, 255), IntVec);
-    Vec stq = vec_clamp(uv * at.q, -0x1p30F, 0x1p30F);
-    stq = (Vec)((IntVec)stq & ((stq >= 0x1p-30F) | (stq <= -0x1p-30F))); /* tame */
-    return (Vertex){at.x,   at.y,   at.z,   rgba(bytes[0], bytes[1], bytes[2], bytes[3]),
-                    stq[0], stq[1], stq[2], s->fog.on ? fog_factor_at(&s->fog, w) : 255};
+    return (Vertex){at.x,
+                    at.y,
+                    at.z,
+                    rgba(whole_level(color[0]), whole_level(color[1]), whole_level(color[2]),
+                         whole_level(color[3])),
+                    tamed(uv[0] * at.q),
+                    tamed(uv[1] * at.q),
+                    tamed(uv[2] * at.q),
+                    fog_factor_at(&s->fog, w) | 255U * !s->fog.on};
 }

@@ -161,8 +161,9 @@ void png_pack_rows(Buffer *out, const PngHeader *header, const uint32_t *words) 
     Packing p = {header, words, pixel_bytes[header->layout]};
     choose_method(&p);
     const size_t height = (size_t)header->height;
-    const size_t wanted =
-        ((size_t)header->width * height - 1) / (p.has_repeats ? REPEATING_BAND_PIXELS : BAND_PIXELS) + 1;
+    const size_t wanted = ((size_t)header->width * height - 1) /
+                              (p.has_repeats ? REPEATING_BAND_PIXELS : BAND_PIXELS) +
+                          1;
     p.band_rows = (height - 1) / wanted + 1;
     const size_t count = (height - 1) / p.band_rows + 1;
     if ((out->failed |= !(p.bands = calloc(count, sizeof(Band)))))

@@ -1,6 +1,7 @@
 #include "render/soft/bins.h"
 
 #include "render/geometry.h"
+#include "render/support/wide.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,10 @@ static BinCursor advance(const Bins *bins, BinCursor cursor, uint32_t primitives
     return cursor;
 }
 
+static bool is_full(const Bins *bins, const BinChunk *chunk) {
+    return chunk->entries.count >= 4 * (size_t)CHUNK_PRIMITIVES + 8 * bins_tile_count(bins);
+}
+
 /* The caller has made room. */
 static inline void append(BinChunk *chunk, int tile, const BinEntry *entry) {
     uint32_t number = (uint32_t)chunk->entries.count++;
@@ -50,14 +55,12 @@ static bool misses_tile(const Vertex *const v[3], int64_t area, int column, int 
     return false;
 }
 
-static inline void bin_primitive(const Bins *bins, BinChunk *chunk, const Draw *draw, Rect clip,
-                                 const BinEntry *entry) {
+/* A box that is not empty, and is in more than one tile. */
+static void bin_large(const Bins *bins, BinChunk *chunk, const Draw *draw, Rect box,
+                      const BinEntry *entry) {
     const Vertex *vertices = bins->pass->list->vertices.items;
     const Vertex *const v[3] = {&vertices[entry->corners[0]], &vertices[entry->corners[1]],
                                 &vertices[entry->corners[2]]};
-    Rect box = rect_intersect(reach_of(draw, v[0], v[1], v[2]), clip);
-    if (rect_is_empty(box))
-        return;
     int left = box.x0 / TILE_WIDTH, right = (box.x1 - 1) / TILE_WIDTH;
     int top = box.y0 / TILE_HEIGHT, bottom = (box.y1 - 1) / TILE_HEIGHT;
     bool test_edges =
@@ -69,31 +72,99 @@ static inline void bin_primitive(const Bins *bins, BinChunk *chunk, const Draw *
                 append(chunk, row * bins->columns + column, entry);
 }
 
+enum { FEW = 64 };
+
+/* A few primitives of one draw, with each quantity in an array, so that loops become vectors. */
+typedef struct {
+    uint32_t corners[FEW][3];
+    int32_t places[3][FEW][2];
+    int x0[FEW], y0[FEW], x1[FEW], y1[FEW];
+    int tiles[FEW]; /* the one that holds the box, or one of these: */
+} Boxes;
+
+enum { IN_NO_TILE = -1, IN_SEVERAL_TILES = -2 };
+
+static void find_boxes(const Bins *bins, const Draw *draw, uint32_t first, uint32_t count,
+                       Boxes *restrict out) {
+    const DrawList *list = bins->pass->list;
+    if (draw->indexed && draw->prim == PRIM_TRIANGLES)
+        memcpy(out->corners, list->indices.items + draw->first + 3 * (size_t)first,
+               count * sizeof *out->corners);
+    else
+        for (uint32_t n = 0; n < count; n++)
+            draw_corners(list, draw, first + n, out->corners[n]);
+    for (uint32_t n = 0; n < count; n++)
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            memcpy(out->places[i][n], &list->vertices.items[out->corners[n][i]],
+                   2 * sizeof(int32_t));
+    const Rect clip = rect_intersect(
+        (Rect){0, 0, bins->pass->color->width, bins->pass->color->height}, draw->state.scissor);
+    const int margin = margin_of(draw), columns = bins->columns;
+    for (size_t n = 0; n < count; n++) {
+        const int32_t *a = out->places[0][n], *b = out->places[1][n], *c = out->places[2][n];
+        const Rect reach = rect_grown(
+            pixel_box(&(Vertex){a[0], a[1]}, &(Vertex){b[0], b[1]}, &(Vertex){c[0], c[1]}), margin);
+        const Rect box = rect_intersect(reach, clip);
+        const unsigned x = (unsigned)box.x0, y = (unsigned)box.y0;
+        const unsigned apart =
+            (x ^ (unsigned)(box.x1 - 1)) / TILE_WIDTH | (y ^ (unsigned)(box.y1 - 1)) / TILE_HEIGHT;
+        const int tile =
+            apart ? IN_SEVERAL_TILES : (int)(y / TILE_HEIGHT) * columns + (int)(x / TILE_WIDTH);
+        out->x0[n] = box.x0, out->y0[n] = box.y0, out->x1[n] = box.x1, out->y1[n] = box.y1;
+        out->tiles[n] = min_int(box.x1 - box.x0, box.y1 - box.y0) > 0 ? tile : IN_NO_TILE;
+    }
+}
+
+/* Bins until `stop`, or until the chunk is full, and moves `reached`. False if memory ran out. */
+static bool bin_few(const Bins *bins, BinChunk *chunk, const Draw *draw, uint32_t stop) {
+    const size_t tiles = bins_tile_count(bins);
+    const uint32_t first = chunk->reached.primitive,
+                   count = stop - first < FEW ? stop - first : FEW;
+    Boxes boxes;
+    find_boxes(bins, draw, first, count, &boxes);
+    if (!ARRAY_RESERVE(chunk->entries, FEW))
+        return false;
+    for (uint32_t n = 0; n < count; n++) {
+        BinEntry entry = {.draw = chunk->reached.draw};
+        memcpy(entry.corners, boxes.corners[n], sizeof entry.corners);
+        if (boxes.tiles[n] >= 0) {
+            append(chunk, boxes.tiles[n], &entry);
+        } else if (boxes.tiles[n] == IN_SEVERAL_TILES) {
+            if (!ARRAY_RESERVE(chunk->entries, tiles + FEW))
+                return false;
+            bin_large(bins, chunk, draw, (Rect){boxes.x0[n], boxes.y0[n], boxes.x1[n], boxes.y1[n]},
+                      &entry);
+            if (is_full(bins, chunk)) {
+                chunk->reached.primitive += n + 1;
+                return true;
+            }
+        }
+    }
+    chunk->reached.primitive += count;
+    return true;
+}
+
 /* Bins from the chunk's start until its end, or until it is full. False if memory ran out. */
 static bool fill_chunk(const Bins *bins, BinChunk *chunk) {
-    size_t tiles = bins_tile_count(bins), capacity = 4 * (size_t)CHUNK_PRIMITIVES + 8 * tiles;
+    size_t tiles = bins_tile_count(bins);
     chunk->lists.count = 0;
     chunk->entries.count = 1;
     if (!ARRAY_RESERVE(chunk->lists, tiles))
         return false;
     memset(chunk->lists.items, 0, tiles * sizeof(BinList));
-    Rect target = {0, 0, bins->pass->color->width, bins->pass->color->height};
 
     BinCursor *at = &chunk->reached;
     for (*at = chunk->start; at->draw < bins->pass->pass->draw_count;
          *at = (BinCursor){at->draw + 1, 0}) {
         const Draw *draw = draw_at(bins, at->draw);
-        Rect clip = rect_intersect(target, draw->state.scissor);
         bool is_last = at->draw == chunk->end.draw;
         uint32_t stop = is_last ? chunk->end.primitive : draw_primitive_count(draw);
-        for (; at->primitive < stop; at->primitive++) {
-            if (chunk->entries.count >= capacity)
+        while (at->primitive < stop) {
+            if (is_full(bins, chunk))
                 return true;
-            if (!ARRAY_RESERVE(chunk->entries, tiles))
+            if (!bin_few(bins, chunk, draw, stop))
                 return false;
-            BinEntry entry = {.draw = at->draw};
-            draw_corners(bins->pass->list, draw, at->primitive, entry.corners);
-            bin_primitive(bins, chunk, draw, clip, &entry);
         }
         if (is_last)
             break;
@@ -101,7 +172,7 @@ static bool fill_chunk(const Bins *bins, BinChunk *chunk) {
     return true;
 }
 
-static void bin_chunk(void *context, size_t index) {
+WIDE static void bin_chunk(void *context, size_t index) {
     Bins *bins = context;
     BinChunk chunk = bins->chunks[index]; /* a copy, as neighbours share cache lines */
     chunk.failed = !fill_chunk(bins, &chunk);

@@ -155,7 +155,8 @@ static void random_texture_coordinates(Maker *m, Vertex *v, bool stq, int wildne
 }
 
 static void add_vertices(Maker *m, const Draw *draw, int count) {
-    static const int reaches[] = {12, 40, 120, 120, 500, 500, 2500, 2500, 60000, COORDINATE_LIMIT};
+    static const int reaches[] = {
+        12, 40, 120, 120, 500, 500, 2500, 2500, 16000, 60000, COORDINATE_LIMIT};
     int reach = reaches[PICK(count > 100 ? 4 : (int)COUNT_OF(reaches) - 1)], wildness = PICK(11);
     bool on_grid = ONE_IN(4), slivers = ONE_IN(6), level = ONE_IN(4), one_color = ONE_IN(5);
     Vertex v = {0}, centre = {0};

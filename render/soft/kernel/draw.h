@@ -65,47 +65,57 @@ INLINE void catch_up(Workspace *w) {
         shade_deferred(w);
 }
 
-INLINE void add_triangle(Workspace *w, const Program *program, uint32_t tag, const Vertex *vertices,
+INLINE void add_triangle(Workspace *w, uint32_t tag, const Vertex *vertices,
                          const uint32_t corners[3]) {
     Group *group = &w->group;
-    if (group->count == LANES || (group->count && group->program != program))
+    if (group->count == LANES)
         draw_group(w);
     const unsigned lane = group->count++;
-    group->program = w->triangles.program[group->first + lane] = program;
-    w->triangles.tag[group->first + lane] = tag;
+    group->tags[lane] = (int32_t)tag;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         __builtin_prefetch(group->corners[i][lane] = &vertices[corners[i]]);
 }
 
-INLINE void draw_entry(Workspace *w, const Round *round, const BinEntry *entry) {
+/* Draws the entry, and those after it that are more triangles of its draw. Returns the next. */
+INLINE uint32_t draw_entries(Workspace *w, const Round *round, const BinEntry *entries,
+                             uint32_t n) {
     const DrawList *list = round->pass->list;
-    const Draw *draw = &list->draws.items[round->pass->pass->first_draw + entry->draw];
-    const Program *program = round->programs[entry->draw];
+    const uint32_t number = entries[n].draw, *corners = entries[n].corners;
+    const Draw *draw = &list->draws.items[round->pass->pass->first_draw + number];
+    const Program *program = round->programs[number];
     const Vertex *v = list->vertices.items;
-    const uint32_t *corners = entry->corners;
+    const uint32_t tag = draw->id << 8;
     if (prim_corner_count(draw->prim) == 3 && is_sharp(draw)) {
-        add_triangle(w, program, draw->id << 8, v, corners);
-        return;
+        if (w->group.count && w->group.program != program)
+            draw_group(w);
+        w->group.program = program;
+        for (; n && entries[n].draw == number; n = entries[n].next)
+            add_triangle(w, tag, v, entries[n].corners);
+        return n;
     }
     catch_up(w);
     batch_use(&w->tile, &w->batch, program);
     if (draw->prim == PRIM_SPRITE)
-        draw_sprite(&w->tile, &w->batch, draw->id << 8, &v[corners[0]], &v[corners[1]]);
+        draw_sprite(&w->tile, &w->batch, tag, &v[corners[0]], &v[corners[1]]);
     else
         draw_thin(&w->tile, &w->batch, list, draw, corners);
+    return entries[n].next;
 }
 
 static void draw_tile(const Round *round, size_t index) {
+    if (round->clear && bins_tile_is_empty(round->bins, index)) {
+        tile_clear(round, index);
+        return;
+    }
     Workspace w;
     memset(&w.batch, 0, sizeof w.batch);
     w.group.first = w.group.count = w.hit_count = 0;
     tile_load(&w.tile, round, index);
     for (size_t i = 0; i < round->bins->chunk_count; i++) {
         const BinChunk *chunk = &round->bins->chunks[i];
-        const BinEntry *entries = chunk->entries.items;
-        for (uint32_t n = chunk->lists.items[index].first; n; n = entries[n].next)
-            draw_entry(&w, round, &entries[n]);
+        for (uint32_t n = chunk->lists.items[index].first; n;)
+            n = draw_entries(&w, round, chunk->entries.items, n);
     }
     catch_up(&w);
     batch_flush(&w.tile, &w.batch);

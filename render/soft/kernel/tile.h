@@ -71,12 +71,40 @@ static void store_plane(Ints *blocks, Image *image, Rect area) {
     move_plane(blocks, image, area, true);
 }
 
-static void tile_load(Tile *tile, const Round *round, size_t index) {
-    const HostPass *pass = round->pass;
+static Rect area_of_tile(const Round *round, size_t index) {
+    const Image *target = round->pass->color;
     int x = (int)index % round->bins->columns * TILE_WIDTH;
     int y = (int)index / round->bins->columns * TILE_HEIGHT;
-    tile->area = rect_intersect((Rect){x, y, x + TILE_WIDTH, y + TILE_HEIGHT},
-                                (Rect){0, 0, pass->color->width, pass->color->height});
+    return rect_intersect((Rect){x, y, x + TILE_WIDTH, y + TILE_HEIGHT},
+                          (Rect){0, 0, target->width, target->height});
+}
+
+static void fill_plane(Image *image, Rect area, uint32_t word) {
+    const Ints words = splat((int32_t)word);
+    for (int y = area.y0; y < area.y1; y++) {
+        uint32_t *row = image->pixels + (ptrdiff_t)y * image->width;
+        int x = area.x0;
+        for (; x + LANES <= area.x1; x += LANES)
+            memcpy(row + x, &words, sizeof words);
+        for (; x < area.x1; x++)
+            row[x] = word;
+    }
+}
+
+/* For a tile with nothing to draw. */
+static void tile_clear(const Round *round, size_t index) {
+    const HostPass *pass = round->pass;
+    const Rect area = area_of_tile(round, index);
+    fill_plane(pass->color, area, pass->pass->clear_color);
+    if (round->store_depth)
+        fill_plane(pass->depth, area, pass->pass->clear_depth);
+    if (pass->tags)
+        fill_plane(pass->tags, area, TAG_NOTHING);
+}
+
+static void tile_load(Tile *tile, const Round *round, size_t index) {
+    const HostPass *pass = round->pass;
+    tile->area = area_of_tile(round, index);
     tile->color_format = pass->pass->color_format;
     tile->depth_format = pass->pass->depth_format;
     tile->has_tags = pass->tags != NULL;

@@ -51,6 +51,7 @@ typedef struct {
 /* Triangles of one program that follow each other. Unused lanes repeat the first. */
 typedef struct {
     const Vertex *corners[3][LANES];
+    int32_t tags[LANES];
     const Program *program;
     unsigned first, count; /* among the tile's Triangles */
 } Group;
@@ -251,7 +252,7 @@ INLINE Ints set_attributes(Triangles *t, const Group *group, Corners v[3], Mask 
     return program->is_textured ? flags | set_coordinates(t, group, v) : flags;
 }
 
-/* Each triangle's box meets `clip`. Their tags and programs are the caller's to set. */
+/* Each triangle's box meets `clip`. */
 static void set_up(Triangles *t, Outlines *o, const Tile *tile, const Group *group, Rect clip) {
     const float large_area = 2 * 256 * TILE_WIDTH * TILE_HEIGHT / 8.0F;
     Corners v[3];
@@ -262,6 +263,10 @@ static void set_up(Triangles *t, Outlines *o, const Tile *tile, const Group *gro
         v[i].y -= 16 * tile->area.y0;
     }
     STORE(t->flat_color, group, v[2].color);
+    STORE(t->tag, group, group->tags);
+    typedef uintptr_t Addresses __attribute__((vector_size(LANES * sizeof(uintptr_t))));
+    const Addresses program = (Addresses){0} + (uintptr_t)group->program;
+    STORE(t->program, group, program);
     const Wide signed_area = widen(v[1].x - v[0].x) * widen(v[2].y - v[0].y) -
                              widen(v[1].y - v[0].y) * widen(v[2].x - v[0].x);
     const Ints area_bits = (Ints)narrow(signed_area), size = area_bits & INT32_MAX;
