@@ -55,7 +55,6 @@ typedef struct {
 
 /* A body that a cache holds too. Releasing accepts NULL. */
 typedef struct SharedBody SharedBody;
-Bytes shared_body_bytes(const SharedBody *body);
 void shared_body_release(void *shared);
 
 typedef struct {
@@ -65,6 +64,9 @@ typedef struct {
     SharedBody *shared; /* in place of `body`; may be NULL */
 } Reply;
 
+/* Whichever of the two it has. */
+Bytes reply_content(const Reply *reply);
+
 /* Judges a request by its headers alone. False, with the zeroed reply filled, if it is refused. */
 bool api_admit(Api *api, const Request *request, Reply *reply);
 
@@ -72,6 +74,8 @@ bool api_admit(Api *api, const Request *request, Reply *reply);
  * quick. */
 void api_handle(Api *api, const Request *request, Reply *reply);
 bool api_is_quick(const Request *request);
+/* Likewise, if a reply to the very same request is at hand. It never takes long. */
+bool api_answer_at_once(Api *api, const Request *request, Reply *reply);
 
 /* For the metrics. `queue_ms` is negative if it never waited for a worker. */
 void api_note_reply(Api *api, const Request *request, int status, double queue_ms, double ms);

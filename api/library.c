@@ -97,6 +97,10 @@ const char *library_source_of(const Library *library, const char *name) {
                                                                    : "upload";
 }
 
+bool library_may_be_file(const Library *library, const char *name) {
+    return library->folder && !bundled_find(name) && !is_hash_name(name);
+}
+
 static Map *load_bundled(const char *name, void *context, Error *error) {
     (void)context;
     return map_load_bytes(bundled_find(name)->archive(), error);

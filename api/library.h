@@ -15,6 +15,9 @@ size_t library_loads(Library *library);
 /* "bundled", "folder" or "upload": where a map of that name comes from, if there is one. */
 const char *library_source_of(const Library *library, const char *name);
 
+/* Whether a change in the folder could make the name mean another map. */
+bool library_may_be_file(const Library *library, const char *name);
+
 /* A reference; NULL on failure. */
 Map *library_get(Library *library, const char *name, Error *error);
 

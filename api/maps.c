@@ -43,11 +43,14 @@ bool put_map(Call *call) {
     bool is_new = false;
     Map *map =
         library_put(call->api->library, call->name, call->request->body, &is_new, call->error);
+    call->api->name_changes++;
     call->reply->status = is_new ? 201 : 200;
     return describe(call, map);
 }
 
 bool delete_map(Call *call) {
     call->reply->status = 204;
-    return library_delete(call->api->library, call->name, call->error);
+    const bool ok = library_delete(call->api->library, call->name, call->error);
+    call->api->name_changes++;
+    return ok;
 }

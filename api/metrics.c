@@ -102,7 +102,6 @@ static void write_requests(Metrics *metrics, Buffer *out) {
 
 bool get_metrics(Call *call) {
     Api *api = call->api;
-    const ReplyCacheUse shots = reply_cache_use(api->replies);
     const struct {
         const char *name, *help;
         size_t value;
@@ -115,9 +114,11 @@ bool get_metrics(Call *call) {
         {"map_cache_bytes", "Loaded maps.", library_bytes(api->library)},
         {"map_loads_total", "Maps that were not in the cache.", library_loads(api->library)},
         {"checkpoint_bytes", "Frames kept for seeking.", timeline_bytes(api->timeline)},
-        {"shot_cache_bytes", "Replies kept for repeated requests.", shots.bytes},
-        {"shot_cache_hits_total", "Requests answered from those.", shots.hits},
-        {"shot_cache_misses_total", "Requests that were looked for there in vain.", shots.misses},
+        {"shot_cache_bytes", "Replies kept for repeated requests.",
+         reply_cache_bytes(api->replies)},
+        {"shot_cache_hits_total", "Requests answered from those.", api->shot_hits},
+        {"shot_cache_misses_total", "Requests that were looked for there in vain.",
+         api->shot_misses},
         {"log_lines_dropped_total", "Lines that the log's reader was too slow for.",
          api->load.dropped_lines},
     };

@@ -17,12 +17,12 @@ struct ReplyCache {
     pthread_mutex_t lock;
     void *by_key;
     TAILQ_HEAD(, SharedBody) by_use; /* the least recently used first */
-    size_t budget;
-    ReplyCacheUse use;
+    size_t budget, bytes;
 };
 
-Bytes shared_body_bytes(const SharedBody *body) {
-    return (Bytes){body->bytes + body->header_size, body->size};
+Bytes reply_content(const Reply *reply) {
+    const SharedBody *body = reply->shared;
+    return body ? (Bytes){body->bytes + body->header_size, body->size} : buffer_bytes(&reply->body);
 }
 
 void shared_body_release(void *shared) {
@@ -61,8 +61,6 @@ bool reply_cache_get(ReplyCache *cache, const Hash *key, Reply *reply) {
         TAILQ_REMOVE(&cache->by_use, body, by_use);
         TAILQ_INSERT_TAIL(&cache->by_use, body, by_use);
     }
-    cache->use.hits += body != NULL;
-    cache->use.misses += !body;
     pthread_mutex_unlock(&cache->lock);
     if (!body)
         return false;
@@ -74,32 +72,32 @@ bool reply_cache_get(ReplyCache *cache, const Hash *key, Reply *reply) {
 
 /* With the lock held. */
 static void trim(ReplyCache *cache) {
-    for (SharedBody *oldest = TAILQ_FIRST(&cache->by_use), *next; cache->use.bytes > cache->budget;
+    for (SharedBody *oldest = TAILQ_FIRST(&cache->by_use), *next; cache->bytes > cache->budget;
          oldest = next) {
         next = TAILQ_NEXT(oldest, by_use);
         TAILQ_REMOVE(&cache->by_use, oldest, by_use);
         tdelete(oldest, &cache->by_key, key_order);
-        cache->use.bytes -= cost_of(oldest);
+        cache->bytes -= cost_of(oldest);
         shared_body_release(oldest);
     }
 }
 
 void reply_cache_put(ReplyCache *cache, const Hash *key, Reply *reply) {
-    const size_t size = reply->headers.size + reply->body.size;
-    if (size > cache->budget / 8 || !reply->body.size || reply->body.failed ||
-        reply->headers.failed)
+    const Bytes content = reply_content(reply);
+    const size_t size = reply->headers.size + content.size;
+    if (size > cache->budget / 8 || !content.size || reply->body.failed || reply->headers.failed)
         return;
     SharedBody *body = malloc(sizeof *body + size);
     if (!body)
         return;
-    *body = (SharedBody){*key, 1, .header_size = reply->headers.size, .size = reply->body.size};
+    *body = (SharedBody){*key, 1, .header_size = reply->headers.size, .size = content.size};
     memcpy(body->bytes, reply->headers.data, reply->headers.size);
-    memcpy(body->bytes + reply->headers.size, reply->body.data, reply->body.size);
+    memcpy(body->bytes + reply->headers.size, content.data, content.size);
     pthread_mutex_lock(&cache->lock);
     SharedBody **kept = tsearch(body, &cache->by_key, key_order);
     if (kept && *kept == body) {
         TAILQ_INSERT_TAIL(&cache->by_use, body, by_use);
-        cache->use.bytes += cost_of(body);
+        cache->bytes += cost_of(body);
         trim(cache);
     } else {
         free(body);
@@ -107,9 +105,9 @@ void reply_cache_put(ReplyCache *cache, const Hash *key, Reply *reply) {
     pthread_mutex_unlock(&cache->lock);
 }
 
-ReplyCacheUse reply_cache_use(ReplyCache *cache) {
+size_t reply_cache_bytes(ReplyCache *cache) {
     pthread_mutex_lock(&cache->lock);
-    ReplyCacheUse use = cache->use;
+    size_t bytes = cache->bytes;
     pthread_mutex_unlock(&cache->lock);
-    return use;
+    return bytes;
 }

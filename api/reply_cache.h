@@ -15,8 +15,4 @@ bool reply_cache_get(ReplyCache *cache, const Hash *key, Reply *reply);
 /* Keeps a copy of the body and of the headers so far, unless they are large. */
 void reply_cache_put(ReplyCache *cache, const Hash *key, Reply *reply);
 
-typedef struct {
-    size_t bytes, hits, misses;
-} ReplyCacheUse;
-
-ReplyCacheUse reply_cache_use(ReplyCache *cache);
+size_t reply_cache_bytes(ReplyCache *cache);

@@ -16,6 +16,8 @@ struct Api {
     Studios *studios;
     Timeline *timeline;
     ReplyCache *replies;
+    atomic_size_t shot_hits, shot_misses;
+    atomic_size_t name_changes; /* rises once a name may have come to mean another map */
     Metrics *metrics;
     Load load;
     Files dashboard; /* only read, once the API is open */

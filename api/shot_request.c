@@ -1,6 +1,7 @@
 #include "api/shot_request.h"
 
 #include "api/fields.h"
+#include "api/shortcut.h"
 #include "engine/clock.h"
 #include "engine/limits.h"
 #include "engine/own_fields.h"
@@ -188,8 +189,12 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
     /* No back end stands in for another, even from the cache. */
     shot->key.hex[0] = (char)('0' + shot->backend);
     shot->may_be_kept = !weak && !request->wants_fresh;
-    return reply->status == 304 ||
-           (shot->may_be_kept && reply_cache_get(shot->call->api->replies, &shot->key, reply));
+    if (reply->status == 304 || !shot->may_be_kept)
+        return reply->status == 304;
+    Api *api = shot->call->api;
+    const bool is_kept = reply_cache_get(api->replies, &shot->key, reply);
+    ++*(is_kept ? &api->shot_hits : &api->shot_misses);
+    return is_kept;
 }
 
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *)) {
@@ -216,9 +221,8 @@ json_t *shot_request_timings(const ShotRequest *shot) {
                      total - shot->load_ms - shot->draw_ms, "total", total);
 }
 
-static void add_headers(const ShotRequest *shot) {
+static void add_timings(const ShotRequest *shot) {
     Reply *reply = shot->call->reply;
-    const MapInfo *info = map_info(shot->map);
     json_t *timings = shot_request_timings(shot);
     Buffer text = {0};
     for (void *at = json_object_iter(timings); at; at = json_object_iter_next(timings, at))
@@ -228,6 +232,11 @@ static void add_headers(const ShotRequest *shot) {
         reply_header(reply, "Server-Timing", "%s", (const char *)text.data);
     buffer_free(&text);
     json_decref(timings);
+}
+
+static void add_headers(const ShotRequest *shot) {
+    Reply *reply = shot->call->reply;
+    const MapInfo *info = map_info(shot->map);
     reply_header(reply, "Cache-Control", "no-cache");
     reply_header(reply, "Refshot-Revision", "%d", RENDER_REVISION);
     reply_header(reply, "Refshot-Map", "sha256:%s", info->hash.hex);
@@ -254,11 +263,17 @@ void shot_request_close(ShotRequest *shot, bool is_sound) {
 bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
+    const size_t changes = call->api->name_changes;
     bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot);
-    if (ok && shot.may_be_kept)
+    if (ok && shot.may_be_kept && !call->reply->shared)
         reply_cache_put(call->api->replies, &shot.key, call->reply);
-    if (ok)
+    if (ok) {
         add_headers(&shot);
+        if (call->reply->shared && shot.map_name &&
+            !library_may_be_file(call->api->library, shot.map_name))
+            shortcut_keep(call, changes);
+        add_timings(&shot);
+    }
     shot_request_close(&shot, ok);
     return ok;
 }

@@ -96,7 +96,6 @@ static void answer(Exchange *exchange) {
     exchange->due = clock_ms() + 1000.0 * exchange->http->settings->api.time_limit;
     exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
     exchange->request.deadline = (Deadline){is_due, exchange};
-    exchange->request.body = buffer_bytes(&exchange->body);
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
     if (exchange->reply.status == 503)
         explain_stop(exchange);
@@ -133,8 +132,7 @@ static void note_reply(const Exchange *exchange, size_t size) {
 
 static enum MHD_Result send_reply(Exchange *exchange) {
     Reply *reply = &exchange->reply;
-    const Bytes body =
-        reply->shared ? shared_body_bytes(reply->shared) : buffer_bytes(&reply->body);
+    const Bytes body = reply_content(reply);
     note_reply(exchange, body.size);
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         body.size, (void *)body.data, reply->shared ? shared_body_release : free,
@@ -230,7 +228,10 @@ static enum MHD_Result receive(Exchange *exchange, const char *data, size_t size
 }
 
 static enum MHD_Result finish(Exchange *exchange) {
-    if (exchange->reply.status)
+    exchange->request.body = buffer_bytes(&exchange->body);
+    if (exchange->reply.status ||
+        (!exchange->body.failed && !exchange->http->load->is_stopping &&
+         api_answer_at_once(exchange->http->api, &exchange->request, &exchange->reply)))
         return send_reply(exchange);
     if (exchange->body.failed) {
         refuse_for_now(exchange, "out of memory");

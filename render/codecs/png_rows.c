@@ -37,11 +37,12 @@ static void choose_method(Packing *p) {
          y += header->height / SAMPLE_ROWS + 1) {
         const uint32_t *row = p->words + (size_t)y * width;
         for (size_t x = 1; x < width; x++) {
-            const uint32_t key = (row[x] & mask) * 0x9e3779b1,
-                           changed = ((row[x] ^ row[x - 1]) & mask) != 0;
-            changes += changed;
-            steps += changed & !((row[x] - row[x - 1] + 0x02020202) & 0xfcfcfcfc & mask);
-            repeats += changed & (seen[key >> (32 - HASH_BITS)] == key);
+            if (!((row[x] ^ row[x - 1]) & mask))
+                continue;
+            const uint32_t key = (row[x] & mask) * 0x9e3779b1;
+            changes++;
+            steps += !((row[x] - row[x - 1] + 0x02020202) & 0xfcfcfcfc & mask);
+            repeats += seen[key >> (32 - HASH_BITS)] == key;
             seen[key >> (32 - HASH_BITS)] = key;
         }
     }

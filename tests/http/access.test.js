@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import test from 'node:test';
 
 import { Workspace, hall, hallSuite } from '../client/support/client.js';
-import { BUILD, assertSameBytes, startDaemon } from './support/daemon.js';
+import { BUILD, assertSameBytes, folderWith, startDaemon } from './support/daemon.js';
 import { GREEN, RED, drawMap } from './support/maps.js';
 
 const [READ, WRITE, NEXT] = ['read-0123456789abcdef', 'write-0123456789abcdef', 'next-0123456789abcdef'];
@@ -89,6 +90,28 @@ test('a log that nobody reads loses lines, and holds nothing up', async () => {
   while (!(await dropped()) && rounds++ < 100) await Promise.all(Array.from({ length: 50 }, () => logged.request('GET', `/${'x'.repeat(200)}`)));
   assert.ok(await dropped());
   logged.child.stderr.destroy();
+});
+
+test('a shot that is asked for often has the same headers, and still follows its map, a file and the tokens', async () => {
+  const folder = folderWith({ 'file.json': plain(RED) });
+  const [daemon, serving] = await Promise.all([startDaemon(['--write-token', WRITE]), startDaemon(['--maps', folder])]);
+  const token = { Authorization: `Bearer ${WRITE}` };
+  const often = async (at, map) => {
+    const replies = [];
+    while (replies.length < 4) replies.push(await at.get(`/v1/shot?map=${map}&format=raw`, token));
+    const headersOf = ({ headers }) => [...headers].map(([name, value]) => (/date|timing/.test(name) ? name : [name, value]));
+    assert.deepEqual(headersOf(replies[3]), headersOf(replies[1]));
+    assertSameBytes(replies[3], replies[0]);
+    return [...replies[3].bytes.subarray(0, 4)];
+  };
+  for (const color of [RED, GREEN]) {
+    await daemon.ok('PUT', '/v1/maps/m', plain(color), token);
+    writeFileSync(`${folder}/file.json`, JSON.stringify(plain(color)) + ' '.repeat(color[1]));
+    assert.deepEqual([await often(daemon, 'm'), await often(serving, 'file.json')], [color, color]);
+  }
+  await daemon.refuses(401, /token/, 'GET', '/v1/shot?map=m&format=raw');
+  await daemon.ok('DELETE', '/v1/maps/m', undefined, token);
+  assert.equal((await daemon.request('GET', '/v1/shot?map=m&format=raw', undefined, token)).status, 404);
 });
 
 test('a repeated shot comes from the cache, until its map changes or the request forbids it', async () => {

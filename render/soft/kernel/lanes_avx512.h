@@ -113,9 +113,13 @@ INLINE Doubles high_doubles(Ints v) {
     return _mm512_cvtepi32_pd(_mm512_extracti32x8_epi32((__m512i)v, 1));
 }
 
+/* Adding 2^52 leaves the whole part in the double's low word. */
 INLINE Ints truncate_doubles(Doubles low, Doubles high) {
-    return (Ints)_mm512_inserti32x8(_mm512_castsi256_si512(_mm512_cvttpd_epu32(low)),
-                                    _mm512_cvttpd_epu32(high), 1);
+    enum { DOWNWARD = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC };
+    const Doubles shift = _mm512_set1_pd(0x1p52);
+    return __builtin_shufflevector((Ints)_mm512_add_round_pd(low, shift, DOWNWARD),
+                                   (Ints)_mm512_add_round_pd(high, shift, DOWNWARD), 0, 2, 4, 6, 8,
+                                   10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
 }
 
 INLINE Ints look_up_8(const void *table, Ints index) {

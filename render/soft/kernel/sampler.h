@@ -21,14 +21,35 @@ typedef struct {
     bool has_regions;
 } Level;
 
-INLINE Axis axis_at(Wrap wrap, int side, Ints level) {
-    return (Axis){wrap, (side & (side - 1)) == 0, max_ints(splat(side) >> level, splat(1)), level};
+/* How a texture wraps. The two usual ways get loops of their own, in which this is a constant. */
+typedef struct {
+    Wrap wrap[2];
+    bool is_power_of_two[2];
+} Wrapping;
+
+static const Wrapping repeating = {{{WRAP_REPEAT}, {WRAP_REPEAT}}, {true, true}},
+                      clamping = {{{WRAP_CLAMP}, {WRAP_CLAMP}}};
+
+INLINE Wrapping wrapping_of(const Wrap wrap[2], const Image *image) {
+    return (Wrapping){
+        {wrap[0], wrap[1]},
+        {(image->width & (image->width - 1)) == 0, (image->height & (image->height - 1)) == 0}};
 }
 
-INLINE Level level_at(const Wrap wrap[2], const Image *image, Ints level) {
-    return (Level){axis_at(wrap[0], image->width, level), axis_at(wrap[1], image->height, level),
+INLINE bool is_like(Wrapping how, Wrapping usual) {
+    return how.wrap[0].mode == usual.wrap[0].mode && how.wrap[1].mode == usual.wrap[1].mode &&
+           (!usual.is_power_of_two[0] || (how.is_power_of_two[0] && how.is_power_of_two[1]));
+}
+
+INLINE Axis axis_at(Wrapping how, int axis, int side, Ints level) {
+    return (Axis){how.wrap[axis], how.is_power_of_two[axis],
+                  max_ints(splat(side) >> level, splat(1)), level};
+}
+
+INLINE Level level_at(Wrapping how, const Image *image, Ints level) {
+    return (Level){axis_at(how, 0, image->width, level), axis_at(how, 1, image->height, level),
                    look_up_8(image->offsets, level), image->offsets[image->levels],
-                   wrap[0].mode >= WRAP_REGION_CLAMP || wrap[1].mode >= WRAP_REGION_CLAMP};
+                   how.wrap[0].mode >= WRAP_REGION_CLAMP || how.wrap[1].mode >= WRAP_REGION_CLAMP};
 }
 
 /* |i| is at most 2^20 + 1, so the float quotient never rounds across a whole number. */
@@ -52,7 +73,8 @@ INLINE Ints wrap_indices(const Axis *axis, Ints i) {
 }
 
 INLINE Ints address(const Level *level, Ints i, Ints j, Mask used) {
-    Ints at = level->start + j * level->x.size + i;
+    /* Sides fit 16 bits, and so do i and j unless a region has put them outside. */
+    Ints at = level->start + dot_pairs(j, level->x.size) + i;
     if (level->has_regions)
         at = choose(is_less(i, level->x.size) & is_less(j, level->y.size), at, splat(level->end));
     return choose(used, at, splat(0));
@@ -70,7 +92,7 @@ static void fetch_words(const Image *image, Ints *addresses, unsigned slots) {
 /* The nearest texels of level 0. */
 static void sample_nearest(const Batch *batch, const Wrap wrap[2], const Image *image,
                            Ints *texels) {
-    const Level level = level_at(wrap, image, splat(0));
+    const Level level = level_at(wrapping_of(wrap, image), image, splat(0));
     for (unsigned s = 0; s < batch->count; s++) {
         const Fragments *f = &batch->slots[s];
         texels[s] = address(&level, wrap_indices(&level.x, f->u >> 4),
@@ -127,10 +149,9 @@ static void filter_footprints(Footprint *prints, unsigned count, const Image *im
         *out++ = lerp_colors(filter_row(p, pixels, 0), filter_row(p, pixels, 1), p->down);
 }
 
-static void sample_bilinear(const Batch *batch, const Wrap wrap[2], const Image *image,
-                            Colors *texels) {
+INLINE void sample_bilinear(const Batch *batch, Wrapping how, const Image *image, Colors *texels) {
     Footprint prints[BATCH_SLOTS];
-    const Level level = level_at(wrap, image, splat(0));
+    const Level level = level_at(how, image, splat(0));
     for (unsigned s = 0; s < batch->count; s++)
         locate(&prints[s], &level, batch->slots[s].u, batch->slots[s].v,
                mask_of(batch->hits[s].lanes));
@@ -154,9 +175,10 @@ INLINE Ints saturated(Ints coordinate, Ints half) {
 }
 
 /* A nearest read is a bilinear one at the texel's centre. */
-INLINE void locate_in_level(Footprint *p, const TextureState *state, const Image *image,
-                            const Fragments *f, Ints levels, Mask nearest, Mask used) {
-    const Level level = level_at(state->wrap, image, levels);
+INLINE void locate_in_level(Footprint *p, const TextureState *state, Wrapping how,
+                            const Image *image, const Fragments *f, Ints levels, Mask nearest,
+                            Mask used) {
+    const Level level = level_at(how, image, levels);
     Ints u = f->u >> levels, v = f->v >> levels;
     if (state->saturates) {
         u = saturated(u, choose(nearest, splat(0), splat(8)));
@@ -165,8 +187,8 @@ INLINE void locate_in_level(Footprint *p, const TextureState *state, const Image
     locate(p, &level, choose(nearest, (u & ~15) + 8, u), choose(nearest, (v & ~15) + 8, v), used);
 }
 
-static void sample_levels(const Batch *batch, const TextureState *shared, const Image *image,
-                          Colors *texels) {
+INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrapping how,
+                          const Image *image, Colors *texels) {
     const TextureState state = *shared;
     const uint8_t *table = lod_tables()->entries[state.lod_l];
     Mask nearest_if_magnified = mask_of(state.filter == FILTER_NEAREST ? ALL_LANES : 0);
@@ -180,7 +202,7 @@ static void sample_levels(const Batch *batch, const TextureState *shared, const 
         Ints lod = lods[s] = level_of_detail(&state, table, batch->slots[s].q);
         Mask minified = is_less(splat(0), lod);
         Ints level = state.mip == MIP_NONE ? splat(0) : (lod + 8 * (state.mip == MIP_NEAREST)) >> 4;
-        locate_in_level(&prints[s], &state, image, &batch->slots[s], level,
+        locate_in_level(&prints[s], &state, how, image, &batch->slots[s], level,
                         (minified & nearest_if_minified) | (~minified & nearest_if_magnified),
                         used);
         between[between_count] = (uint8_t)s;
@@ -193,7 +215,7 @@ static void sample_levels(const Batch *batch, const TextureState *shared, const 
     Colors coarser[BATCH_SLOTS];
     for (unsigned i = 0; i < between_count; i++) {
         unsigned s = between[i];
-        locate_in_level(&prints[i], &state, image, &batch->slots[s], (lods[s] + 15) >> 4,
+        locate_in_level(&prints[i], &state, how, image, &batch->slots[s], (lods[s] + 15) >> 4,
                         nearest_if_minified, mask_of(batch->hits[s].lanes));
     }
     filter_footprints(prints, between_count, image, coarser);
@@ -201,6 +223,14 @@ static void sample_levels(const Batch *batch, const TextureState *shared, const 
         unsigned s = between[i];
         texels[s] = lerp_colors(texels[s], coarser[i], in_both_halves(lods[s] & 15));
     }
+}
+
+INLINE void sample_filtered(const Batch *batch, Wrapping how, Colors *texels) {
+    const TextureState *state = &batch->program->state->texture;
+    if (state->max_level > 0)
+        sample_levels(batch, state, how, batch->program->texture, texels);
+    else
+        sample_bilinear(batch, how, batch->program->texture, texels);
 }
 
 static void sample_texture(Batch *batch, Colors *texels) {
@@ -211,14 +241,17 @@ static void sample_texture(Batch *batch, Colors *texels) {
         batch->slots[s].u = saturated(batch->slots[s].u, splat(half));
         batch->slots[s].v = saturated(batch->slots[s].v, splat(half));
     }
-    if (state->max_level > 0) {
-        sample_levels(batch, state, image, texels);
-    } else if (state->filter == FILTER_LINEAR) {
-        sample_bilinear(batch, state->wrap, image, texels);
-    } else {
+    const Wrapping how = wrapping_of(state->wrap, image);
+    if (state->max_level == 0 && state->filter != FILTER_LINEAR) {
         Ints words[BATCH_SLOTS];
         sample_nearest(batch, state->wrap, image, words);
         for (unsigned s = 0; s < batch->count; s++)
             texels[s] = unpack_colors(words[s]);
+    } else if (is_like(how, repeating)) {
+        sample_filtered(batch, repeating, texels);
+    } else if (is_like(how, clamping)) {
+        sample_filtered(batch, clamping, texels);
+    } else {
+        sample_filtered(batch, how, texels);
     }
 }
