@@ -9,7 +9,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-enum { FILTER_NONE = 0, FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, REPEATING_BAND_PIXELS = 1 << 17 };
+enum { FILTER_NONE = 0, FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, TILED_BAND_PIXELS = 1 << 17 };
 
 typedef struct {
     Buffer packed;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const PngHeader *header;
     const uint32_t *words;
-    size_t pixel_bytes, band_rows;
+    size_t pixel_bytes, band_pixels, band_rows;
     bool is_plain, has_repeats;
     Band *bands;
 } Packing;
@@ -48,6 +48,8 @@ static void choose_method(Packing *p) {
     }
     const bool is_sparse = changes < width * SAMPLE_ROWS / 16;
     p->has_repeats = is_sparse || 5 * repeats >= 3 * changes;
+    p->band_pixels =
+        p->has_repeats && repeats >= changes - changes / 32 ? TILED_BAND_PIXELS : BAND_PIXELS;
     p->is_plain = is_sparse || (p->has_repeats && 3 * steps < changes);
 }
 
@@ -162,9 +164,7 @@ void png_pack_rows(Buffer *out, const PngHeader *header, const uint32_t *words) 
     Packing p = {header, words, pixel_bytes[header->layout]};
     choose_method(&p);
     const size_t height = (size_t)header->height;
-    const size_t wanted = ((size_t)header->width * height - 1) /
-                              (p.has_repeats ? REPEATING_BAND_PIXELS : BAND_PIXELS) +
-                          1;
+    const size_t wanted = ((size_t)header->width * height - 1) / p.band_pixels + 1;
     p.band_rows = (height - 1) / wanted + 1;
     const size_t count = (height - 1) / p.band_rows + 1;
     if ((out->failed |= !(p.bands = calloc(count, sizeof(Band)))))
