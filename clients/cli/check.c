@@ -116,7 +116,7 @@ static bool run_shots(Checking *c, const Home *home) {
         return false;
     Progress progress = {c, home, PTHREAD_MUTEX_INITIALIZER};
     Pool *pool = pool_create(jobs);
-    pool_run(pool, json_array_size(c->names), run_shot, &progress);
+    pool_run_in_order(pool, json_array_size(c->names), run_shot, &progress);
     pool_destroy(pool);
     return !progress.is_cut_off;
 }

@@ -9,7 +9,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-enum { FILTER_NONE = 0, FILTER_PAETH = 4, BAND_PIXELS = 1 << 15, TILED_BAND_PIXELS = 1 << 17 };
+enum { FILTER_NONE = 0, FILTER_PAETH = 4, BAND_PIXELS = 1 << 15 };
 
 typedef struct {
     Buffer packed;
@@ -48,8 +48,9 @@ static void choose_method(Packing *p) {
     }
     const bool is_sparse = changes < width * SAMPLE_ROWS / 16;
     p->has_repeats = is_sparse || 5 * repeats >= 3 * changes;
-    p->band_pixels =
-        p->has_repeats && repeats >= changes - changes / 32 ? TILED_BAND_PIXELS : BAND_PIXELS;
+    /* Tiles repeat from far away, and finding any repeats takes some rows to get going. */
+    const bool is_tiled = repeats >= changes - changes / 32;
+    p->band_pixels = BAND_PIXELS << (p->has_repeats ? 1 + is_tiled : 0);
     p->is_plain = is_sparse || (p->has_repeats && 3 * steps < changes);
 }
 

@@ -81,14 +81,6 @@ static inline size_t distance_since(uint16_t *table, uint64_t key, size_t offset
 static inline void find_in_row(const Rows *rows, size_t step, Found *found, Seen *seen,
                                const uint8_t *row) {
     for (const uint8_t *at = row + 1, *end = row + rows->stride; at < end;) {
-        if (end - at >= 64 && at > row + step && are_32_equal(at, step) &&
-            are_32_equal(at + 32, step)) { /* a background, on which nothing will improve */
-            const size_t length = length_at(at, step, (size_t)(end - at));
-            add_repeat(found, at, length, step);
-            at += length;
-            at += (size_t)(end - at) % step;
-            continue;
-        }
         const size_t offset = (size_t)(at - rows->data),
                      reach = offset < FARTHEST_REPEAT ? offset : FARTHEST_REPEAT;
         const uint64_t next = eight_at(at);

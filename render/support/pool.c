@@ -10,12 +10,22 @@
  * short loop. So a thread yields this many times before it sleeps. */
 enum { YIELDS_BEFORE_SLEEP = 400 };
 
+enum { MOST_SHARES = 32, CACHE_LINE_PAIR = 128 };
+
+/* A thread starts on its own stretch of a loop, and then helps with the others. So it meets the
+ * same part of a frame in loop after loop, while that is still in its cache. */
+typedef struct {
+    _Alignas(CACHE_LINE_PAIR) atomic_size_t next;
+    size_t end;
+} Share;
+
 typedef struct Loop {
     struct Loop *next;
-    void (*turn)(void *context, size_t index);
+    PoolTurn *turn;
     void *context;
-    size_t count;
-    atomic_size_t taken;
+    size_t share_count;
+    Share *shares;
+    atomic_bool is_all_taken;
     atomic_int helpers;
 } Loop;
 
@@ -25,18 +35,23 @@ struct Pool {
     Loop *loops;
     atomic_uint posts; /* how many loops there have been */
     bool closing;
-    int helper_count;
+    int helper_count, started;
     pthread_t helpers[];
 };
 
-static void take_turns(Loop *loop) {
-    for (size_t index; (index = atomic_fetch_add(&loop->taken, 1)) < loop->count;)
-        loop->turn(loop->context, index);
+static void take_turns(Loop *loop, size_t thread) {
+    for (size_t i = 0; i < loop->share_count; i++) {
+        Share *share = &loop->shares[(thread + i) % loop->share_count];
+        for (size_t index; atomic_load(&share->next) < share->end &&
+                           (index = atomic_fetch_add(&share->next, 1)) < share->end;)
+            loop->turn(loop->context, index);
+    }
+    atomic_store(&loop->is_all_taken, true);
 }
 
 static Loop *unfinished_loop(const Pool *pool) {
     Loop *loop = pool->loops;
-    while (loop && atomic_load(&loop->taken) >= loop->count)
+    while (loop && atomic_load(&loop->is_all_taken))
         loop = loop->next;
     return loop;
 }
@@ -55,6 +70,7 @@ static void await_post(Pool *pool) {
 static void *help(void *argument) {
     Pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
+    const size_t thread = (size_t)++pool->started;
     while (!pool->closing) {
         Loop *loop = unfinished_loop(pool);
         if (!loop) {
@@ -63,7 +79,7 @@ static void *help(void *argument) {
         }
         atomic_fetch_add(&loop->helpers, 1);
         pthread_mutex_unlock(&pool->lock);
-        take_turns(loop);
+        take_turns(loop, thread);
         pthread_mutex_lock(&pool->lock);
         atomic_fetch_sub(&loop->helpers, 1);
         pthread_cond_broadcast(&pool->helper_left);
@@ -104,12 +120,18 @@ int pool_threads(const Pool *pool) {
     return pool ? pool->helper_count + 1 : 1;
 }
 
-void pool_run(Pool *pool, size_t count, void (*turn)(void *context, size_t index), void *context) {
-    Loop loop = {.turn = turn, .context = context, .count = count};
+static void run(Pool *pool, size_t count, size_t share_count, PoolTurn *turn, void *context) {
     if (pool_threads(pool) == 1 || count < 2) {
-        take_turns(&loop);
+        for (size_t index = 0; index < count; index++)
+            turn(context, index);
         return;
     }
+    Share shares[MOST_SHARES];
+    for (size_t i = 0; i < share_count; i++) {
+        atomic_init(&shares[i].next, count * i / share_count);
+        shares[i].end = count * (i + 1) / share_count;
+    }
+    Loop loop = {.turn = turn, .context = context, .share_count = share_count, .shares = shares};
     pthread_mutex_lock(&pool->lock);
     loop.next = pool->loops;
     pool->loops = &loop;
@@ -117,7 +139,7 @@ void pool_run(Pool *pool, size_t count, void (*turn)(void *context, size_t index
     pthread_cond_broadcast(&pool->posted);
     pthread_mutex_unlock(&pool->lock);
 
-    take_turns(&loop);
+    take_turns(&loop, 0);
     for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&loop.helpers) > 0; i++)
         sched_yield();
 
@@ -129,4 +151,13 @@ void pool_run(Pool *pool, size_t count, void (*turn)(void *context, size_t index
     while (atomic_load(&loop.helpers) > 0)
         pthread_cond_wait(&pool->helper_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+}
+
+void pool_run(Pool *pool, size_t count, PoolTurn *turn, void *context) {
+    const int threads = pool_threads(pool);
+    run(pool, count, threads < MOST_SHARES ? (size_t)threads : MOST_SHARES, turn, context);
+}
+
+void pool_run_in_order(Pool *pool, size_t count, PoolTurn *turn, void *context) {
+    run(pool, count, 1, turn, context);
 }

@@ -15,6 +15,10 @@ void pool_destroy(Pool *pool);
 /* A NULL pool is a pool of one. */
 int pool_threads(const Pool *pool);
 
+typedef void PoolTurn(void *context, size_t index);
+
 /* Calls turn(context, i) for every i below `count`, in any order, and returns when all are done.
  * A helper's floating-point rounding mode is the default one. */
-void pool_run(Pool *pool, size_t count, void (*turn)(void *context, size_t index), void *context);
+void pool_run(Pool *pool, size_t count, PoolTurn *turn, void *context);
+/* The same, but turns start in order. */
+void pool_run_in_order(Pool *pool, size_t count, PoolTurn *turn, void *context);

@@ -80,6 +80,14 @@ _Static_assert(sizeof(Corners) == LANES * sizeof(Vertex), "Corners is Vertex, tr
 
 #define STORE(array, group, vector) memcpy((array) + (group)->first, &(vector), sizeof(vector))
 
+/* By halves, as gcc 12 crashes on converting the whole at -O0. */
+INLINE Wide widen(Ints v) {
+    const Doubles halves[2] = {low_doubles(v), high_doubles(v)};
+    Wide wide;
+    memcpy(&wide, halves, sizeof wide);
+    return wide;
+}
+
 /* Four words of each vertex, from word `first`. */
 INLINE void load_words(Corners *out, const Vertex *const vertices[LANES], size_t first) {
     Ints rows[4];
@@ -264,9 +272,9 @@ static void set_up(Triangles *t, Outlines *o, const Tile *tile, const Group *gro
     }
     STORE(t->flat_color, group, v[2].color);
     STORE(t->tag, group, group->tags);
-    typedef uintptr_t Addresses __attribute__((vector_size(LANES * sizeof(uintptr_t))));
-    const Addresses program = (Addresses){0} + (uintptr_t)group->program;
-    STORE(t->program, group, program);
+    const Program *program = group->program, **programs = t->program + group->first;
+    for (size_t lane = 0; lane < LANES; lane++)
+        programs[lane] = program;
     const Wide signed_area = widen(v[1].x - v[0].x) * widen(v[2].y - v[0].y) -
                              widen(v[1].y - v[0].y) * widen(v[2].x - v[0].x);
     const Ints area_bits = (Ints)narrow(signed_area), size = area_bits & INT32_MAX;

@@ -43,10 +43,6 @@ INLINE Ints truncate_floats(Floats v) {
     return __builtin_convertvector(v, Ints);
 }
 
-INLINE Wide widen(Ints v) {
-    return __builtin_convertvector(v, Wide);
-}
-
 INLINE Floats narrow(Wide v) {
     return __builtin_convertvector(v, Floats);
 }
