@@ -68,10 +68,10 @@ enum { IS_KEPT = 1 << 11, IS_TURNED = 1 << 12, IS_CUT = 1 << 13, FACES_FRAME = 1
 enum { MOST_VERTICES = 3 * PIECE_TRIANGLES, LANES = 16 };
 
 typedef struct {
+    _Alignas(64) float positions[3][PIECE_TRIANGLES][4]; /* by corner */
     const Surfacing *s;
     const uint32_t *indices;
     size_t triangles, kept_count, needed_count;
-    _Alignas(64) float positions[3][PIECE_TRIANGLES][4]; /* by corner */
     int32_t verdicts[PIECE_TRIANGLES];
     uint16_t kept[PIECE_TRIANGLES + 1];
     uint32_t needed[MOST_VERTICES + 1]; /* twice a vertex's index, and 1 if it is turned */

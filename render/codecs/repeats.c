@@ -109,8 +109,9 @@ static inline void find_in_row(const Rows *rows, size_t step, Found *found, Seen
     }
 }
 
-WIDE void repeats_find(const Rows *shared, Sequence *out) {
-    const Rows copy = *shared, *rows = &copy;
+WIDE void repeats_find(const Rows *rows, Sequence *out) {
+    const Rows copy = *rows; /* which no store can be taken to change */
+    rows = &copy;
     const uint8_t *end = rows->data + rows->count * rows->stride;
     Found found = {out, rows->data};
     Seen seen = {0};

@@ -81,12 +81,6 @@ PropVertex *shape_lathe(Prop *prop, int sides, const Ring *rings, int count) {
     return prop_stitch(prop, sides, count - 1);
 }
 
-void shape_ball(Prop *prop, int sides, float radius) {
-    float near = radius * 0.31F, far = radius * 0.81F, wide = radius * 0.95F, slim = radius * 0.59F;
-    LATHE(prop, sides, {0, -radius}, {slim, -far}, {wide, -near}, {wide, near}, {slim, far},
-          {0, radius});
-}
-
 void shape_rod(Prop *prop, int sides, Vec from, Vec to, float from_radius, float to_radius) {
     Matrix pen = prop->pen;
     Vec y = normalized(to - from),

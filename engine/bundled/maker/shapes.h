@@ -26,7 +26,6 @@ PropVertex *shape_lathe(Prop *prop, int sides, const Ring *rings, int count);
 #define LATHE(prop, sides, ...)                                                                    \
     shape_lathe(prop, sides, (const Ring[]){__VA_ARGS__}, COUNT_OF(((const Ring[]){__VA_ARGS__})))
 
-void shape_ball(Prop *prop, int sides, float radius);
 void shape_rod(Prop *prop, int sides, Vec from, Vec to, float from_radius, float to_radius);
 void shape_boulder(Prop *prop, int seed, float radius);
 

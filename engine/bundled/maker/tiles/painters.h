@@ -5,7 +5,7 @@
 
 /* Walls are four tiles deep: a cap, two of brick, and the floor's border. Their variant is one of
  * these, and a piece's own variant may be added to it. */
-enum { UPPER_WALL = 0, LOWER_WALL = 64, WALL_DEPTH = 32, WALL_FACE = 24 };
+enum { UPPER_WALL = 0, LOWER_WALL = 64, WALL_FACE = 24 };
 
 Ink wall_ink(int along, int depth, int variant);
 
