@@ -90,7 +90,7 @@ static inline void find_in_row(const Rows *rows, size_t step, Found *found, Seen
         size_t best = SHORTEST_REPEAT - 1, distance = 0, left = (size_t)(end - at);
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT_OF(distances); i++) {
-            if (best == left || distances[i] - 1 >= reach || at[best] != at[best - distances[i]])
+            if (best == left || distances[i] - 1 >= reach || at[best] != (at - distances[i])[best])
                 continue;
             const size_t length = length_at(at, distances[i], left);
             if (length > best + (i > 0 && distance ? step : 0)) {
