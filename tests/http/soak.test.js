@@ -9,7 +9,7 @@ import { Dump } from './support/gs.js';
 import { BROWN_HAZE, RED, SHADES, cube, drawMap, grey, scene, wall } from './support/maps.js';
 
 const [CONNECTIONS, MAPS, STEPS] = [64, 60, 30];
-const REQUESTS = Number(process.env.REQUESTS ?? (process.env.SANITIZE ? 500 : 2500));
+const REQUESTS = Number(process.env.REQUESTS ?? (process.env.SANITIZE ? 500 : 5000));
 const SHOTS = Math.min(400, REQUESTS / 10);
 const hashOf = (bytes) => createHash('sha1').update(bytes).digest('hex');
 
