@@ -5,6 +5,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
+#include <pthread.h>
 
 bool archive_is_file(Bytes bytes) {
     enum { TAR_MARK = 257 };
@@ -161,17 +162,23 @@ static bool unpack_range(Files *files, Bytes bytes, size_t from, size_t *to, Err
     return ok;
 }
 
+/* libarchive gives names in the thread's character set. */
+static locale_t utf8;
+
+static void load_utf8(void) {
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
 bool archive_unpack(Files *files, Bytes bytes, Error *error) {
     files->is_archive = true;
-    /* libarchive gives names in the thread's character set. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8);
+    locale_t before = uselocale(utf8);
     size_t size = TRUSTED_BYTES;
     bool ok =
         unpack_range(files, bytes, 0, &size, error) &&
         (size <= TRUSTED_BYTES || unpack_range(files, bytes, TRUSTED_BYTES + 1, &size, error));
     uselocale(before);
-    if (utf8)
-        freelocale(utf8);
     return ok;
 }
 
