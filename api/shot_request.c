@@ -214,11 +214,19 @@ bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *,
     return ok;
 }
 
+/* Milliseconds by stage, when it has taken `total` in all. */
+static void split_time(const ShotRequest *shot, double total, double stages[STAGE_COUNT]) {
+    stages[STAGE_LOAD] = shot->load_ms;
+    stages[STAGE_BUILD] = shot->head.build_ms;
+    stages[STAGE_DRAW] = shot->draw_ms - shot->head.build_ms;
+    stages[STAGE_ENCODE] = total - shot->load_ms - shot->draw_ms;
+}
+
 json_t *shot_request_timings(const ShotRequest *shot) {
-    double total = clock_ms() - shot->started;
-    return json_pack("{sfsfsfsfsf}", "load", shot->load_ms, "build", shot->head.build_ms, "draw",
-                     shot->draw_ms - shot->head.build_ms, "encode",
-                     total - shot->load_ms - shot->draw_ms, "total", total);
+    double total = clock_ms() - shot->started, stages[STAGE_COUNT];
+    split_time(shot, total, stages);
+    return json_pack("{sfsfsfsfsf}", "load", stages[STAGE_LOAD], "build", stages[STAGE_BUILD],
+                     "draw", stages[STAGE_DRAW], "encode", stages[STAGE_ENCODE], "total", total);
 }
 
 static void add_timings(const ShotRequest *shot) {
@@ -246,10 +254,8 @@ static void add_headers(const ShotRequest *shot) {
 }
 
 void shot_request_close(ShotRequest *shot, bool is_sound) {
-    const double stages[] = {[STAGE_LOAD] = shot->load_ms,
-                             shot->head.build_ms,
-                             shot->draw_ms - shot->head.build_ms,
-                             clock_ms() - shot->started - shot->load_ms - shot->draw_ms};
+    double stages[STAGE_COUNT];
+    split_time(shot, clock_ms() - shot->started, stages);
     for (Stage stage = STAGE_LOAD; shot->studio && stage < STAGE_COUNT; stage++)
         metrics_time_stage(shot->call->api->metrics, stage, stages[stage]);
     playhead_finish(&shot->head);

@@ -29,6 +29,10 @@ Camera camera_framing(const Box *box, Vec direction, const View *view);
 Camera camera_looking(Vec eye, Vec target, Vec up, float fov);
 
 /* A projected coordinate as the console converts it: truncated, and saturating. */
+static inline int32_t whole_sixteenths(float value) {
+    return (int32_t)clamp_float(value, -0x1p23F, 0x1p23F);
+}
+
 static inline uint32_t saturated_z(float z) {
     return z >= 0x1p31F ? INT32_MAX : z > 0 ? (uint32_t)(int32_t)z : 0;
 }
@@ -39,9 +43,8 @@ uint32_t lens_z_at(const Lens *lens, float depth);
 /* The position and Z of a point whose w is positive. `q` is set to 1 / w. */
 static inline Vertex lens_project(const Lens *lens, Vec clip) {
     float q = 1 / clip[3];
-    return (Vertex){
-        .x = (int32_t)clamp_float(clip[0] * q * 16, -0x1p23F, 0x1p23F) - lens->origin[0],
-        .y = (int32_t)clamp_float(clip[1] * q * 16, -0x1p23F, 0x1p23F) - lens->origin[1],
-        .z = saturated_z(clip[2] * q * 16),
-        .q = q};
+    return (Vertex){.x = whole_sixteenths(clip[0] * q * 16) - lens->origin[0],
+                    .y = whole_sixteenths(clip[1] * q * 16) - lens->origin[1],
+                    .z = saturated_z(clip[2] * q * 16),
+                    .q = q};
 }

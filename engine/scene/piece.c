@@ -36,10 +36,6 @@ static inline float in_clip_space(const Projector *p, const float at[4], int axi
     return p->m[0][axis] * at[0] + p->m[1][axis] * at[1] + p->m[2][axis] * at[2] + p->m[3][axis];
 }
 
-static inline int32_t whole_sixteenths(float value) {
-    return (int32_t)clamp_float(value, -0x1p23F, 0x1p23F);
-}
-
 /* As transform_point and lens_project do. */
 static inline Place place_of(const Projector *p, const float at[4]) {
     const float x = in_clip_space(p, at, 0), y = in_clip_space(p, at, 1),
