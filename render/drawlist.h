@@ -15,7 +15,7 @@
 #include "render/transfer.h"
 
 /* Rises whenever a correction changes any pixel of any map. */
-enum { RENDER_REVISION = 1 };
+enum { RENDER_REVISION = 2 };
 
 enum {
     TARGET_MAX_SIDE = 4096,

@@ -114,7 +114,7 @@ static Origins add_triangles(Model *model, const struct aiMesh *mesh, bool unsha
 static Vec normal_at(const struct aiVector3D *normals, const struct aiVector3D *positions,
                      const Origins *origins, size_t v, bool unshared) {
     if (!unshared)
-        return normals ? unit_normal(vec_from(normals[v])) : (Vec){0};
+        return normals ? unit_normal(vec_from(normals[origins->items[v]])) : (Vec){0};
     const uint32_t *corners = origins->items + v / 3 * 3;
     return face_normal(vec_from(positions[corners[0]]), vec_from(positions[corners[1]]),
                        vec_from(positions[corners[2]]));
