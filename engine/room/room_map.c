@@ -2,6 +2,7 @@
 
 #include "engine/room/compose.h"
 #include "engine/room/json/room_json.h"
+#include "engine/room/rom/entrances.h"
 #include "engine/room/rom/rom.h"
 
 #include <stdio.h>
@@ -111,6 +112,8 @@ static void load_rom(const Source *source, const Field *document) {
     if (is_open && map->rom.size < STOCK_ROM_BYTES)
         map_warn(source->map, "the ROM is cut short: it has %zu bytes, and a stock one %d",
                  map->rom.size, STOCK_ROM_BYTES);
+    if (is_open && !entrances_find(map->rom, &(Entrances){0}, &error))
+        map_warn(source->map, "%s; the stock tables are read instead", error.text);
     if (!is_open || !survey_rooms(map, &error))
         field_fail_with(document, NULL, &error);
 }
@@ -121,6 +124,10 @@ static bool paint_rom_room(RoomMap *part, const RoomMap *whole, int number,
     Tiles tiles;
     if (!rom_read_room(whole->rom, number, &part->map.arena, &part->room, &look, error))
         return false;
+    if (look.lacks_entrances && choice->blockset < 0)
+        map_warn(&part->map,
+                 "room 0x%03X: blockset 0x%02X is a guess, as the ROM's entrances were not found",
+                 number, look.main_blockset);
     part->blockset = look.main_blockset =
         choice->blockset >= 0 ? choice->blockset : look.main_blockset;
     return rom_read_tiles(whole->rom, &look, &part->map.arena, &tiles, error) &&

@@ -87,6 +87,48 @@ test('the main blockset is the request\'s, or else the first entrance\'s', async
   await assertFloor(2, { room: 3, blockset: '1f' }, { main: 0x1f, blockset: 7 });
 });
 
+/** Loads the ROM, and gives its warnings and the main blocksets of those rooms. */
+async function blocksetsIn(rom, ...rooms) {
+  const { warnings } = await daemon.put('edited', rom.bytes);
+  return [warnings, ...(await Promise.all(rooms.map(async (room) => (await describe('edited', { room })).details.blockset)))];
+}
+
+test('the entrances are read where the game\'s code reads them', async () => {
+  const NO_HOOK = hex('AA 0A 0A A8');
+  const moved = (...tables) => sample({ moved: true }).expandEntrances(...tables).entrance(40, 3, 9);
+  assert.deepEqual(await blocksetsIn(moved(), 3, 1), [[], 9, 5]);
+  assertPixels(await daemon.shot('edited', { room: 3 }), (x, y) => colorAt(floorWord(2, x, y), x, y, { main: 9, blockset: 7 }));
+  assert.deepEqual(await blocksetsIn(moved(0xb0a000, 0xb08800), 3), [[], 9]);
+  assert.deepEqual(await blocksetsIn(moved().write(0x02d99f, NO_HOOK), 3), [[], 9]);
+  assert.deepEqual(await blocksetsIn(moved().write(0x02d99f, NO_HOOK).entranceCode(0xc813, 0xd381), 3), [[], 0x21]);
+  const withinBank = sample().entranceCode(0xc813, 0xf000).write(0x02f000 + 40, [11]);
+  assert.deepEqual(await blocksetsIn(withinBank, 3), [[], 11]);
+});
+
+test('the entrances that ZScream adds count once they are edited', async () => {
+  const overrun = () => sample().entrance(140, 1, 0xff).entranceCode(0xc813, 0xd381).room(0, stream(), { blockset: 4 });
+  assert.deepEqual(await blocksetsIn(overrun(), 0, 1), [[], 4, 5]);
+  assert.deepEqual(await blocksetsIn(overrun().expandEntrances().entrance(140, 0, 0), 0), [[], 4]);
+  assert.deepEqual(await blocksetsIn(overrun().expandEntrances().entrance(254, 4, 12), 0, 1, 4), [[], 4, 5, 12]);
+  assert.deepEqual(await blocksetsIn(overrun().expandEntrances().entrance(140, 1, 6), 1), [[], 6]);
+});
+
+test('entrances that cannot be found are a warning, and the stock ones stand in', async () => {
+  const faults = [
+    [sample().entranceCode(0xc813, 0x1234), /blocksets: the pointer at offset 0x15A75 is \$02:1234, which is not in ROM/],
+    [sample().expandEntrances().write(0x02da74, hex('22 00 80 20')), /the code at offset 0x15A74 .* patched/],
+    [sample().entranceCode(0x9000, 0xa000).write(0x02d99f, hex('22 00 80 1E')), /the code at offset 0x1599F .* patched/],
+    [sample().expandEntrances(0x1f9000, 0x1fa000).entranceCode(0xff00, 0xa000), /rooms: offset 0x1000FD is past the ROM's end/],
+  ];
+  for (const [rom, text] of faults) {
+    const [warnings, blockset] = await blocksetsIn(rom, 3);
+    assert.deepEqual([warnings.length, blockset], [1, 0x21]);
+    assert.match(warnings[0], text);
+    assert.match(`${(await describe('edited', { room: 3 })).warnings}`, /^room 0x003: blockset 0x21 is a guess/);
+    assert.deepEqual((await describe('edited', { room: 3, blockset: 1 })).warnings, []);
+  }
+});
+
 test('each step is a frame of the animated tiles', async () => {
   for (const step of [0, 1, 2]) await assertFloor(3, { room: 4, step }, { main: 3, blockset: 3, step });
   await assertFloor(3, { room: 4, blockset: 0x18 }, { main: 0x18, blockset: 3 });

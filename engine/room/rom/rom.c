@@ -5,6 +5,7 @@
 #include "engine/model/protocol.h"
 #include "engine/room/catalog.h"
 #include "engine/room/rom/cursor.h"
+#include "engine/room/rom/entrances.h"
 #include "engine/room/stream.h"
 
 /* Offsets in the cartridge's header, and of operands in the game's code. Editors move a table by
@@ -25,13 +26,11 @@ enum {
 enum {
     OPEN_DOORS = 0x009a02,
     POOL = 0x009b52,
-    ENTRANCE_ROOMS = 0x02c813,
-    ENTRANCE_BLOCKSETS = 0x02d381,
     FLOOD_LIST = 0x04f1cd,
     TORCHES = 0x04f36a,
 };
 
-enum { COPIER_HEADER = 512, BANK = 0x8000, TITLE_BYTES = 21, REGION_US = 1, ENTRANCES = 133 };
+enum { COPIER_HEADER = 512, BANK = 0x8000, TITLE_BYTES = 21, REGION_US = 1 };
 enum { BLOCK_RUNS = 4, BLOCK_RUN_BYTES = 128, BLOCK_RUN_STRIDE = 7, BLOCK_BYTES = 4 };
 
 static size_t copier_header_of(Bytes file) {
@@ -108,11 +107,13 @@ static void read_header(Cursor *c, Room *room, RoomLook *look) {
 
 /* The game takes it from the entrance that the player used. Most rooms have none, and for those
  * editors guess from the room's own blockset. */
-static int main_blockset_of(Cursor *c, int number, int room_blockset) {
-    for (size_t i = 0; i < ENTRANCES; i++)
-        if (cursor_number(c, ROM_OFFSET(ENTRANCE_ROOMS) + 2 * i, 2, "the entrances") == number)
-            return cursor_number(c, ROM_OFFSET(ENTRANCE_BLOCKSETS) + i, 1, "the entrances");
-    return room_blockset < ROM_BLOCKSETS ? room_blockset : 0;
+static void read_main_blockset(Cursor *c, int number, RoomLook *look) {
+    Entrances entrances;
+    Error fault;
+    look->lacks_entrances = !entrances_find(c->rom, &entrances, &fault);
+    look->main_blockset = entrances_blockset_of(c, &entrances, number);
+    if (look->main_blockset < 0)
+        look->main_blockset = look->room_blockset < ROM_BLOCKSETS ? look->room_blockset : 0;
 }
 
 static void read_list(Cursor *c, size_t at, const char *what, Arena *arena, Entries *list) {
@@ -191,7 +192,7 @@ bool rom_read_room(Bytes rom, int number, Arena *arena, Room *room, RoomLook *lo
     *room = (Room){.number = number};
     read_objects(&c, arena, room);
     read_header(&c, room, look);
-    look->main_blockset = main_blockset_of(&c, number, look->room_blockset);
+    read_main_blockset(&c, number, look);
     read_fixtures(&c, arena, room);
     return !c.failed;
 }

@@ -15,7 +15,8 @@ bool rom_open(Bytes file, Bytes *rom, WordTables *tables, Error *error);
 /* What a header says about a room's graphics. */
 typedef struct {
     int palette_set, room_blockset;
-    int main_blockset; /* the entrance's, which may be replaced */
+    int main_blockset;    /* the entrance's, which may be replaced */
+    bool lacks_entrances; /* the game's could not be found, and the stock tables stood in */
 } RoomLook;
 
 /* What these two give is in the arena. */

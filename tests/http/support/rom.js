@@ -104,6 +104,7 @@ export class Rom {
     this.bytes = Buffer.alloc(moved ? 0x200000 : 0x100000);
     this.places = moved ? MOVED : STOCK;
     this.free = offsetOf(this.places.heap);
+    this.entranceTables = [0x02c813, 0x02d381];
     this.bytes[0x7fd9] = 1;
     this.#writeWords();
     this.#writeGraphics();
@@ -152,7 +153,22 @@ export class Rom {
   }
 
   entrance(entrance, room, blockset) {
-    return this.write(0x02c813 + 2 * entrance, words([room])).write(0x02d381 + entrance, [blockset]);
+    const [rooms, blocksets] = this.entranceTables;
+    return this.write(rooms + 2 * entrance, words([room])).write(blocksets + entrance, [blockset]);
+  }
+
+  /** Writes the two instructions that load an entrance's room and blockset. Their operands have no bank. */
+  entranceCode(rooms, blocksets) {
+    return this.write(0x02d9a3, [0xbd, ...words([rooms])]).write(0x02da74, [0xbd, ...words([blocksets])]);
+  }
+
+  /** Moves the entrances as ZScream does: it copies 255, though the stock tables end at 133, and calls a routine that sets their bank. */
+  expandEntrances(rooms = 0x0f8000, blocksets = 0x0f9600) {
+    const stock = (address, size) => this.bytes.subarray(offsetOf(address), offsetOf(address) + size);
+    this.write(rooms, stock(0x02c813, 2 * 255)).write(blocksets, stock(0x02d381, 255)).write(0x0ff000, [0, 1]);
+    const routine = this.store([0xaa, 0x0a, 0x0a, 0xa8, 0xe2, 0x20, 0xa9, rooms >> 16, 0x48, 0xab, 0xc2, 0x20, 0x6b]);
+    this.entranceTables = [rooms, blocksets];
+    return this.write(0x02d99f, [0x22]).point(offsetOf(0x02d9a0), routine).entranceCode(rooms, blocksets);
   }
 
   /** Each is [room, place]. */
