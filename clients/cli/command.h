@@ -38,10 +38,11 @@ bool flag_whole(const Invocation *call, const char *name, int low, int high, int
 
 /* A shot's fields that every kind of map takes, and those that only one does. */
 #define COMMON_FIELDS "camera eye target up fov animation backend width height aspect off hide"
-#define OWN_FIELDS "memory room flags open_doors dark_world attic_bombed blockset layer_mode"
+#define OWN_FIELDS                                                                                 \
+    "memory room flags save_flags open_doors dark_world attic_bombed blockset layer_mode"
 
 /* The flags that stand for them have hyphens for underscores. */
-#define ROOM_FLAGS "room flags open-doors dark-world attic-bombed blockset layer-mode"
+#define ROOM_FLAGS "room flags save-flags open-doors dark-world attic-bombed blockset layer-mode"
 #define VIEW_FLAGS COMMON_FIELDS " memory " ROOM_FLAGS
 
 /* Appends "&NAME=VALUE" for each given flag of the list. */

@@ -16,7 +16,7 @@ bool room_is_chosen(const Invocation *call) {
 
 /* Editors show these numbers in hexadecimal with no prefix, so 104 may well mean 0x104. */
 static void warn_of_decimals(const Invocation *call) {
-    const char *names = "room flags blockset";
+    const char *names = "room flags save-flags blockset";
     for (char name[32]; next_word(&names, name, sizeof name);) {
         const char *text = flag(call, name);
         if (!text || text[0] == '0' || strlen(text) < 2 || text[strspn(text, "0123456789")])

@@ -118,7 +118,7 @@ static void add_shot(Suite *suite, const Field *entry, json_t *const point[AXIS_
 /* An entry's own fields win over the defaults, as does its `step` over their `steps`, and so on. */
 static json_t *with_defaults(const Field *own, const Field *defaults) {
     static const char *const rivals[][2] = {
-        {"step", "steps"}, {"camera", "cameras"}, {"backend", "backends"}};
+        {"step", "steps"}, {"camera", "cameras"}, {"backend", "backends"}, {"flags", "save_flags"}};
     json_t *merged = defaults->json ? json_deep_copy(defaults->json) : json_object();
     for (size_t i = 0; i < 2 * COUNT_OF(rivals); i++)
         if (field_has(own, rivals[i / 2][i % 2]))

@@ -42,22 +42,36 @@ static json_t *doors_json(int doors) {
     return numbers;
 }
 
+/* A saved word has doors 0 to 3 from its top bit down, then the high byte of the flags, and then
+ * the quadrants visited, which change no tile. */
+static void load_saved(GameState *state, int saved) {
+    state->flags |= (saved & 0x0ff0) << 4;
+    for (int door = 0; door < OPENABLE_DOORS; door++)
+        state->open_doors |= (saved >> (15 - door) & 1) << door;
+}
+
 RoomChoice room_choice_read(const Field *fields, json_t *own) {
     Field doors = field_at(fields, "open_doors");
     RoomChoice c = {.room = get_hex(fields, "room", 0, LAST_ROOM_NUMBER, -1)};
     c.blockset = get_hex(fields, "blockset", 0, ROM_BLOCKSETS - 1, -1);
     c.mode = get_hex(fields, "layer_mode", 0, LAYER_MODES - 1, -1);
     c.state.flags = get_hex(fields, "flags", 0, UINT16_MAX, 0);
+    const int saved = get_hex(fields, "save_flags", 0, UINT16_MAX, 0);
+    if (field_has(fields, "flags") && field_has(fields, "save_flags"))
+        field_fail(fields, "save_flags",
+                   "give either this or \"flags\"; they are two forms of one state");
     c.state.open_doors = get_open_doors(&doors);
     c.state.dark_world = get_switch(fields, "dark_world");
     c.state.attic_bombed = get_switch(fields, "attic_bombed");
     json_t *spelt = json_pack(
-        "{so*so*so*so*so*so*so*}", "room", c.room >= 0 ? json_sprintf("0x%03X", c.room) : NULL,
-        "flags", c.state.flags ? json_sprintf("0x%04X", c.state.flags) : NULL, "open_doors",
-        doors_json(c.state.open_doors), "dark_world", c.state.dark_world ? json_true() : NULL,
-        "attic_bombed", c.state.attic_bombed ? json_true() : NULL, "blockset",
+        "{so*so*so*so*so*so*so*so*}", "room", c.room >= 0 ? json_sprintf("0x%03X", c.room) : NULL,
+        "flags", c.state.flags ? json_sprintf("0x%04X", c.state.flags) : NULL, "save_flags",
+        saved ? json_sprintf("0x%04X", saved) : NULL, "open_doors", doors_json(c.state.open_doors),
+        "dark_world", c.state.dark_world ? json_true() : NULL, "attic_bombed",
+        c.state.attic_bombed ? json_true() : NULL, "blockset",
         c.blockset >= 0 ? json_sprintf("0x%02X", c.blockset) : NULL, "layer_mode",
         c.mode >= 0 ? json_integer(c.mode) : NULL);
     field_allocated(fields, json_object_update_new(own, spelt) == 0);
+    load_saved(&c.state, saved);
     return c;
 }

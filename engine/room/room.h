@@ -68,7 +68,7 @@ typedef struct {
 
 /* Zeroed, it is a new game. */
 typedef struct {
-    int flags;
+    int flags;      /* as the game holds them in the room, not as it saves them */
     int open_doors; /* a bit for each of the first OPENABLE_DOORS */
     bool dark_world, attic_bombed;
 } GameState;

@@ -12,7 +12,7 @@ typedef struct {
     GameState state;
 } RoomChoice;
 
-#define ROOM_FIELDS "room flags open_doors dark_world attic_bombed blockset layer_mode"
+#define ROOM_FIELDS "room flags save_flags open_doors dark_world attic_bombed blockset layer_mode"
 
 /* Also sets those that are given in `own`. */
 RoomChoice room_choice_read(const Field *fields, json_t *own);

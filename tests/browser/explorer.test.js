@@ -133,6 +133,14 @@ test("a room's own fields reach the explorer from a result, with that room's obj
   assert.equal(await page.getByRole('button', { name: 'Orbit' }).count(), 0);
 });
 
+test("a room's saved flags take the place of its flags", async (t) => {
+  const page = await visit(t, daemon, 'explore?map=rooms&flags=0x0100');
+  await page.getByLabel('Saved flags').fill('0x8010');
+  const [reply] = await Promise.all([page.waitForResponse(/v1\/shot.*save_flags/), page.keyboard.press('Enter')]);
+  assert.equal(reply.headers().etag, (await daemon.get('/v1/shot?map=rooms&save_flags=0x8010')).headers.get('etag'));
+  assert.equal(await page.getByLabel('Flags in play').inputValue(), '');
+});
+
 test('the copied curl line and suite entry draw the view', async (t) => {
   const fields = 'map=yard&step=4&eye=10,20,30&target=0,0,-1000&off=fog,shades&hide=wall&width=64&height=48';
   const page = await visit(t, daemon, `explore?${fields}&tab=draws`, { permissions: ['clipboard-read', 'clipboard-write'] });

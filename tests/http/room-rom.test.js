@@ -181,14 +181,43 @@ test('the game\'s state comes from the query or the body, and is part of the sho
   const tagOf = async (query) => (await daemon.get(`/v1/shot?map=rom&width=8&height=8&${query}`)).headers.get('etag');
   const same = ['room=18', 'room=18.0', 'room=0x12', 'room=0X012', 'room=012', 'room=$12', 'room=18&flags=0&dark_world=false&open_doors='];
   assert.equal(new Set(await Promise.all(same.map(tagOf))).size, 1);
-  const others = ['room=0', 'room=0E0', 'room=12', 'room=18', 'flags=a00', 'dark_world=1', 'attic_bombed=true', 'open_doors=0', 'open_doors=0,1', 'blockset=1', 'layer_mode=1'];
+  const others = ['room=0', 'room=0E0', 'room=12', 'room=18', 'flags=a00', 'save_flags=a0', 'dark_world=1', 'attic_bombed=true', 'open_doors=0', 'open_doors=0,1', 'blockset=1', 'layer_mode=1'];
   assert.equal(new Set(await Promise.all(others.map(tagOf))).size, others.length);
+});
+
+test('each bit of a saved game\'s word is a chest, a door or nothing', async () => {
+  const chests = Array.from({ length: 8 }, (_, i) => object(0x219, 8 + 4 * i, 12));
+  await daemon.put('vault', sample().room(8, stream({ lists: [chests], doors: [0, 1, 2, 3].map((side) => [side, 1, 0x1c]) })).bytes);
+  const colorWith = async (fields) => (await daemon.hashes('vault', { room: 8, ...fields })).color;
+  const meanings = [
+    ...Array(4).fill({}),
+    ...[0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000].map((flags) => ({ flags })),
+    ...[3, 2, 1, 0].map((door) => ({ open_doors: [door] })),
+  ];
+  const colors = await Promise.all(meanings.map((_, bit) => colorWith({ save_flags: 1 << bit })));
+  assert.deepEqual(colors, await Promise.all(meanings.map(colorWith)));
+  assert.equal(new Set(colors).size, 13);
+  assertBlock(await daemon.shot('vault', { room: 8, save_flags: '0x0010' }), 0x14a4, [8, 12, 2, 2]);
+  const both = { save_flags: '803F', open_doors: [2] };
+  assert.equal(await colorWith(both), await colorWith({ flags: 0x300, open_doors: [0, 2] }));
+  const { request } = await describe('vault', both);
+  assert.deepEqual([request.flags, request.save_flags, request.open_doors], [undefined, '0x803F', [2]]);
+});
+
+test('the client and suites take a saved game\'s word, which outranks the defaults\' flags', async () => {
+  const shots = [{ name: 'saved', save_flags: '0x0010' }, { name: 'held', flags: '0x0100' }, { name: 'shut' }];
+  const work = new Workspace({ 'game.sfc': stock, 'suite.json': { defaults: { map: 'game.sfc', room: CHEST_ROOM, flags: 0 }, shots } });
+  await work.check(0, '--update');
+  await work.run(0, 'shot game.sfc --room 0x12 --save-flags 0x10 -o flag.png');
+  for (const [code, name] of [[0, 'saved'], [0, 'held'], [1, 'shut']]) await work.run(code, `diff flag.png refs/${name}.png`);
 });
 
 test('a bad field is refused, as is a room\'s field on another kind', async () => {
   await daemon.refusesShot(/^room: a ROM has rooms 0x000 to 0x127/, 'rom', { room: ROOMS });
   await daemon.refusesShot(/^room: expected .* not "cellar"/, 'rom', { room: 'cellar' });
   await daemon.refusesShot(/^flags: .*0xFFFF/, 'rom', { flags: '10000' });
+  await daemon.refusesShot(/^save_flags: .*0xFFFF/, 'rom', { save_flags: '10000' });
+  await daemon.refusesShot(/^save_flags: give either this or "flags"/, 'rom', { flags: 0, save_flags: 16 });
   await daemon.refusesShot(/^open_doors: .*0 to 3/, 'rom', { open_doors: '1,4' });
   await daemon.refusesShot(/^blockset: .*0x24/, 'rom', { blockset: 37 });
   await daemon.refusesShot(/^dark_world: expected true or false/, 'rom', { dark_world: 'dusk' });

@@ -15,9 +15,9 @@ const FREE = 'Free camera';
 /** @param {string} label @param {HTMLElement} control */
 const field = (label, control) => h(control.matches('div') ? 'div' : 'label', 'field', h('span', '', label), control);
 
-/** @param {Page} page @param {string} key @param {string} label @param {string} [placeholder] */
-function boxFor(page, key, label, placeholder) {
-  const box = textBox(label, (text) => page.set({ [key]: text }), { class: 'mono', placeholder });
+/** @param {Page} page @param {string} key @param {string} label @param {string} [placeholder] @param {string} [rival] */
+function boxFor(page, key, label, placeholder, rival) {
+  const box = textBox(label, (text) => page.set({ [key]: text, ...(text && rival && { [rival]: null }) }), { class: 'mono', placeholder });
   page.watch(() => showValue(box, page.get(key)), [key]);
   return box;
 }
@@ -80,7 +80,7 @@ export function kindGroup(session) {
   const listed = [...COMMON_FIELDS, ...own.map(({ key }) => key), ...(rooms ? ['room'] : [])];
   const others = h('div', 'fields');
   const element = group(h('h2', '', capital(map.kind)), rooms && roomChooser(page, rooms),
-    own.map((each) => (each.example ? field(each.label, boxFor(page, each.key, each.label, each.example)) : switchFor(page, each))), others);
+    own.map((each) => (each.example ? field(each.label, boxFor(page, each.key, each.label, each.example, each.rival)) : switchFor(page, each))), others);
   /** A box stays once it has appeared, so that emptying it can be taken back. @type {Map<string, HTMLElement>} */
   const boxes = new Map();
   page.watch(() => {

@@ -1,7 +1,8 @@
 // What each kind of map can be asked for, beyond what its description says. A kind or a field that
 // is missing here still works: whatever the address holds is shown and passed on.
 
-/** A field with no `example` is a switch. @typedef {{key: string, label: string, example?: string}} OwnField */
+/** A field with no `example` is a switch. Filling one in clears its `rival`.
+ * @typedef {{key: string, label: string, example?: string, rival?: string}} OwnField */
 
 /** @type {Record<string, {effects?: string[], fields?: OwnField[]} | undefined>} */
 export const KINDS = {
@@ -10,7 +11,8 @@ export const KINDS = {
   dump: { effects: ['fog'], fields: [{ key: 'memory', label: 'Memory', example: 'FBP,FBW,PSM' }] },
   room: {
     fields: [
-      { key: 'flags', label: 'Flags', example: '0x0000' },
+      { key: 'flags', label: 'Flags in play', example: 'chest 0: 0x0100', rival: 'save_flags' },
+      { key: 'save_flags', label: 'Saved flags', example: 'chest 0: 0x0010', rival: 'flags' },
       { key: 'open_doors', label: 'Open doors', example: 'none, or 0,2' },
       { key: 'layer_mode', label: 'Layer mode', example: 'its own' },
       { key: 'blockset', label: 'Blockset', example: 'its own' },
