@@ -63,6 +63,8 @@ static bool compare_pictures(Check *check, json_t *compare, Error *error) {
         comparison_run(&comparison, was, is, is_deep ? (const Image *const *)fine : NULL, &rules);
         bool passes = comparison_passes(&comparison, &rules);
         check->verdict = verdict_of(&comparison, passes, &check->expected, &check->actual);
+        if (comparison.hidden)
+            json_object_set_new(check->verdict, "hidden", json_integer(comparison.hidden));
         if (!passes)
             comparison_write_picture(&comparison, was, &check->difference);
     }

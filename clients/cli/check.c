@@ -110,6 +110,24 @@ static void run_shot(void *context, size_t index) {
     pthread_mutex_unlock(&p->lock);
 }
 
+/* A frame buffer saved with an alpha of 0 would otherwise pass in silence, whatever it shows. */
+static void warn_of_hidden_colors(const Checking *c) {
+    size_t count = 0;
+    const char *first = NULL;
+    for (size_t i = 0; i < json_array_size(c->names); i++)
+        if (json_whole(c->results[i], "hidden") && count++ == 0)
+            first = json_text(c->results[i], "name");
+    char others[48] = "";
+    if (count > 1)
+        snprintf(others, sizeof others, " and %zu more", count - 1);
+    if (count)
+        json_array_append_new(
+            c->warnings,
+            json_sprintf(
+                "%s%s: colours differ where both pictures have an alpha of 0, which is not counted",
+                first, others));
+}
+
 static bool run_shots(Checking *c, const Home *home) {
     int jobs = clamp_int((int)sysconf(_SC_NPROCESSORS_ONLN), 2, 8);
     if (!flag_whole(c->call, "jobs", 1, 256, &jobs))
@@ -118,6 +136,7 @@ static bool run_shots(Checking *c, const Home *home) {
     Pool *pool = pool_create(jobs);
     pool_run_in_order(pool, json_array_size(c->names), run_shot, &progress);
     pool_destroy(pool);
+    warn_of_hidden_colors(c);
     return !progress.is_cut_off;
 }
 
@@ -160,9 +179,9 @@ static void print_json(const Checking *c) {
                             json_integer((json_int_t)count_of(c, statuses[i])));
     for (size_t i = 0; i < json_array_size(c->names); i++)
         json_array_append(results, c->results[i]);
-    console_json(json_pack("{ss?so*sososO}", "suite", c->suite.name, "run",
+    console_json(json_pack("{ss?so*sososOsO}", "suite", c->suite.name, "run",
                            c->run ? json_integer(c->run) : NULL, "counts", counts, "results",
-                           results, "orphans", c->orphans));
+                           results, "orphans", c->orphans, "warnings", c->warnings));
 }
 
 static void print_summary(const Checking *c, bool has_changes) {
@@ -190,6 +209,8 @@ static void print_summary(const Checking *c, bool has_changes) {
 
 static Outcome conclude(const Checking *c) {
     bool has_changes = count_of(c, "changed") || count_of(c, "new");
+    for (size_t i = 0; i < json_array_size(c->warnings); i++)
+        console_warn(json_string_value(json_array_get(c->warnings, i)));
     if (flag(c->call, "json"))
         print_json(c);
     else
@@ -200,7 +221,7 @@ static Outcome conclude(const Checking *c) {
 
 Outcome command_check(const Invocation *call) {
     const Home *home = flag(call, "store") || flag(call, "project") ? &store_home : &file_home;
-    Checking c = {call, .orphans = json_array()};
+    Checking c = {call, .orphans = json_array(), .warnings = json_array()};
     if (home == &file_home && (flag(call, "branch") || flag(call, "commit")))
         error_set(call->error, ERROR_INVALID,
                   "--branch and --commit are for references in the store: add --store");
@@ -218,6 +239,7 @@ Outcome command_check(const Invocation *call) {
     free(c.results);
     json_decref(c.names);
     json_decref(c.orphans);
+    json_decref(c.warnings);
     suite_free(&c.suite);
     return outcome;
 }

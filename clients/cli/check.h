@@ -11,6 +11,7 @@ typedef struct {
     json_t *names;    /* of the shots to check */
     json_t **results; /* for each: the daemon's verdict, with its name */
     json_t *orphans;  /* names */
+    json_t *warnings; /* texts, which fail nothing */
     json_int_t run;   /* in the store; 0 with files */
 } Checking;
 

@@ -50,6 +50,12 @@ void console_complain(const char *text) {
     print_text(stderr, text);
 }
 
+void console_warn(const char *text) {
+    wipe_bar();
+    fputs("refshot: warning: ", stderr);
+    print_text(stderr, text);
+}
+
 void console_json(json_t *value) {
     wipe_bar();
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));

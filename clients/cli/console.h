@@ -12,6 +12,7 @@ __attribute__((format(printf, 3, 4))) void console_line(Ink ink, const char *lab
 
 /* To standard error. */
 void console_complain(const char *text);
+void console_warn(const char *text);
 
 /* Takes the value. */
 void console_json(json_t *value);

@@ -87,15 +87,19 @@ static void print_result(const Invocation *call, const Comparison *c, const Imag
     Rect box = c->box;
     if (flag(call, "json")) {
         console_json(json_pack(
-            "{sIsIsbs[[ii][ii]]so?}", "different", different, "total", total, "passed", passes,
+            "{sIsIsbs[[ii][ii]]so?so*}", "different", different, "total", total, "passed", passes,
             "sizes", a->width, a->height, b->width, b->height, "box",
             different ? json_pack("[iiii]", box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0)
-                      : NULL));
+                      : NULL,
+            "hidden", c->hidden ? json_integer(c->hidden) : NULL));
         return;
     }
     if (c->sizes_differ)
         console_line(INK_PLAIN, NULL, "the sizes differ: %d x %d and %d x %d", a->width, a->height,
                      b->width, b->height);
+    if (c->hidden)
+        console_line(INK_PLAIN, NULL, "not counted: %lld whose colours differ under an alpha of 0",
+                     (long long)c->hidden);
     if (different)
         console_line(passes ? INK_GREEN : INK_RED, passes ? "passed" : "changed",
                      "%lld of %lld pixels, within %d x %d at (%d, %d)", different, total,
@@ -117,6 +121,9 @@ Outcome command_diff(const Invocation *call) {
               apply_masks(call, &comparison);
     if (ok) {
         const Image *const fine[2] = {sides[0].fine, sides[1].fine};
+        /* Of the files that refshot signs, only buffer files have a fourth channel. */
+        rules.alpha_is_data = png_comment(buffer_bytes(&sides[0].file)).size ||
+                              png_comment(buffer_bytes(&sides[1].file)).size;
         comparison.pool = pool;
         comparison_run(&comparison, sides[0].image, sides[1].image, fine[0] ? fine : NULL, &rules);
         passes = comparison_passes(&comparison, &rules);

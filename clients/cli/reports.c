@@ -52,6 +52,10 @@ static size_t count_failures(const Checking *c) {
     return count;
 }
 
+static const char *warning_at(const Checking *c, size_t index) {
+    return json_string_value(json_array_get(c->warnings, index));
+}
+
 static void write_junit(const Checking *c, const Home *home, Buffer *out) {
     (void)home;
     size_t count = json_array_size(c->names), errors = 0;
@@ -73,6 +77,9 @@ static void write_junit(const Checking *c, const Home *home, Buffer *out) {
                       json_text(result, "status"), "\"");
         append_markup(out, " message=\"", json_text(result, "summary"), "\"/></testcase>\n");
     }
+    for (size_t i = 0, total = json_array_size(c->warnings); i < total; i++)
+        append_markup(out, i ? "warning: " : "  <system-err>warning: ", warning_at(c, i),
+                      i + 1 < total ? "\n" : "</system-err>\n");
     buffer_printf(out, "</testsuite>\n</testsuites>\n");
 }
 
@@ -95,6 +102,8 @@ static void write_markdown(const Checking *c, const Home *home, Buffer *out) {
                         " | orphaned | no shot has this name |\n");
     if (rows < total)
         buffer_printf(out, "\nAnd %zu more.\n", total - rows);
+    for (size_t i = 0; i < json_array_size(c->warnings); i++)
+        append_markdown(out, "\nWarning: ", warning_at(c, i), "\n");
 }
 
 static void append_pictures(const Checking *c, const Home *home, const json_t *result,
@@ -149,6 +158,8 @@ static void write_html(const Checking *c, const Home *home, Buffer *out) {
     append_markup(out, "<h1>", title_of(c), "</h1><p>");
     append_tally(c, out);
     buffer_printf(out, "</p>\n");
+    for (size_t i = 0; i < json_array_size(c->warnings); i++)
+        append_markup(out, "<p>Warning: ", warning_at(c, i), "</p>\n");
     for (size_t i = 0, shown = 0; i < json_array_size(c->names); i++) {
         const json_t *result = c->results[i];
         if (!has_failed(result))

@@ -23,9 +23,9 @@ static void warn_of_decimals(const Invocation *call) {
             continue;
         Error warning;
         error_set(&warning, ERROR_INVALID,
-                  "warning: --%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal",
-                  name, text, strtoul(text, NULL, 10), text);
-        console_complain(warning.text);
+                  "--%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal", name, text,
+                  strtoul(text, NULL, 10), text);
+        console_warn(warning.text);
     }
 }
 

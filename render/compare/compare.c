@@ -45,6 +45,13 @@ static int widest_gap(const Pair *p, int x, int y) {
     return widest;
 }
 
+static bool is_transparent_in_both(const Pair *p, int x, int y) {
+    uint32_t bits = image_at(p->a, x, y) | image_at(p->b, x, y);
+    if (p->fine)
+        bits |= image_at(p->fine[0], x, y) | image_at(p->fine[1], x, y);
+    return channel_of(bits, 3) == 0 && !p->rules->alpha_is_data;
+}
+
 static Mark judge(const Pair *p, int x, int y) {
     if (!image_has(p->a, x, y) || !image_has(p->b, x, y))
         return MARK_DIFFERENT;
@@ -55,7 +62,7 @@ static Mark judge(const Pair *p, int x, int y) {
     if (gap <= 257 * rules->tolerance)
         return MARK_SAME;
     if (!rules->perceptual)
-        return MARK_DIFFERENT;
+        return is_transparent_in_both(p, x, y) ? MARK_HIDDEN : MARK_DIFFERENT;
     if (!perceptual_differs(p->a, p->b, x, y, rules->threshold))
         return MARK_SAME;
     bool is_excused = !rules->include_antialiased && (perceptual_is_antialiased(p->a, p->b, x, y) ||
@@ -85,7 +92,8 @@ static void mark_stretch(const Pair *p, int x, int y) {
     }
     const bool is_exact = !p->rules->perceptual;
     for (int i = 0; i < STRETCH; i++) {
-        bool is_settled = is_exact || (!excess[i] && (a[i] & b[i]) >> 24 == 255);
+        bool is_settled =
+            is_exact ? (a[i] | b[i]) >> 24 != 0 : !excess[i] && (a[i] & b[i]) >> 24 == 255;
         Mark mark = !is_settled ? judge(p, x + i, y) : excess[i] ? MARK_DIFFERENT : MARK_SAME;
         marks[i] = marks[i] == MARK_MASKED ? MARK_MASKED : (uint8_t)mark;
     }
@@ -118,6 +126,14 @@ static void count_row(Comparison *c, int y) {
     c->different += count;
 }
 
+static int64_t count_hidden(const Comparison *c) {
+    const size_t size = (size_t)c->width * (size_t)c->height;
+    int64_t count = 0;
+    for (const uint8_t *at = memchr(c->marks, MARK_HIDDEN, size); at && at < c->marks + size; at++)
+        count += *at == MARK_HIDDEN;
+    return count;
+}
+
 void comparison_run(Comparison *c, const Image *a, const Image *b, const Image *const fine[2],
                     const CompareRules *rules) {
     int harmless_gap = max_int(rules->tolerance,
@@ -126,6 +142,7 @@ void comparison_run(Comparison *c, const Image *a, const Image *b, const Image *
              &(Pair){a, b, fine, rules, c, harmless_gap});
     for (int y = 0; y < c->height; y++)
         count_row(c, y);
+    c->hidden = count_hidden(c);
 }
 
 bool comparison_passes(const Comparison *c, const CompareRules *rules) {

@@ -6,16 +6,17 @@
 #include "render/support/memory.h"
 #include "render/support/pool.h"
 
-/* Zeroed, it asks for equal pictures. */
+/* Zeroed, it asks for pictures that are equal but for the colour of pixels transparent in both. */
 typedef struct {
     int tolerance; /* by which each channel may differ */
     bool perceptual, include_antialiased;
-    double threshold; /* pixelmatch's, from 0 to 1 */
+    bool alpha_is_data; /* so it hides nothing */
+    double threshold;   /* pixelmatch's, from 0 to 1 */
     int64_t max_pixels;
     double max_share; /* of all pixels; the larger of the two allowances holds */
 } CompareRules;
 
-typedef enum { MARK_SAME, MARK_DIFFERENT, MARK_ANTIALIASED, MARK_MASKED } Mark;
+typedef enum { MARK_SAME, MARK_DIFFERENT, MARK_ANTIALIASED, MARK_MASKED, MARK_HIDDEN } Mark;
 
 /* A Mark for each pixel of a rectangle that holds both pictures. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     bool sizes_differ;
     int64_t different; /* a pixel that only one picture has is different */
     Rect box;          /* round those */
+    int64_t hidden;    /* pixels that are transparent in both, and differ only in colour */
     Pool *pool;        /* may be set, to share the work */
 } Comparison;
 

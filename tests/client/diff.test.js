@@ -48,7 +48,7 @@ test('random pictures count as in pixelmatch, whatever their filters', async () 
     const [threshold, includeAA] = [random(30) / 100, random(3) === 0];
     const expected = pixelmatch(first, second, null, width, height, { threshold, includeAA });
     await count(space, expected, 'a.png', 'b.png', '--threshold', `${threshold}`, ...(includeAA ? ['--include-aa'] : []));
-    await count(space, a.filter((pixel, i) => `${pixel}` !== `${b[i]}`).length, 'a.png', 'b.png');
+    await count(space, a.filter((pixel, i) => `${pixel}` !== `${b[i]}` && (pixel[3] || b[i][3])).length, 'a.png', 'b.png');
   }
 });
 
@@ -59,11 +59,9 @@ test('all of PngSuite reads as stored', { skip }, async () => {
   for (const name of names) {
     const file = path.join(CORPUS, 'pngsuite', name);
     const isDeep = name.endsWith('16.png');
-    const { width, height, data, colorType } = PNG.sync.read(readFileSync(file), { skipRescale: isDeep });
+    const { width, height, data } = PNG.sync.read(readFileSync(file), { skipRescale: isDeep });
     space.write('plain.png', PNG.sync.write({ width, height, data: Buffer.from([...data].map((v) => (isDeep ? v >> 8 : v))) }));
-    // pngjs blackens the one transparent colour of a grey or RGB picture; the perceptual measure does not see that.
-    const hasKeyColor = colorType < 3 && readFileSync(file).includes('tRNS');
-    await count(space, 0, file, 'plain.png', ...(hasKeyColor ? ['--threshold', '0', '--include-aa'] : []));
+    await count(space, 0, file, 'plain.png');
   }
 });
 
@@ -72,6 +70,23 @@ test('two 16-bit pictures are compared in all 16 bits', async () => {
   const space = new Workspace({ 'a.png': deep(0x1200), 'b.png': deep(0x1201) });
   await count(space, 1, 'a.png', 'b.png');
   await count(space, 0, 'a.png', 'b.png', '--tolerance', '1');
+});
+
+test('colour does not count where both pictures have an alpha of 0', async () => {
+  const alphas = [[0, 0], [0, 1], [1, 0], [1, 1], [0, 0]];
+  // Each row has whole stretches and a remainder.
+  const side = (which) => encodePng(35, Array.from({ length: 70 }, (_, i) => [200 * which, 9, 9, alphas[i % 5][which]]));
+  const space = new Workspace({ 'a.png': side(0), 'b.png': side(1), 'red.png': flat(8, 8, [255, 0, 0, 0]), 'blue.png': flat(8, 8, [0, 0, 255, 0]) });
+  const { different, hidden } = (await space.run(1, 'diff a.png b.png --json')).json();
+  assert.deepEqual([different, hidden], [42, 28]);
+  await count(space, 42, 'a.png', 'b.png', '--tolerance', '5');
+  assert.match((await space.run(0, 'diff red.png blue.png')).out, /not counted: 64 [^]*0 of 64 pixels/);
+});
+
+test('a 16-bit pixel is transparent only if all 16 bits of its alpha are 0', async () => {
+  const deep = (...channels) => PNG.sync.write({ width: 1, height: 1, data: Buffer.from(new Uint16Array(channels).buffer) }, { bitDepth: 16 });
+  for (const [first, second, expected] of [[0, 0, 0], [1, 1, 1], [0, 255, 1], [256, 256, 1]])
+    await count(new Workspace({ 'a.png': deep(0, 0, 0, first), 'b.png': deep(65535, 0, 0, second) }), expected, 'a.png', 'b.png');
 });
 
 test('tolerances, allowances and masks', async () => {

@@ -147,6 +147,31 @@ test("a user's own picture is held against a reference, or against the shot", as
   assert.equal((await space.check(1, '--update')).shots.drawn.status, 'changed');
 });
 
+test("colour under an alpha of 0 is a warning in a user's pictures, and a change in refshot's", async () => {
+  const clear = (red) => encodePng(8, Array(64).fill([red, 2, 3, 0]));
+  const suite = (red) => {
+    const map = drawMap([], { clear: [red, 2, 3, 0] });
+    return { shots: [{ name: 'own', image: 'own.png' }, { name: 'shot', map }, { name: 'held', image: 'first.png', map }] };
+  };
+  const space = new Workspace({ 'own.png': clear(1), 'first.png': clear(1), 'suite.json': suite(1) });
+  assert.deepEqual((await space.check(0, '--update')).warnings, []);
+  space.write('own.png', clear(99));
+  space.write('suite.json', suite(99));
+  const { results, warnings } = await space.check(1);
+  assert.deepEqual(results.map(({ different, hidden }) => [different, hidden]), [[0, 64], [64, undefined], [64, undefined]]);
+  assert.match(`${warnings}`, /^own: colours differ where both pictures have an alpha of 0/);
+});
+
+test('diff sees a change in a buffer file, whose alpha is the top byte of a number', async () => {
+  const space = await approved();
+  space.write('hall.json', hall(MOVED));
+  await space.check(1);
+  const files = ['refs/hall.buffers', 'refshot-out/candidates/hall.buffers'];
+  const [before, after] = files.map((file) => new Uint32Array(Uint8Array.from(PNG.sync.read(space.read(file)).data).buffer));
+  assert.ok(before.some((word, i) => word !== after[i] && (word | after[i]) >>> 24 === 0));
+  assert.equal((await space.run(1, ['diff', '--json', ...files])).json().different, before.filter((word, i) => word !== after[i]).length);
+});
+
 test('a reference that was recompressed still passes; one that was replaced or damaged does not', async () => {
   const space = await approved();
   const png = PNG.sync.read(space.read('refs/hall.png'));
