@@ -2,6 +2,7 @@
 
 #include "clients/cli/bundle.h"
 #include "clients/cli/console.h"
+#include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
 #include "render/support/integer.h"
 #include "render/support/pool.h"
@@ -67,6 +68,7 @@ static json_t *check_one(const Progress *p, size_t index, Error *error) {
     Path path = path_in(&c->suite.folder, image ? image : "", "");
     Buffer file = {0};
     if (image && (!disk_read(path.text, &file, error) ||
+                  !lfs_check_fetched(buffer_bytes(&file), "it", error) ||
                   (!file.size && !FAIL(error, ERROR_INVALID, "it is empty"))))
         error_prefix(error, "%s", path.text);
     else if (!image || json_object_set_new(request, "image", json_base64(buffer_bytes(&file))) == 0)

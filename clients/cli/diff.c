@@ -1,5 +1,6 @@
 #include "clients/cli/command.h"
 #include "clients/cli/console.h"
+#include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
 #include "render/codecs/png.h"
 #include "render/compare/compare.h"
@@ -19,7 +20,7 @@ static void decode_side(void *context, size_t index) {
     Bytes file = buffer_bytes(&side->file);
     if (png_is_file(file))
         side->image = png_decode(file, &side->error);
-    else
+    else if (lfs_check_fetched(file, "it", &side->error))
         error_set(&side->error, ERROR_INVALID, "not a PNG");
     if (side->image && png_is_deep(file) && png_is_deep(buffer_bytes(&sides[!index].file)) &&
         !(side->fine = png_decode_low_bytes(file, &side->error))) {

@@ -2,6 +2,7 @@
 
 #include "clients/cli/bundle.h"
 #include "clients/cli/check.h"
+#include "clients/cli/lfs.h"
 #include "clients/cli/routing.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
@@ -88,8 +89,8 @@ static json_t *compare_with_files(const Checking *c, const char *name, json_t *r
     if (is_damaged && flag(c->call, "update")) {
         json_object_del(request, "reference");
         result = compare_with(c, request, NULL, error);
-    } else if (is_damaged && bytes_start_with(buffer_bytes(&png), "version https://git-lfs")) {
-        error_set(error, ERROR_INVALID, "the reference is a Git LFS pointer; run `git lfs pull`");
+    } else if (is_damaged && lfs_check_fetched(buffer_bytes(&png), "the reference", error)) {
+        lfs_check_fetched(buffer_bytes(&buffers), "the reference's buffer file", error);
     }
     buffer_free(&png);
     buffer_free(&buffers);

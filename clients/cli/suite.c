@@ -1,5 +1,6 @@
 #include "clients/cli/suite.h"
 
+#include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
 #include "engine/input/words.h"
 #include "engine/room/json/room_json.h"
@@ -193,6 +194,7 @@ bool suite_load(Suite *suite, const Invocation *call) {
         path_in(output ? &(Path){"."} : &suite->folder, output ? output : "refshot-out", "");
     Buffer text = {0};
     bool ok = disk_read(path, &text, call->error) &&
+              lfs_check_fetched(buffer_bytes(&text), "it", call->error) &&
               (suite->document = json_parse(buffer_bytes(&text), call->error)) &&
               read_document(suite, call->error);
     buffer_free(&text);

@@ -187,6 +187,21 @@ test('a reference that was recompressed still passes; one that was replaced or d
   await space.check(0);
 });
 
+test('each file that is a Git LFS pointer is named as one', async () => {
+  const pointer = `version https://git-lfs.example/spec/v1\noid sha256:${'5'.repeat(64)}\nsize 4021\n`;
+  const space = await approved();
+  space.write('refs/hall.buffers', pointer);
+  assert.match((await space.check(2)).shots.hall.summary, /^the reference's buffer file is a Git LFS pointer; run `git lfs pull`/);
+  await space.check(0, '--update');
+  await space.check(0);
+  space.write('own.png', pointer);
+  await space.refuses('diff refs/hall.png own.png', /own\.png: it is a Git LFS pointer/);
+  space.write('suite.json', { shots: [{ name: 'own', image: 'own.png' }] });
+  assert.match((await space.check(2, '--update')).shots.own.summary, /own\.png: it is a Git LFS pointer/);
+  space.write('suite.json', pointer);
+  for (const command of ['check', 'approve', 'prune']) await space.refuses(`${command} suite.json`, /suite\.json: it is a Git LFS pointer/);
+});
+
 test('one bad shot does not stop the others, and the reports keep names as text', async () => {
   const name = '<b>&"x" | *y*';
   const space = new Workspace({ 'hall.json': hall(), 'suite.json': hallSuite([{ name }, { name: 'late', step: 7 }, { name: 'good' }]) });
