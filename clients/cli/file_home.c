@@ -3,6 +3,7 @@
 #include "clients/cli/bundle.h"
 #include "clients/cli/check.h"
 #include "clients/cli/lfs.h"
+#include "clients/cli/names.h"
 #include "clients/cli/routing.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
@@ -193,6 +194,7 @@ void file_home_find_orphans(const Suite *suite, json_t *names) {
 }
 
 static bool begin(Checking *c) {
+    names_find_faults(c->suite.shots, c->warnings);
     return remove_file(path_in(&c->suite.output, "report.html", ""), c->call->error);
 }
 

@@ -219,6 +219,31 @@ test('one bad shot does not stop the others, and the reports keep names as text'
   assert.deepEqual(pictures, ['refs', 'refshot-out/candidates', 'refshot-out/differences'].map((folder) => space.read(`${folder}/${name}.png`)));
 });
 
+const picturesNamed = (names) =>
+  new Workspace({ 'a.png': encodePng(1, [[1, 2, 3, 255]]), 'suite.json': { shots: names.map((name) => ({ name, image: 'a.png' })) } });
+
+test('names that collide on macOS or Windows are a warning, and keep their files', async () => {
+  const twins = [['Title', 'title'], ['caf\u00e9', 'cafe\u0301'], ['\u0416', '\u0436'], ['\u30ac', '\u30ab\u3099'], ['\ud55c', '\u1112\u1161\u11ab']];
+  const space = picturesNamed([...twins.flat(), 'Boss/a', 'boss/b', 'boss/c', 'x', 'X.buffers/y', 'cafe', 'x\u00b2', 'x2']);
+  const { warnings } = await space.check(0, '--update');
+  const pairs = [...twins.map((pair) => pair.map((name) => `${name}.png`)), ['Boss/', 'boss/'], ['x.buffers', 'X.buffers/']];
+  assert.deepEqual(warnings.map((text) => /^"(.*)" and "(.*)" collide/.exec(text).slice(1)), pairs);
+  for (const name of twins.flat()) assert.ok(space.list('refs').includes(`${name}.png`), name);
+});
+
+test('names that Windows cannot hold are a warning, in every report', async () => {
+  const bad = [...[...'<>:"|?*'].map((c) => `a${c}`), 'AUX', 'nul .old', 'maps/Com1', 'lpt\u00b2', 'con/a', 'end./a', 'end /a'];
+  const space = picturesNamed([...bad, 'console', 'com10', 'a.aux', 'prn aux', 'the end.', 'space ', '.hidden', 'end./b']);
+  const { warnings } = await space.check(0, '--update');
+  const paths = bad.map((name) => (name.endsWith('/a') ? name.slice(0, -1) : `${name}.png`));
+  assert.deepEqual(warnings.map((text) => /^"(.*)" cannot exist on Windows/.exec(text)[1]), paths);
+  const { err } = await space.run(0, 'check suite.json --junit r.xml --markdown r.md --html r.html');
+  for (const text of [err, ...['r.xml', 'r.md', 'r.html'].map((file) => `${space.read(file)}`)])
+    assert.equal(text.match(/warning: .* cannot exist on Windows/gi).length, bad.length);
+  const many = await picturesNamed(Array.from({ length: 60 }, (_, i) => `a:${i}`)).check(1, '--filter a:59');
+  assert.deepEqual([many.warnings.length, many.warnings.at(-1)], [51, "and 10 more faults in the references' names"]);
+});
+
 test('a suite saved on Windows gives the same results', async () => {
   const space = await approved();
   const text = JSON.stringify(hallSuite([{ name: 'hall', step: 0 }], { maps: { hall: '.\\hall.json' } }), null, 2);
