@@ -20,7 +20,7 @@ flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
 sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lxxhash -lepoxy -lm
+libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lxxhash -lutf8proc -lepoxy -lm
 link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(libraries)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
