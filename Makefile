@@ -19,16 +19,17 @@ JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
+cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
 sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lxxhash -lutf8proc -lepoxy -lm
 link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(libraries)
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
-objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
+objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 
 x86_only := render/soft/kernel_avx2.c render/soft/kernel_avx512.c
 not_for_this_cpu := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),,$(x86_only))
-importer := $(call sources,engine/importer)
+importer := $(call sources,engine/tools/importer)
 map_maker := $(call sources,engine/bundled/maker)
 core := $(filter-out $(not_for_this_cpu) $(importer) $(map_maker),$(call sources,render engine api))
 test_support := $(call sources,tests/support)
@@ -54,6 +55,12 @@ $(BUILD)/objects/%.o: %.c Makefile
 	@echo "  CC $<"
 	@$(CC) $(flags) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# Two libraries have no interface for C.
+$(BUILD)/objects/%.o: %.cpp Makefile
+	@mkdir -p $(@D)
+	@echo "  CXX $<"
+	@$(CXX) $(cxx_flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
@@ -67,8 +74,8 @@ $(call objects,engine/bundled/maker/tiles/tile_rooms.c): engine/bundled/maker/ti
 $(call objects,engine/room/catalog.c): engine/room/objects.tsv
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
-$(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c engine/input/archive.c \
-		engine/input/files.c engine/input/disk.c engine/input/encoding.c \
+$(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c \
+		$(call sources,engine/input) \
 		$(patsubst %,render/codecs/%.c,png_write png_rows deflate repeats huffman) \
 		render/support/pool.c render/support/error.c render/support/memory.c)
 	@$(link)
@@ -98,8 +105,9 @@ $(BUILD)/refshot: $(call objects,$(patsubst %,clients/cli/%.c,main flags console
 $(BUILD)/refshot-remote: $(call objects,$(call sources,clients/cli)) $(BUILD)/librefshot.a
 	@$(link) -lcurl
 
+importer_libraries := -lassimp -ldraco -lmeshoptimizer -lwebp -lstb -lsquish -lseccomp -lstdc++
 $(BUILD)/refshot-import: $(call objects,$(importer)) $(BUILD)/librefshot.a
-	@$(link) -lassimp
+	@$(link) $(importer_libraries)
 
 $(BUILD)/bench: $(call objects,$(call sources,tests/bench) $(test_support)) $(BUILD)/librefshot.a
 	@$(link) -lcurl
@@ -184,12 +192,15 @@ portability:
 	@deploy/install-packages build portability
 	@tests/portability/run $(ARGS)
 
-c_files = $(shell find render engine api server clients tests -name '*.[ch]')
+c_files = $(shell find render engine api server clients tests -name '*.[ch]' -o -name '*.cpp')
 # The analyser's own limit, 225000, takes five times as long.
 TIDY_NODES ?= 10000
 tidy/%: %
 	@clang-tidy --quiet $< -- $(filter-out -frounding-math,$(flags) $(call flags_for,$<)) -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+
+tidy/%.cpp: %.cpp
+	@clang-tidy --quiet $< -- $(cxx_flags) -fno-caret-diagnostics
 
 lint:
 	@deploy/install-packages build test lint
@@ -199,7 +210,7 @@ lint:
 	npx eslint --max-warnings 0 .
 	npx tsc
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
-		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter %.c,$(c_files))))
+		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter-out %.h,$(c_files))))
 
 format:
 	@clang-format -i $(c_files)

@@ -71,7 +71,7 @@ Api *api_open(const ApiSettings *settings, Error *error) {
     api->settings = *settings;
     api->database = database_open(settings->data, error);
     if (api->database)
-        api->library = library_open(api->database, settings->maps,
+        api->library = library_open(api->database, settings->maps, settings->root,
                                     (size_t)settings->map_cache_mib * MIB, error);
     api->studios = studios_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);

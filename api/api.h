@@ -8,6 +8,7 @@
 typedef struct {
     const char *data;      /* the store's folder */
     const char *maps;      /* a folder of maps; may be NULL */
+    const char *root;      /* where those may find their files; may be NULL */
     const char *gl_device; /* may be NULL */
     /* Lists parted by commas; each may be NULL. */
     const char *read_tokens, *write_tokens, *allowed_hosts;

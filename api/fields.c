@@ -1,7 +1,8 @@
 #include "api/fields.h"
 
 #include "engine/input/encoding.h"
-#include "engine/input/json.h"
+#include "engine/input/file_type.h"
+#include "engine/input/names.h"
 #include "engine/input/words.h"
 #include "engine/own_fields.h"
 
@@ -12,17 +13,6 @@ static bool is_one_of(const char *key, const char *const *keys) {
     while (*keys && strcmp(*keys, key) != 0)
         keys++;
     return *keys != NULL;
-}
-
-json_t *split_at_commas(const char *text) {
-    json_t *parts = json_array();
-    for (size_t length; *(text += strspn(text, " ")); text += length + (text[length] == ',')) {
-        size_t kept = length = strcspn(text, ",");
-        while (kept > 0 && text[kept - 1] == ' ')
-            kept--;
-        json_array_append_new(parts, json_stringn(text, kept));
-    }
-    return parts;
 }
 
 /* Text that is no number stays text, for the reader of the field to refuse. */
@@ -62,7 +52,7 @@ static bool is_text(const Buffer *bytes) {
 }
 
 static bool add_item(json_t *fields, const Buffer *name, const Buffer *text, Error *error) {
-    static const char *const lists[] = {"off", "hide", NULL};
+    static const char *const lists[] = {"off", "hide", "animation", NULL};
     const char *key = (const char *)name->data;
     if (name->failed || text->failed)
         return error_no_memory(error);
@@ -79,6 +69,8 @@ static bool add_item(json_t *fields, const Buffer *name, const Buffer *text, Err
 
 static json_t *body_fields(Bytes body, Error *error) {
     json_t *fields = body.size ? json_parse(body, error) : json_object();
+    if (!fields && error->kind == ERROR_INVALID && file_type_of(body) == FILE_GLTF)
+        fields = json_parse_gltf(body, error);
     if (json_object_get(fields, "kind") || json_object_get(fields, "asset"))
         fields = json_pack("{so}", "map", fields);
     if (!fields || json_is_object(fields))

@@ -7,6 +7,3 @@
 
 /* A body that is itself a map counts as the field `map`. NULL on failure. */
 json_t *request_fields(const Request *request, Error *error);
-
-/* The text's parts between commas, without the spaces round them, as an array. */
-json_t *split_at_commas(const char *text);

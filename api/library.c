@@ -19,6 +19,7 @@ struct Library {
     Database *database;
     MapCache *cache;
     char *folder; /* a real path */
+    const char *root;
 };
 
 static bool open_folder(Library *library, const char *folder, Error *error) {
@@ -29,12 +30,14 @@ static bool open_folder(Library *library, const char *folder, Error *error) {
     return S_ISDIR(status.st_mode) || FAIL(error, ERROR_INVALID, "%s: not a folder", folder);
 }
 
-Library *library_open(Database *database, const char *folder, size_t cache_budget, Error *error) {
+Library *library_open(Database *database, const char *folder, const char *root, size_t cache_budget,
+                      Error *error) {
     Library *library = calloc(1, sizeof *library);
     bool ok =
         (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
     if (ok && (!folder || open_folder(library, folder, error))) {
         library->database = database;
+        library->root = root;
         contents_abandon(database, NULL);
         return library;
     }
@@ -106,9 +109,8 @@ static Map *load_bundled(const char *name, void *context, Error *error) {
     return map_load_bytes(bundled_find(name)->archive(), error);
 }
 
-static Map *load_file(const char *path, void *context, Error *error) {
-    (void)context;
-    return map_load_file(path, error);
+static Map *load_file(const char *path, void *library, Error *error) {
+    return map_load_file(path, ((const Library *)library)->root, error);
 }
 
 static Map *load_upload(const char *hash, void *database, Error *error) {
@@ -158,7 +160,7 @@ Map *library_get(Library *library, const char *name, Error *error) {
     if (bundled_find(name))
         map = map_cache_get(library->cache, name, load_bundled, NULL, error);
     else if (!is_hash_name(name) && find_file(library, name, path))
-        map = map_cache_get(library->cache, path, load_file, NULL, error);
+        map = map_cache_get(library->cache, path, load_file, library, error);
     else
         map = get_upload(library, name, error);
     if (!map)

@@ -6,8 +6,10 @@
 
 typedef struct Library Library;
 
-/* The database outlives it, and `folder` may be NULL. NULL on failure. */
-Library *library_open(Database *database, const char *folder, size_t cache_budget, Error *error);
+/* The database outlives it, and `folder` and `root` may be NULL: see map_load_file. NULL on
+ * failure. */
+Library *library_open(Database *database, const char *folder, const char *root, size_t cache_budget,
+                      Error *error);
 void library_close(Library *library);
 size_t library_bytes(Library *library);
 size_t library_loads(Library *library);

@@ -18,12 +18,13 @@ static bool describe(Call *call, Map *map) {
         return false;
     const MapInfo *info = map_info(map);
     json_t *description =
-        json_pack("{sosssss s+ sisisisi sosososo so}", "name", json_lossy_string(call->name),
+        json_pack("{sosssss s+ sisisisi sosososo so ss*}", "name", json_lossy_string(call->name),
                   "source", library_source_of(call->api->library, call->name), "kind", info->kind,
                   "hash", "sha256:", info->hash.hex, "width", info->width, "height", info->height,
                   "steps", info->steps, "rate", info->rate, "cameras", json_keys(info->cameras),
                   "animations", json_keys(info->animations), "layers", json_deep_copy(info->layers),
-                  "objects", objects_json(map), "warnings", json_deep_copy(info->warnings));
+                  "objects", objects_json(map), "warnings", json_deep_copy(info->warnings),
+                  "importer", map_importer(info));
     json_object_update_new(description, own_description(map));
     reply_json(call->reply, description);
     map_release(map);

@@ -23,6 +23,7 @@ static bool answer_view(ShotRequest *shot) {
                                         vector_json(c.target), "up", vector_json(c.up), "fov",
                                         json_plain_number(c.fov))
                             : json_null());
+    json_object_set_new(view, "warnings", map_warnings(shot->map, &shot->view));
     return reply_json(shot->call->reply, view);
 }
 
@@ -141,7 +142,7 @@ static bool answer_draws(ShotRequest *shot) {
                json_pack("{sIsoso sososo}", "count", (json_int_t)drawlist_draw_count(list), "draws",
                          outline.draws, "states", outline.states, "objects",
                          objects_json(shot->map), "layers", json_deep_copy(info->layers),
-                         "warnings", json_deep_copy(info->warnings)));
+                         "warnings", map_warnings(shot->map, &shot->view)));
     return !outline.failed || error_no_memory(shot->call->error);
 }
 

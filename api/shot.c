@@ -107,8 +107,8 @@ static bool fill_bundle(ShotRequest *shot, Bundle *bundle) {
     json_object_update_new(bundle->description,
                            json_pack("{sisisososo}", "width", shot->view.width, "height",
                                      shot->view.height, "objects", objects_json(shot->map),
-                                     "warnings", json_deep_copy(map_info(shot->map)->warnings),
-                                     "buffers", json_object()));
+                                     "warnings", map_warnings(shot->map, &shot->view), "buffers",
+                                     json_object()));
     json_t *details = own_description(shot->map);
     if (json_object_size(details))
         json_object_set(bundle->description, "details", details);
@@ -204,8 +204,10 @@ static bool answer_clip(ShotRequest *shot) {
     if ((size_t)(last - view->step) >= most)
         return FAIL(shot->call->error, ERROR_TOO_LARGE,
                     "to: a clip of this size holds at most %zu steps", most);
-    if (shot_request_is_cached(shot, false))
+    if (shot_request_is_cached(shot, false)) {
+        view->step = last; /* as drawing leaves it, for the warnings */
         return true;
+    }
     reply_header(shot->call->reply, "Content-Type", "image/png");
     Buffer comment = comment_of(shot);
     bool ok = write_clip(shot, &(PngHeader){PNG_RGB, view->width, view->height,

@@ -3,6 +3,7 @@
 #include "api/fields.h"
 #include "api/shortcut.h"
 #include "engine/clock.h"
+#include "engine/input/names.h"
 #include "engine/limits.h"
 #include "engine/own_fields.h"
 
@@ -52,24 +53,6 @@ static double read_aspect(const Field *fields) {
     return get_number(fields, "aspect", 1 / widest, widest, 0);
 }
 
-/* The names in a list, or in text with commas, as an object's keys. Commas do not split a name
- * that is in `whole`. */
-static json_t *read_names(const Field *list, const json_t *whole) {
-    json_t *names = json_object();
-    bool is_text = json_is_string(list->json);
-    for (size_t i = 0, count = is_text ? 1 : field_length(list, 0, SIZE_MAX); i < count; i++) {
-        Field item = is_text ? *list : field_item(list, i);
-        const char *text = get_string(&item, NULL, "");
-        json_t *parts =
-            json_object_get(whole, text) ? json_pack("[s]", text) : split_at_commas(text);
-        for (size_t p = 0; p < json_array_size(parts); p++)
-            json_object_set(names, json_string_value(json_array_get(parts, p)), json_true());
-        json_decref(parts);
-    }
-    field_allocated(list, names != NULL);
-    return names;
-}
-
 static void read_switches(View *view, const Field *fields) {
     Field off = field_at(fields, "off");
     json_t *names = read_names(&off, NULL);
@@ -86,7 +69,6 @@ static void read_view(View *view, const Field *fields) {
     view->width = get_int(fields, "width", 1, TARGET_MAX_SIDE, 0);
     view->height = get_int(fields, "height", 1, TARGET_MAX_SIDE, 0);
     view->aspect = read_aspect(fields);
-    view->animation = get_string(fields, "animation", NULL);
     view->has_upto = field_has(fields, "upto");
     view->upto = (size_t)get_int(fields, "upto", 0, INT32_MAX, 0);
     read_camera(view, fields);
@@ -126,6 +108,8 @@ bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const ch
     own_fields_read(&shot->map, fields, &shot->view);
     Field hide = field_at(fields, "hide");
     shot->view.hide = hide.json ? read_names(&hide, map_info(shot->map)->hideable) : NULL;
+    Field animation = field_at(fields, "animation");
+    shot->view.animations = animations_read(&animation, map_info(shot->map)->animations);
     shot->load_ms = clock_ms() - shot->started;
     return field_ok(fields) && map_check_view(shot->map, &shot->view, shot->call->error);
 }
@@ -150,6 +134,14 @@ static json_t *with_name(json_t *names, const char *name) {
     return names;
 }
 
+/* One name stands alone. */
+static json_t *animations_json(const View *view) {
+    const size_t count = json_object_size(view->animations);
+    return count > 1 ? json_keys(view->animations)
+           : count   ? json_string(json_object_iter_key(json_object_iter(view->animations)))
+                     : NULL;
+}
+
 json_t *shot_request_identity(const ShotRequest *shot) {
     const View *view = &shot->view;
     json_t *off = NULL, *hide = NULL;
@@ -157,16 +149,17 @@ json_t *shot_request_identity(const ShotRequest *shot) {
         off = view->off[s] ? with_name(off, switch_names[s]) : off;
     for (void *at = json_object_iter(view->hide); at; at = json_object_iter_next(view->hide, at))
         hide = with_name(hide, json_object_iter_key(at));
-    json_t *request = json_pack("{ss* si so* so* ss* si si sf so* so* so*}", "map", shot->map_name,
+    json_t *request = json_pack("{ss* si so* so* so* si si sf so* so* so*}", "map", shot->map_name,
                                 "step", view->step, "camera", camera_json(view), "fov",
                                 view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
-                                view->animation, "width", view->width, "height", view->height,
+                                animations_json(view), "width", view->width, "height", view->height,
                                 "aspect", view->aspect, "off", off, "hide", hide, "upto",
                                 view->has_upto ? json_integer((json_int_t)view->upto) : NULL);
     if (view->own)
         json_object_update(request, view->own);
-    return json_pack("{soss+si}", "request", request, "map",
-                     "sha256:", map_info(shot->map)->hash.hex, "revision", RENDER_REVISION);
+    const MapInfo *info = map_info(shot->map);
+    return json_pack("{soss+siss*}", "request", request, "map", "sha256:", info->hash.hex,
+                     "revision", RENDER_REVISION, "importer", map_importer(info));
 }
 
 bool shot_request_is_cached(ShotRequest *shot, bool weak) {
@@ -250,7 +243,9 @@ static void add_headers(const ShotRequest *shot) {
     reply_header(reply, "Refshot-Map", "sha256:%s", info->hash.hex);
     reply_header(reply, "Refshot-Size", "%dx%d", shot->view.width, shot->view.height);
     reply_header(reply, "Refshot-Frames-Drawn", "%d", shot->head.frames_drawn);
-    reply_header(reply, "Refshot-Warnings", "%zu", json_array_size(info->warnings));
+    json_t *warnings = map_warnings(shot->map, &shot->view);
+    reply_header(reply, "Refshot-Warnings", "%zu", json_array_size(warnings));
+    json_decref(warnings);
 }
 
 void shot_request_close(ShotRequest *shot, bool is_sound) {
@@ -263,6 +258,7 @@ void shot_request_close(ShotRequest *shot, bool is_sound) {
         studios_return(shot->call->api->studios, shot->studio, is_sound);
     map_release(shot->map);
     json_decref(shot->view.hide);
+    json_decref(shot->view.animations);
     json_decref(shot->view.own);
 }
 

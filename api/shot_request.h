@@ -54,7 +54,8 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak);
 /* Runs playhead_draw or playhead_build at the view, on the back end asked for. */
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *));
 
-/* {"request", "map", "revision"}: all that the pixels depend on, spelt in one way. */
+/* {"request", "map", "revision", and maybe "importer"}: all that the pixels depend on, spelt in one
+ * way. */
 json_t *shot_request_identity(const ShotRequest *shot);
 
 /* Milliseconds so far, by stage. */

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "engine/input/field.h"
+#include "engine/input/importer.h"
 #include "engine/map.h"
 
 /* The map that is being loaded, and where it comes from. */
 typedef struct {
     Map *map;
     Files *files;
-    const File *file; /* the map's own */
+    const File *file;   /* the map's own */
+    Importer *pictures; /* for the formats that it decodes */
 } Source;
 
 typedef struct {

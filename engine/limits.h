@@ -14,6 +14,8 @@
 enum {
     LIMIT_ARCHIVE_FILES = 100000,
     LIMIT_IMPORT_SECONDS = 60,
+    LIMIT_CONCAVE_CORNERS = 50000, /* of one face */
+    LIMIT_WARNINGS = 200,          /* that one map keeps */
     LIMIT_STEPS = 1000000,
     LIMIT_DUMP_STEPS = 100000,
     LIMIT_MEMORY_PASSES = 1000000, /* in one list */

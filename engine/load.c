@@ -1,16 +1,15 @@
 /* From bytes to a map: finding the map in an archive, and its kind from its content. */
 #include "engine/scene/load.h"
 #include "engine/input/archive.h"
+#include "engine/input/file_type.h"
 #include "engine/input/words.h"
 #include "engine/kind.h"
-#include "engine/model/import.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <strings.h>
 
 /* A ROM has no sure mark, so rooms come after any other kind that claims files. */
-const MapKind *const map_kinds[] = {&scene_kind, &draw_kind, &room_kind, &dump_kind, NULL};
+const MapKind *const map_kinds[] = {&scene_kind, &draw_kind, &dump_kind, &room_kind, NULL};
 
 static void read_common_keys(MapInfo *info, const Field *root) {
     if (get_int(root, "version", 1, INT32_MAX, 1) > MAP_FORMAT_VERSION)
@@ -27,8 +26,10 @@ static Map *load_as(const MapKind *kind, Files *files, const File *file, const F
     Map *map = map_create(kind, root);
     if (map)
         read_common_keys(&map->info, root);
+    Importer pictures = {0};
     if (map && field_ok(root))
-        (root->json ? kind->load : kind->load_file)(&(Source){map, files, file}, root);
+        (root->json ? kind->load : kind->load_file)(&(Source){map, files, file, &pictures}, root);
+    importer_stop(&pictures);
     if (!map || !field_ok(root)) {
         map_release(map);
         return NULL;
@@ -61,35 +62,28 @@ static const MapKind *claimant_of(Bytes content) {
 }
 
 static bool is_archive(Bytes content) {
-    return archive_is_file(content) && !claimant_of(content);
+    return file_type_is_archive(file_type_of(content)) && !claimant_of(content);
 }
 
 static bool is_gltf(const json_t *document) {
     return json_is_object(json_object_get(document, "asset")) && !json_object_get(document, "kind");
 }
 
+static bool fail_not_a_map(Error *error, FileType type) {
+    return fail_file_type(error, type, "a map",
+                          "scene, draw or room JSON, a model, a GS dump or a ROM, or a zip or tar "
+                          "that holds one");
+}
+
 /* The file's own document, or for a model a scene that holds it. */
 static json_t *document_of(const File *file, Error *error) {
-    Bytes content = buffer_bytes(&file->content);
-    json_t *document = NULL;
-    if (json_looks_like_object(content)) {
-        document = json_parse(content, error);
-        if (!is_gltf(document))
-            return document;
-        json_decref(document);
-    } else if (model_format_of(content) == MODEL_UNKNOWN) {
-        bool is_utf16 =
-            bytes_start_with(content, "\xff\xfe") || bytes_start_with(content, "\xfe\xff");
-        error_set(error, ERROR_INVALID, "%s",
-                  content.size == 0 ? "the file is empty"
-                  : is_utf16        ? "the file is UTF-16 text; save it as UTF-8"
-                             : "not a map: expected scene, draw or room JSON, glTF, GLB, OBJ, a GS "
-                               "dump or a ROM, or a zip or tar that holds one");
-        return NULL;
-    }
-    document = bare_model_scene();
+    const Bytes content = buffer_bytes(&file->content);
+    const FileType type = file_type_of(content);
+    if (type == FILE_JSON)
+        return json_parse(content, error);
+    json_t *document = file_type_is_model(type) ? bare_model_scene() : NULL;
     if (!document)
-        error_no_memory(error);
+        (void)(file_type_is_model(type) ? error_no_memory(error) : fail_not_a_map(error, type));
     return document;
 }
 
@@ -119,66 +113,106 @@ bool map_is_likely(const char *name, Bytes start) {
     for (const MapKind *const *kind = map_kinds; *kind; kind++)
         if (has_ending(name, (*kind)->endings))
             return true;
-    return has_ending(name, ".gltf .glb .obj .zip .tar .tgz .tar.gz") || claimant_of(start) ||
-           (json_looks_like_object(start) && contains(start, "\"kind\""));
+    return has_ending(name, ".gltf .glb .obj .dae .fbx .ply .stl .zip .tar .tgz .tar.gz") ||
+           claimant_of(start) || (json_looks_like_object(start) && contains(start, "\"kind\""));
 }
 
-/* An archive's files, by their claim to be its map. */
-typedef enum { ROLE_MAP, ROLE_MODEL, ROLE_CLAIMED, ROLE_NONE } Role;
+/* An archive's files, by their claim to be its map; the lowest is the best. A download often has
+ * one model in several formats, and those that Assimp reads follow ROLE_OTHER_MODEL in their order.
+ */
+enum { ROLE_MAP, ROLE_MODEL, ROLE_CLAIMED, ROLE_OTHER_MODEL, ROLE_NONE = 99 };
 
 /* Damaged JSON is judged by its words, so that loading it can say where the damage is. */
-static Role role_of_json(Bytes content) {
-    Role role = contains(content, "\"kind\"")    ? ROLE_MAP
-                : contains(content, "\"asset\"") ? ROLE_MODEL
-                                                 : ROLE_NONE;
+static int role_of_json(Bytes content) {
+    const int role = contains(content, "\"kind\"")    ? ROLE_MAP
+                     : contains(content, "\"asset\"") ? ROLE_MODEL
+                                                      : ROLE_NONE;
     json_t *document = role == ROLE_NONE ? NULL : json_parse(content, &(Error){0});
-    if (document)
-        role = json_object_get(document, "kind") ? ROLE_MAP
-               : is_gltf(document)               ? ROLE_MODEL
-                                                 : ROLE_NONE;
+    const bool is_other = document && !json_object_get(document, "kind");
     json_decref(document);
-    return role;
+    return is_other ? ROLE_NONE : role;
+}
+
+static int role_of(Bytes content) {
+    const FileType type = file_type_of(content);
+    return claimant_of(content)        ? ROLE_CLAIMED
+           : type == FILE_JSON         ? role_of_json(content)
+           : !file_type_is_model(type) ? ROLE_NONE
+           : type <= FILE_OBJ          ? ROLE_MODEL
+                                       : ROLE_OTHER_MODEL + (int)(type - FILE_COLLADA);
 }
 
 /* Lower is better: by role, and then the nearest to the top. 0 is no map. */
 static size_t rank_of(const File *file) {
     enum { MOST_DEPTH = 1 << 20 };
-    Bytes content = buffer_bytes(&file->content);
-    Role role = claimant_of(content)                        ? ROLE_CLAIMED
-                : json_looks_like_object(content)           ? role_of_json(content)
-                : model_format_of(content) != MODEL_UNKNOWN ? ROLE_MODEL
-                                                            : ROLE_NONE;
+    const int role = role_of(buffer_bytes(&file->content));
     size_t depth = 1;
     for (const char *c = file->path; *c; c++)
         depth += *c == '/';
     return role == ROLE_NONE ? 0 : (size_t)role * MOST_DEPTH + depth;
 }
 
-static Map *load_archive(Bytes content, Error *error) {
-    Files files = {0};
-    const File *best = NULL, *rival = NULL;
+/* NULL if there is none. `rival` is set to another that is as good. */
+static const File *best_member(const Files *files, const File **rival) {
+    const File *best = NULL;
     size_t best_rank = SIZE_MAX;
-    bool unpacked = archive_unpack(&files, content, error);
-    for (size_t i = 0; unpacked && i < files.held.count; i++) {
-        size_t rank = rank_of(files.held.items[i]);
+    for (size_t i = 0; i < files->held.count; i++) {
+        const size_t rank = rank_of(files->held.items[i]);
         if (rank && rank <= best_rank) {
-            rival = rank == best_rank ? best : NULL;
-            best = files.held.items[i];
+            *rival = rank == best_rank ? best : NULL;
+            best = files->held.items[i];
             best_rank = rank;
         }
     }
-    Map *map = NULL;
+    return best;
+}
+
+static void fail_no_member(const Files *files, Error *error) {
+    error_set(error, ERROR_INVALID,
+              "the archive holds no scene, draw list, room, model, GS dump or ROM");
+    for (size_t i = 0; i < files->held.count; i++) {
+        const FileType type = file_type_of(buffer_bytes(&files->held.items[i]->content));
+        if (type == FILE_LFS_POINTER || (type >= FILE_BLEND && type <= FILE_7Z))
+            error_set(error, ERROR_INVALID, "the archive holds no map; %.300s seems to be %s",
+                      files->held.items[i]->path, file_type_phrase(type));
+    }
+}
+
+static const File *choose_member(Files *files, Error *error) {
+    const File *rival = NULL, *best = best_member(files, &rival);
+    if (!best && archive_unpack_inner(files))
+        best = best_member(files, &rival);
+    if (!best)
+        fail_no_member(files, error);
     if (rival)
-        error_set(
-            error, ERROR_INVALID,
-            "the archive holds more than one map, such as %.300s and %.300s; keep one, or add "
-            "a scene that names the models",
-            rival->path, best->path);
-    else if (unpacked && !best)
         error_set(error, ERROR_INVALID,
-                  "the archive holds no scene, draw list, room, glTF, GLB, OBJ, GS dump or ROM");
-    else if (best && !(map = load_member(&files, best, error)))
-        error_prefix(error, "%.300s", best->path);
+                  "the archive holds more than one map, such as %.300s and %.300s; keep one, or "
+                  "add a scene that names the models",
+                  rival->path, best->path);
+    return rival ? NULL : best;
+}
+
+/* Blender compresses its files, for one. */
+static void explain_compressed(Bytes content, Error *error) {
+    Buffer start = {0};
+    if (error->kind == ERROR_INVALID && file_type_of(content) == FILE_COMPRESSED)
+        archive_peek(content, &start);
+    const FileType type = file_type_of(buffer_bytes(&start));
+    if (start.size && !file_type_is_guess(type) && !file_type_is_archive(type))
+        error_set(error, ERROR_INVALID, "not a map: it is compressed, and holds %s",
+                  file_type_phrase(type));
+    buffer_free(&start);
+}
+
+static Map *load_archive(Bytes content, Error *error) {
+    Files files = {0};
+    const bool is_unpacked = archive_unpack(&files, content, error);
+    const File *member = is_unpacked ? choose_member(&files, error) : NULL;
+    Map *map = member ? load_member(&files, member, error) : NULL;
+    if (!is_unpacked)
+        explain_compressed(content, error);
+    if (member && !map)
+        error_prefix(error, "%.300s", member->path);
     files_close(&files);
     return map;
 }
@@ -200,10 +234,7 @@ Map *map_load_bytes(Bytes content, Error *error) {
     return map;
 }
 
-static Map *load_from_folder(Files *files, const char *name, Error *error) {
-    const File *file = files_read(files, "", name, error);
-    if (!file)
-        return NULL;
+static Map *load_from_folder(Files *files, const File *file, Error *error) {
     Bytes content = buffer_bytes(&file->content);
     Map *map = is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
     if (!map || !files_hash(files, &map->info.hash, error)) {
@@ -215,15 +246,11 @@ static Map *load_from_folder(Files *files, const char *name, Error *error) {
     return map;
 }
 
-Map *map_load_file(const char *path, Error *error) {
-    char *folder = strdup(path);
-    const char *slash = strrchr(path, '/');
+Map *map_load_file(const char *path, const char *root, Error *error) {
     Files files = {0};
-    bool opened =
-        folder ? files_open_folder(&files, dirname(folder), error) : error_no_memory(error);
-    Map *map = opened ? load_from_folder(&files, slash ? slash + 1 : path, error) : NULL;
+    const File *file = files_open(&files, path, root, error);
+    Map *map = file ? load_from_folder(&files, file, error) : NULL;
     files_close(&files);
-    free(folder);
     return map;
 }
 

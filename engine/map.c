@@ -117,13 +117,12 @@ void map_add_layer(Map *map, const Field *field, const char *name, int priority)
 }
 
 void map_warn(Map *map, const char *format, ...) {
-    enum { MOST_WARNINGS = 200 };
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (json_array_size(map->info.warnings) < MOST_WARNINGS)
+    if (json_array_size(map->info.warnings) < LIMIT_WARNINGS)
         json_array_append_new(map->info.warnings, json_lossy_string(text));
 }
 
@@ -134,6 +133,29 @@ static bool check_name(const char *field, const char *what, const char *name, js
     fail_unknown(error, what, name, known);
     error_prefix(error, "%s", field);
     return false;
+}
+
+static bool check_names(const char *field, const char *what, json_t *names, json_t *known,
+                        Error *error) {
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at))
+        if (!check_name(field, what, json_object_iter_key(at), known, error))
+            return false;
+    return true;
+}
+
+json_t *map_warnings(const Map *map, const View *view) {
+    const MapInfo *info = &map->info;
+    json_t *warnings = json_deep_copy(info->warnings);
+    if (!info->is_still || view->step == 0 || json_object_size(view->animations))
+        return warnings;
+    Buffer text = {0};
+    buffer_printf(&text,
+                  "nothing moves, as no animation is chosen; set animation to all, or to any of: ");
+    append_names(&text, info->animations);
+    json_array_append_new(warnings,
+                          text.failed ? NULL : json_lossy_string((const char *)text.data));
+    buffer_free(&text);
+    return warnings;
 }
 
 /* The console's frame, and its multiples, have pixels a little wider than they are tall. */
@@ -159,11 +181,9 @@ bool map_check_view(const Map *map, View *view, Error *error) {
     if (json_object_size(info->cameras) == 0 &&
         (view->camera_name || view->has_camera || view->fov > 0))
         return FAIL(error, ERROR_INVALID, "camera: a %s map has no camera", info->kind);
-    for (void *at = json_object_iter(view->hide); at; at = json_object_iter_next(view->hide, at))
-        if (!check_name("hide", "object or layer", json_object_iter_key(at), info->hideable, error))
-            return false;
-    return check_name("camera", "camera", view->camera_name, info->cameras, error) &&
-           check_name("animation", "animation", view->animation, info->animations, error) &&
+    return check_names("hide", "object or layer", view->hide, info->hideable, error) &&
+           check_name("camera", "camera", view->camera_name, info->cameras, error) &&
+           check_names("animation", "animation", view->animations, info->animations, error) &&
            (!map->kind->check_view || map->kind->check_view(map, view, error));
 }
 

@@ -3,7 +3,7 @@
  * Once loaded it never changes, so any number of threads may use it at once. */
 #pragma once
 
-#include "engine/input/files.h"
+#include "engine/input/importer.h"
 #include "engine/memory/frame.h"
 #include "engine/view.h"
 #include "render/drawlist.h"
@@ -28,17 +28,24 @@ typedef struct {
     int steps, rate;
     json_t *cameras, *animations, *layers; /* objects, whose keys are the names in order */
     json_t *hideable;                      /* likewise: every object and layer */
-    json_t *warnings;                      /* an array of strings */
+    bool is_still;    /* its steps differ only if a view chooses an animation */
+    json_t *warnings; /* an array of strings */
     ARRAY(MapObject) objects;
-    size_t bytes; /* roughly, of the memory it holds */
+    char importer[IMPORTER_NAME_SIZE]; /* a library whose version the map depends on, or empty */
+    size_t bytes;                      /* roughly, of the memory it holds */
     /* NULL if it has no cameras. Spells out the one that a checked view uses, to within rounding,
      * with the target at the point of interest. False if memory ran out. */
     bool (*find_camera)(const Map *map, const View *view, Camera *camera);
 } MapInfo;
 
+static inline const char *map_importer(const MapInfo *info) {
+    return info->importer[0] ? info->importer : NULL;
+}
+
 /* Each gives a map with one reference, or NULL. Content decides the kind. */
 Map *map_load_bytes(Bytes content, Error *error);
-Map *map_load_file(const char *path, Error *error);
+/* `root` may be NULL: see files_open. */
+Map *map_load_file(const char *path, const char *root, Error *error);
 Map *map_load_json(json_t *document, Error *error);
 
 /* Whether a file that starts with these bytes may be a map. */
@@ -54,6 +61,9 @@ bool map_is_fresh(const Map *map);
 
 /* Checks the view against the map, and fills in its size and aspect. The rest need this done. */
 bool map_check_view(const Map *map, View *view, Error *error);
+
+/* The map's own warnings, and any about the view, in a new array. */
+json_t *map_warnings(const Map *map, const View *view);
 
 /* Whether the view's frame samples the one before it, or goes on from its local memory. */
 bool map_needs_previous(const Map *map, const View *view);

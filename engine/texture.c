@@ -1,8 +1,9 @@
 #include "engine/texture.h"
 
-#include "render/codecs/jpeg.h"
+#include "engine/input/file_type.h"
+#include "engine/input/find.h"
+#include "engine/picture.h"
 #include "render/codecs/npy.h"
-#include "render/codecs/png.h"
 #include "render/formats.h"
 
 #include <stdlib.h>
@@ -19,30 +20,6 @@ typedef struct {
     uint32_t palette[256];
     size_t palette_size;
 } Coding;
-
-static const Image *keep(Map *map, Image *image, bool mipmaps, Error *error) {
-    if (image && mipmaps) {
-        Image *plain = image;
-        image = image_with_mipmaps(plain);
-        image_release(plain);
-        if (!image)
-            error_no_memory(error);
-    }
-    return map_keep_image(map, image, error);
-}
-
-const Image *texture_decode(Map *map, Bytes file, bool mipmaps, Error *error) {
-    if (!png_is_file(file) && !jpeg_is_file(file)) {
-        error_set(error, ERROR_INVALID, "not a PNG or JPEG picture");
-        return NULL;
-    }
-    Image *image = png_is_file(file) ? png_decode(file, error) : jpeg_decode(file, error);
-    for (int i = 0; image && i < image->offsets[1]; i++) {
-        uint32_t word = image->pixels[i];
-        image->pixels[i] = (word & 0xffffff) | ((word >> 24) + 1) / 2 << 24;
-    }
-    return keep(map, image, mipmaps, error);
-}
 
 static void read_coding(Coding *coding, const Field *field) {
     coding->format = get_choice(field, "format", format_names, RGBA32);
@@ -93,7 +70,7 @@ static Image *unpack(const Field *field, const Coding *coding, Bytes data, Error
     Image *image = NULL;
     if (!width || !height)
         error_set(error, ERROR_INVALID,
-                  "not a PNG, JPEG or npy file, so it needs a \"width\" and a \"height\"");
+                  "not a picture or npy file, so it needs a \"width\" and a \"height\"");
     else if (data.size != size)
         error_set(error, ERROR_INVALID, "%d x %d texels of %s take %zu bytes, not %zu", width,
                   height, format_names[coding->format], size, data.size);
@@ -106,7 +83,8 @@ static Image *unpack(const Field *field, const Coding *coding, Bytes data, Error
     return image;
 }
 
-static Texture decode(Map *map, const Field *field, Bytes data, bool is_file) {
+static Texture decode(const Source *source, const Field *field, const char *name, Bytes data) {
+    Map *map = source->map;
     Coding coding = {0};
     read_coding(&coding, field);
     bool mipmaps = get_flag(field, "mipmaps", false);
@@ -114,13 +92,14 @@ static Texture decode(Map *map, const Field *field, Bytes data, bool is_file) {
     Error error;
     if (!field_ok(field))
         return texture;
-    is_file &= !field_has(field, "width");
+    const bool is_file = !field_has(field, "width");
     if (is_file && npy_is_file(data)) {
-        texture = (Texture){keep(map, npy_decode_words(data, &error), false, &error), UINT32_MAX};
-    } else if (is_file && (png_is_file(data) || jpeg_is_file(data))) {
-        texture.image = texture_decode(map, data, mipmaps, &error);
+        texture =
+            (Texture){picture_keep(map, npy_decode_words(data, &error), false, &error), UINT32_MAX};
+    } else if (is_file && file_type_of(data) != FILE_UNKNOWN) {
+        texture.image = picture_load(source, name, data, mipmaps, &error);
     } else {
-        texture.image = keep(map, unpack(field, &coding, data, &error), mipmaps, &error);
+        texture.image = picture_keep(map, unpack(field, &coding, data, &error), mipmaps, &error);
         texture.z_mask = coding.format == Z32 ? UINT32_MAX : coding.format >= Z8 ? 0xffffff : 0;
     }
     if (!texture.image)
@@ -143,9 +122,9 @@ static Texture read_texture(const TextureSet *set, const Source *source, const F
     if (!path == !base64) {
         field_fail(field, NULL, "a texture has either a \"file\" or base64 \"data\"");
     } else if (path) {
-        const File *file = files_read(source->files, source->file->path, path, &error);
+        const File *file = find_file(source->files, source->file->path, path, &error);
         if (file)
-            texture = decode(source->map, field, buffer_bytes(&file->content), true);
+            texture = decode(source, field, file->path, buffer_bytes(&file->content));
         else if (set->may_be_missing && error.kind == ERROR_INVALID && !is_data_uri(path))
             map_warn(source->map, "texture %s", error.text);
         else
@@ -153,7 +132,7 @@ static Texture read_texture(const TextureSet *set, const Source *source, const F
     } else {
         Buffer data = {0};
         if (base64_decode(&data, base64, &error))
-            texture = decode(source->map, field, buffer_bytes(&data), true);
+            texture = decode(source, field, "data", buffer_bytes(&data));
         else
             field_fail_with(field, "data", &error);
         buffer_free(&data);

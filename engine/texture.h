@@ -1,4 +1,4 @@
-/* The textures that maps declare or that models name. The map owns their images. */
+/* The textures that maps declare. The map owns their images. */
 #pragma once
 
 #include "engine/kind.h"
@@ -8,9 +8,6 @@ typedef struct {
     uint32_t z_mask;    /* for a Z texture, the bits of its sum; 0 for a colour one */
     bool has_alpha;     /* some texel's is below 128 */
 } Texture;
-
-/* A PNG or JPEG file, with alpha rescaled so that 128 is opaque. NULL on failure. */
-const Image *texture_decode(Map *map, Bytes file, bool mipmaps, Error *error);
 
 /* A map's `textures`, by name. */
 typedef struct {

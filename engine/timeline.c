@@ -52,8 +52,9 @@ static Run *open_run(const Playhead *head, const View *view) {
                       view->has_camera);
     buffer_append(&key, &view->camera, sizeof view->camera);
     buffer_append(&key, view->off, sizeof view->off);
-    json_append_new(&key, json_pack("[s?s?O?]", view->camera_name, view->animation, view->hide),
-                    JSON_SORT_KEYS);
+    json_append_new(
+        &key, json_pack("[s?oO?]", view->camera_name, json_keys(view->animations), view->hide),
+        JSON_SORT_KEYS);
     Run *run =
         key.failed ? NULL : run_open(head->timeline->checkpoints, hash_of(buffer_bytes(&key)));
     buffer_free(&key);

@@ -1,7 +1,7 @@
 /* What a request says about the frame that it wants from a map. Zeroed, it is the map's default. */
 #pragma once
 
-#include "engine/input/json.h"
+#include "engine/input/field.h"
 #include "render/canvas.h"
 #include "render/support/pool.h"
 
@@ -26,7 +26,7 @@ typedef struct {
     float fov; /* replaces that of the map's camera */
     int width, height;
     double aspect;
-    const char *animation; /* played by every model that has it */
+    json_t *animations; /* an object whose keys name those that every model plays, if it has them */
     bool off[OFF_COUNT];
     json_t *hide; /* an object whose keys name objects and layers */
     json_t *own;  /* the fields that only the map's kind takes, as it spells them; may be NULL */
@@ -50,3 +50,7 @@ bool view_hides_draw(const View *view, const Draw *draw);
 
 /* For a kind of map that has no other effect. */
 bool view_turns_off_only_fog(const View *view, const char *kind, Error *error);
+
+/* The animations that a field names, as a new object's keys, in the order of those that are
+ * `known`. "all" is each of those, unless one has that name. NULL if the field is left out. */
+json_t *animations_read(const Field *field, json_t *known);

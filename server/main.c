@@ -1,4 +1,5 @@
 #include "api/database.h"
+#include "engine/input/importer.h"
 #include "server/http.h"
 #include "server/listener.h"
 
@@ -27,6 +28,10 @@ static bool serve(const Settings *settings, const sigset_t *stop_signals, Error 
         return false;
     Api *api = api_open(&settings->api, error);
     Http *http = api ? http_start(listener.socket, api, settings, error) : NULL;
+    if (http && !kernel_has_seccomp())
+        fputs("refshotd: warning: this kernel has no seccomp, so a faulty importer could change or "
+              "delete files\n",
+              stderr);
     if (http) {
         printf("listening on %s\ntry: curl -o field.png '%s/v1/shot?map=field'\n", listener.url,
                listener.url);

@@ -28,6 +28,8 @@ static const Setting table[] = {
     {"port", "N", AT(port), IS_NUMBER, 0, 65535, "8152", "0 picks a free one"},
     {"data", "DIR", AT(api.data), IS_TEXT, 0, 0, "refshot-data", "where uploads are kept"},
     {"maps", "DIR", AT(api.maps), IS_TEXT, 0, 0, NULL, "serve the maps and models under it"},
+    {"root", "DIR", AT(api.root), IS_TEXT, 0, 0, NULL,
+     "where those may find their files (each map's own folder)"},
     {"threads", "N", AT(api.threads), IS_NUMBER, 1, MOST_THREADS, NULL,
      "that draw one frame (one for each core)"},
     {"workers", "N", AT(api.workers), IS_NUMBER, 1, MOST_THREADS, "8", "requests served at once"},

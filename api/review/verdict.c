@@ -84,7 +84,7 @@ static bool members_differ(const json_t *a, const json_t *b, const char *key) {
     return (first || second) && !json_equal(first, second);
 }
 
-/* Which of map, request and revision. What the request calls the map is no part of it. */
+/* Which of map, request, revision and importer. What the request calls the map is no part of it. */
 static json_t *differences(const json_t *before, const json_t *after) {
     json_t *list = json_array();
     if (!before || !after)
@@ -99,12 +99,16 @@ static json_t *differences(const json_t *before, const json_t *after) {
         json_array_append_new(list, json_string("request"));
     if (members_differ(before, after, "revision"))
         json_array_append_new(list, json_string("revision"));
+    if (json_text(before, "importer") && json_text(after, "importer") &&
+        members_differ(before, after, "importer"))
+        json_array_append_new(list, json_string("importer"));
     json_decref(requests[0]);
     json_decref(requests[1]);
     return list;
 }
 
-static void append_differences(Buffer *out, const json_t *list) {
+static void append_differences(Buffer *out, const json_t *list, const json_t *before,
+                               const json_t *after) {
     size_t count = json_array_size(list);
     for (size_t i = 0; i < count; i++) {
         const char *what = json_string_value(json_array_get(list, i));
@@ -113,6 +117,8 @@ static void append_differences(Buffer *out, const json_t *list) {
                       : i + 1 == count ? " and "
                                        : ", ",
                       strcmp(what, "revision") == 0 ? "renderer's " : "", what);
+        if (strcmp(what, "importer") == 0)
+            buffer_printf(out, " (%.60s, now %s)", json_text(before, what), json_text(after, what));
     }
     if (count)
         buffer_printf(out, " differ%s", count == 1 ? "s" : "");
@@ -134,7 +140,7 @@ json_t *verdict_of(const Comparison *c, bool passes, const Snapshot *expected,
                   passes && c->different ? ", within the allowance" : "");
     append_causes(&text, &causes);
     if (!passes)
-        append_differences(&text, differs);
+        append_differences(&text, differs, expected->about, actual->about);
     json_t *verdict =
         text.failed ? NULL : verdict_plain(passes ? "passed" : "changed", (const char *)text.data);
     json_object_update_new(

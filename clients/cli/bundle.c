@@ -1,13 +1,14 @@
-/* The files that a map names are found without knowing its format: any string in its JSON, or any
- * tail of a line in an OBJ or MTL file, that is the path of a file beneath its folder. */
+/* A map's files are found by the daemon's own rules. The importer says what a model needs; in other
+ * JSON, any string may be a file's name. */
 #include "clients/cli/bundle.h"
 
 #include "clients/cli/console.h"
 #include "clients/cli/routing.h"
 #include "engine/input/archive.h"
-#include "engine/model/protocol.h"
+#include "engine/input/file_type.h"
+#include "engine/input/find.h"
+#include "engine/input/importer.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -23,13 +24,10 @@ bool is_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* Most strings name no file. One that should but does not is for the daemon to report. */
-static void try_name(Search *s, const char *name) {
-    Error error;
-    if (strchr(name, '.') && !is_data_uri(name) &&
-        !files_read(&s->files, s->from->path, name, &error) && error.kind != ERROR_INVALID &&
-        !s->failed) {
-        *s->error = error;
+/* What is wrong with a map is for the daemon to report. */
+static void note_failure(Search *s, const Error *error) {
+    if (error->kind != ERROR_INVALID && !s->failed) {
+        *s->error = *error;
         s->failed = true;
     }
 }
@@ -40,43 +38,27 @@ static void search_json(Search *s, json_t *json) {
         search_json(s, json_array_get(json, i));
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
         search_json(s, json_object_iter_value(at));
-    if (!json_is_string(json) || json_string_length(json) > PATH_MAX)
-        return;
-    Buffer decoded = {0};
-    percent_decode(&decoded, json_string_value(json));
-    try_name(s, json_string_value(json));
-    if (!decoded.failed && decoded.size != json_string_length(json))
-        try_name(s, (const char *)decoded.data);
-    buffer_free(&decoded);
-}
-
-static void search_lines(Search *s, Bytes text) {
-    char *copy = strndup((const char *)text.data, text.size), *rest = copy;
-    for (char *line; (line = strsep(&rest, "\r\n"));) {
-        line += strspn(line, " \t");
-        if (strncmp(line, "mtllib", 6) != 0 && strncasecmp(line, "map_Kd", 6) != 0)
-            continue;
-        for (char *end = line + strlen(line); end[-1] == ' ' || end[-1] == '\t';)
-            *--end = 0;
-        for (char *tail = line; (tail = strpbrk(tail, " \t"));)
-            try_name(s, ++tail);
-    }
-    free(copy);
+    const char *name = json_string_length(json) < PATH_MAX ? json_string_value(json) : NULL;
+    Error error;
+    if (name && strchr(name, '.') && !is_data_uri(name) &&
+        !find_file(&s->files, s->from->path, name, &error))
+        note_failure(s, &error);
 }
 
 static void search_file(Search *s) {
-    enum { GLB_JSON = 20 };
-    Bytes content = without_bom(buffer_bytes(&s->from->content));
-    if (model_format_of(content) == MODEL_GLB && content.size > GLB_JSON)
-        content = (Bytes){content.data + GLB_JSON, content.size - GLB_JSON};
-    if (!json_looks_like_object(content)) {
-        search_lines(s, content);
-        return;
-    }
-    json_t *json =
-        json_loadb((const char *)content.data, content.size, JSON_DISABLE_EOF_CHECK, NULL);
+    const Bytes content = buffer_bytes(&s->from->content);
+    const FileType type = file_type_of(content);
+    Error error;
+    Importer importer = {0};
+    if (file_type_is_model(type) &&
+        !importer_run(&importer,
+                      &(ImportJob){MESSAGE_LIST_NEEDS, content, &s->files, s->from->path}, &error))
+        note_failure(s, &error);
+    importer_stop(&importer);
+    json_t *json = type == FILE_JSON ? json_parse(content, &error) : NULL;
     search_json(s, json);
     json_decref(json);
+    json_return_allowance();
 }
 
 static bool write_bundle(const Files *files, Buffer *out) {
@@ -94,15 +76,12 @@ static bool write_bundle(const Files *files, Buffer *out) {
     return !out->failed;
 }
 
-bool bundle_pack(const char *path, Buffer *out, Error *error) {
-    char real[PATH_MAX];
-    if (!is_file(path) || !realpath(path, real))
+/* Appends the file; or if it names others, a tar of them all. Equal files give equal bytes. */
+static bool bundle_pack(const char *path, const char *root, Buffer *out, Error *error) {
+    if (!is_file(path))
         return FAIL(error, ERROR_INVALID, "%s: no such file", path);
-    const char *name = strrchr(real, '/') + 1;
-    char folder[PATH_MAX];
     Search s = {.error = error};
-    s.failed = !files_open_folder(&s.files, dirname(memcpy(folder, real, sizeof folder)), error) ||
-               !files_read(&s.files, "", name, error);
+    s.failed = !files_open(&s.files, path, root, error);
     for (size_t i = 0; !s.failed && i < s.files.held.count; i++) {
         s.from = s.files.held.items[i];
         search_file(&s);
@@ -112,8 +91,7 @@ bool bundle_pack(const char *path, Buffer *out, Error *error) {
     return ok;
 }
 
-void print_warnings(const char *path, const json_t *map) {
-    json_t *warnings = json_object_get(map, "warnings");
+void print_warnings(const char *path, const json_t *warnings) {
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         Error warning;
         error_set(&warning, ERROR_INVALID, "warning: %s: %s", path,
@@ -125,7 +103,7 @@ void print_warnings(const char *path, const json_t *map) {
 json_t *bundle_upload(Server *server, const char *path, Error *error) {
     Buffer content = {0}, reply = {0};
     json_t *map = NULL;
-    if (bundle_pack(path, &content, error)) {
+    if (bundle_pack(path, server_root(server), &content, error)) {
         char route[96];
         snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
         const char *name = strrchr(route, '/') + 1;
@@ -146,7 +124,7 @@ json_t *bundle_upload(Server *server, const char *path, Error *error) {
 
 json_t *bundle_send(Server *server, const char *path, Error *error) {
     json_t *map = bundle_upload(server, path, error);
-    print_warnings(path, map);
+    print_warnings(path, json_object_get(map, "warnings"));
     if (json_text(map, "name"))
         json_object_set_new(server_sources(server), json_text(map, "name"),
                             json_string_nocheck(path));
@@ -166,4 +144,21 @@ json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
                   "%s is no file, and no map that the daemon has; `refshot maps` lists those",
                   file_or_name);
     return map;
+}
+
+json_t *warnings_of_step(Server *server, const json_t *map, const char *step) {
+    if (json_array_size(json_object_get(map, "animations")) == 0)
+        return NULL;
+    Buffer route = {0};
+    buffer_printf(&route, "/v1/draws?upto=0&width=1&height=1");
+    query_add(&route, "map", json_text(map, "name"));
+    query_add(&route, "step", step);
+    json_t *reply = routed_call(server, json_text(map, "name"), "GET", (const char *)route.data,
+                                NULL, &(Error){0});
+    json_t *warnings = json_incref(json_object_get(reply, "warnings"));
+    for (size_t own = json_array_size(json_object_get(map, "warnings")); own > 0; own--)
+        json_array_remove(warnings, 0);
+    json_decref(reply);
+    buffer_free(&route);
+    return warnings;
 }

@@ -3,11 +3,8 @@
 
 #include "clients/cli/server.h"
 
-/* Appends the file; or if it names others, a tar of them all. Equal files give equal bytes. */
-bool bundle_pack(const char *path, Buffer *out, Error *error);
-
-/* Uploads the bundle unless the daemon has it. Gives the daemon's description of it, whose `hash`
- * names it, and prints its warnings. NULL on failure. */
+/* Uploads the file, with those that it names, unless the daemon has them. Gives the daemon's
+ * description of it, whose `hash` names it, and prints its warnings. NULL on failure. */
 json_t *bundle_send(Server *server, const char *path, Error *error);
 
 /* The same for a local file, or else for a name that the daemon knows. */
@@ -15,8 +12,12 @@ json_t *describe_map(Server *server, const char *file_or_name, Error *error);
 
 bool is_file(const char *path);
 
-/* Those of a map's description, which may be NULL, on standard error. */
-void print_warnings(const char *path, const json_t *map);
+/* On standard error. The array may be NULL. */
+void print_warnings(const char *path, const json_t *warnings);
+
+/* What the daemon warns of at that step with no animation chosen, beyond the warnings in the map's
+ * description. May be NULL. */
+json_t *warnings_of_step(Server *server, const json_t *map, const char *step);
 
 /* What bundle_send does, without the warnings. Any thread may call it. */
 json_t *bundle_upload(Server *server, const char *path, Error *error);

@@ -18,8 +18,8 @@ static json_t *shot_named(const Checking *c, size_t index) {
     return json_object_get(c->suite.shots, json_string_value(json_array_get(c->names, index)));
 }
 
-/* What the daemon is to be told for a shot's `map`: a local file's hash, or else what the suite
- * says. */
+/* A map's description if it is a local file or is declared, and otherwise just its `name`: what the
+ * daemon is to be told. NULL on failure. */
 static json_t *resolve_map(const Checking *c, json_t *map) {
     json_t *declared =
         json_object_get(json_object_get(c->suite.document, "maps"), json_string_value(map));
@@ -28,16 +28,30 @@ static json_t *resolve_map(const Checking *c, json_t *map) {
     for (char *slash = path.text; (slash = strchr(slash, '\\'));)
         *slash = '/';
     if (!name || !(declared || is_file(path.text)))
-        return json_incref(declared ? declared : map);
-    json_t *described = describe_map(
-        c->server, is_file(path.text) || strchr(name, '.') ? path.text : name, c->call->error);
-    json_t *known = json_incref(json_object_get(described, "name"));
-    json_decref(described);
-    return known;
+        return json_pack("{sO}", "name", declared ? declared : map);
+    return describe_map(c->server, is_file(path.text) || strchr(name, '.') ? path.text : name,
+                        c->call->error);
+}
+
+/* Once for each map, which is then left with no animations. */
+static void warn_of_stillness(const Checking *c, size_t index, json_t *map) {
+    const json_t *fields = json_object_get(shot_named(c, index), "shot");
+    if (json_number_value(json_object_get(fields, "step")) == 0 ||
+        json_object_get(fields, "animation"))
+        return;
+    json_t *warnings = warnings_of_step(c->server, map, "1");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        json_array_append_new(
+            c->warnings, json_sprintf("%s: %s", json_string_value(json_array_get(c->names, index)),
+                                      json_string_value(json_array_get(warnings, i))));
+    json_decref(warnings);
+    json_object_del(map, "animations");
 }
 
 /* Each map that a chosen shot uses is sent once. */
 static bool send_maps(const Checking *c) {
+    if (c->suite.root.text[0] && !flag(c->call, "root"))
+        server_set_root(c->server, c->suite.root.text);
     json_t *sent = json_object();
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(c->names); i++) {
@@ -46,8 +60,11 @@ static bool send_maps(const Checking *c) {
         const char *name = json_string_value(map);
         if (name && !json_object_get(sent, name))
             ok = json_object_set_new(sent, name, resolve_map(c, map)) == 0;
-        if (name && ok)
-            json_object_set(fields, "map", json_object_get(sent, name));
+        if (!name || !ok)
+            continue;
+        json_t *resolved = json_object_get(sent, name);
+        warn_of_stillness(c, i, resolved);
+        json_object_set(fields, "map", json_object_get(resolved, "name"));
     }
     json_decref(sent);
     return ok;

@@ -15,6 +15,7 @@ static const struct {
     {"server", "URL", "the daemon to use (REFSHOT_SERVER); without one, a private daemon runs"},
     {"token", "TOKEN", "for that daemon; better as REFSHOT_TOKEN"},
     {"data", "DIR", "the private daemon's store; without it, nothing is kept"},
+    {"root", "DIR", "where a map's files may lie, if not in its own folder (REFSHOT_ROOT)"},
     {"json", "", "print the result as JSON"},
     {"output", "PATH", "where to write; -o for short"},
     {"step", "N", "the step"},
@@ -23,7 +24,7 @@ static const struct {
     {"target", "X,Y,Z", "what it looks at"},
     {"up", "X,Y,Z", "which way is up"},
     {"fov", "DEGREES", "the horizontal field of view"},
-    {"animation", "NAME", "what the models play"},
+    {"animation", "LIST", "what the models play, or all"},
     {"backend", "NAME", "soft, gl or reference"},
     {"width", "N", "in pixels"},
     {"height", "N", "in pixels"},
@@ -77,12 +78,12 @@ typedef struct {
 
 static const Entry commands[] = {
     {"shot", "MAP", 1, 1, command_shot,
-     "output step upto buffer format " VIEW_FLAGS " " DAEMON_FLAGS,
+     "output root step upto buffer format " VIEW_FLAGS " " DAEMON_FLAGS,
      "Draw a map: a file, or a name that the daemon knows",
      "  refshot shot field -o field.png\n  refshot shot level.glb --camera top --buffer depth -o "
      "depth.npy"},
     {"check", "SUITE", 1, 1, command_check,
-     "update filter shard jobs output junit markdown html store project branch "
+     "update root filter shard jobs output junit markdown html store project branch "
      "commit " DAEMON_FLAGS,
      "Compare a suite's shots with their references",
      "  refshot check suite.json --update\n  refshot check suite.json --junit shots.xml\n"
@@ -106,13 +107,13 @@ static const Entry commands[] = {
      "output threshold include-aa tolerance max-pixels max-share mask json",
      "Count the pixels in which two pictures differ",
      "  refshot diff old.png new.png --threshold 0.1 -o difference.png"},
-    {"bisect", "MAP MAP", 2, 2, command_bisect, "from to buffer " VIEW_FLAGS " " DAEMON_FLAGS,
+    {"bisect", "MAP MAP", 2, 2, command_bisect, "root from to buffer " VIEW_FLAGS " " DAEMON_FLAGS,
      "Find the first step, and then the first draw, at which two maps part",
      "  refshot bisect old/intro.json new/intro.json"},
-    {"put", "[NAME] FILE", 1, 2, command_put, DAEMON_FLAGS,
+    {"put", "[NAME] FILE", 1, 2, command_put, "root " DAEMON_FLAGS,
      "Upload a map with the files that it names",
      "  refshot put town levels/town.gltf --server http://shots:8152"},
-    {"maps", "[MAP]", 0, 1, command_maps, ROOM_FLAGS " " DAEMON_FLAGS,
+    {"maps", "[MAP]", 0, 1, command_maps, "root " ROOM_FLAGS " " DAEMON_FLAGS,
      "List the maps, or describe one",
      "  refshot maps dungeon\n  refshot maps hack.sfc --room 0x012"},
 };

@@ -40,7 +40,12 @@ Outcome command_shot(const Invocation *call) {
     Server *server = server_open(call, false);
     json_t *map = server ? describe_map(server, call->words[0], call->error) : NULL;
     if (map && room_is_chosen(call) && (map = room_describe(server, call, map)))
-        print_warnings(call->words[0], map);
+        print_warnings(call->words[0], json_object_get(map, "warnings"));
+    if (map && flag(call, "step") && !flag(call, "animation")) {
+        json_t *warnings = warnings_of_step(server, map, flag(call, "step"));
+        print_warnings(call->words[0], warnings);
+        json_decref(warnings);
+    }
     Buffer route = {0}, reply = {0};
     char ending[8];
     buffer_printf(&route, "/v1/shot?format=");
@@ -90,6 +95,8 @@ static Outcome print_map(const Invocation *call, const char *name, json_t *map) 
                  json_text(map, "kind"), json_whole(map, "width"), json_whole(map, "height"),
                  json_whole(map, "steps") - 1);
     console_line(INK_PLAIN, NULL, "  %-12s%s", "hash", json_text(map, "hash"));
+    if (json_text(map, "importer"))
+        console_line(INK_PLAIN, NULL, "  %-12s%s", "importer", json_text(map, "importer"));
     print_names("cameras", json_object_get(map, "cameras"));
     print_names("animations", json_object_get(map, "animations"));
     if (json_object_get(map, "rooms"))

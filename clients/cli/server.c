@@ -15,7 +15,7 @@ struct Server {
     pthread_mutex_t lock;
     ARRAY(CURL *) idle; /* each keeps its connection */
     bool is_private, keeps;
-    const char *token;
+    const char *token, *root;
     json_t *sources;
     char url[1024];
 };
@@ -33,8 +33,11 @@ Server *server_open(const Invocation *call, bool keeps) {
         error_no_memory(call->error);
         return NULL;
     }
-    *server = (Server){PTHREAD_MUTEX_INITIALIZER, .is_private = !url, .keeps = keeps,
+    *server = (Server){PTHREAD_MUTEX_INITIALIZER,
+                       .is_private = !url,
+                       .keeps = keeps,
                        .token = url ? flag_or_variable(call, "token", "REFSHOT_TOKEN") : NULL,
+                       .root = flag_or_variable(call, "root", "REFSHOT_ROOT"),
                        .sources = json_object()};
     snprintf(server->url, sizeof server->url, "%s", url ? url : "");
     for (size_t length = strlen(server->url); length > 0 && server->url[length - 1] == '/';)
@@ -46,6 +49,14 @@ Server *server_open(const Invocation *call, bool keeps) {
         return server;
     server_close(server);
     return NULL;
+}
+
+const char *server_root(const Server *server) {
+    return server->root;
+}
+
+void server_set_root(Server *server, const char *root) {
+    server->root = root;
 }
 
 void server_close(Server *server) {

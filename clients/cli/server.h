@@ -14,6 +14,10 @@ void server_close(Server *server);
  */
 json_t *server_sources(Server *server);
 
+/* Where those may find their files, if not in their own folders: --root, or what is set. */
+const char *server_root(const Server *server);
+void server_set_root(Server *server, const char *root);
+
 /* Appends the reply's body. A refusal becomes an error with the daemon's own words, and is
  * ERROR_NOT_FOUND for a 404, or ERROR_UNAVAILABLE if the daemon could not be reached or used.
  *

@@ -171,13 +171,15 @@ static bool read_document(Suite *suite, Error *error) {
     if (get_int(&root, "version", 1, INT32_MAX, 1) > SUITE_VERSION)
         field_fail(&root, "version", "made for a newer refshot; this one reads version %d",
                    SUITE_VERSION);
-    field_is_object(&root, "shots", "version name refs maps defaults");
+    field_is_object(&root, "shots", "version name refs root maps defaults");
     field_is_object(&defaults, "", ENTRY_FIELDS);
     for (Field map = {0}; field_next_member(&maps, &map);)
         if (!json_is_object(map.json))
             get_string(&map, NULL, NULL);
     suite->name = get_string(&root, "name", NULL);
     suite->refs = path_in(&suite->folder, get_string(&root, "refs", "refs"), "");
+    if (field_has(&root, "root"))
+        suite->root = path_in(&suite->folder, get_string(&root, "root", ""), "");
     for (size_t i = 0, count = field_length(&shots, 1, SIZE_MAX); i < count; i++) {
         Field entry = field_item(&shots, i);
         read_entry(suite, &entry, &defaults);

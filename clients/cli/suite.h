@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     json_t *document;
     Path folder, refs, output;
+    Path root;        /* where its maps may find their files; may be empty */
     const char *name; /* may be NULL */
     /* By name, in order: {"shot": fields, "image": path, "compare": rules}, each there or not. */
     json_t *shots;

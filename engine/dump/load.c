@@ -2,13 +2,14 @@
  */
 #include "engine/dump/dump.h"
 #include "engine/input/archive.h"
+#include "engine/input/file_type.h"
 #include "engine/limits.h"
 
 #include <stdio.h>
 
 bool dump_claims(Bytes content) {
     Buffer start = {0};
-    if (archive_is_file(content))
+    if (file_type_of(content) == FILE_COMPRESSED)
         archive_peek(content, &start);
     bool is_dump = dump_is_likely(start.size ? buffer_bytes(&start) : content);
     buffer_free(&start);

@@ -1,21 +1,15 @@
 #include "engine/input/archive.h"
 
+#include "engine/input/file_type.h"
+#include "engine/input/find.h"
 #include "engine/limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
-
-bool archive_is_file(Bytes bytes) {
-    enum { TAR_MARK = 257 };
-    static const char *const starts[] = {"PK\3\4",   "PK\5\6",           "\x1f\x8b",
-                                         "\3757zXZ", "\x28\xb5\x2f\xfd", "BZh"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (bytes_start_with(bytes, starts[i]))
-            return true;
-    return bytes.size > TAR_MARK + 5 && memcmp(bytes.data + TAR_MARK, "ustar", 5) == 0;
-}
+#include <stdio.h>
 
 static bool damaged(struct archive *archive, Error *error) {
     const char *reason = archive_error_string(archive);
@@ -41,19 +35,58 @@ static bool read_content(struct archive *archive, size_t stated, Buffer *content
     return true;
 }
 
-static bool add_member(Files *files, struct archive *archive, struct archive_entry *entry,
+/* An archive that is being added to a Files. */
+typedef struct {
+    Files *files;
+    Bytes bytes;
+    const char *folder; /* that its members go into: empty, or ending in a slash */
+    json_t *links;      /* by path: the path that each leads to */
+} Unpacking;
+
+/* A hard link names its file from the archive's top, and a symbolic one from where it lies. */
+static void note_link(Unpacking *u, struct archive_entry *entry, const char *path) {
+    const char *hard = archive_entry_hardlink(entry);
+    char target[PATH_MAX];
+    if (path_join(target, sizeof target, hard ? u->folder : path,
+                  hard ? hard : archive_entry_symlink(entry)))
+        json_object_set_new_nocheck(u->links, path, json_string_nocheck(target));
+}
+
+static bool add_links(Unpacking *u, Error *error) {
+    for (void *at = json_object_iter(u->links); at; at = json_object_iter_next(u->links, at)) {
+        const char *target = json_string_value(json_object_iter_value(at));
+        const File *file = files_get(u->files, target, error);
+        Buffer copy = {0};
+        if (file)
+            buffer_append(&copy, file->content.data, file->content.size);
+        if (file && !files_add(u->files, json_object_iter_key(at), &copy, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_member(Unpacking *u, struct archive *archive, struct archive_entry *entry,
                        Error *error) {
-    const char *path = archive_entry_pathname(entry);
-    if (!path || archive_entry_filetype(entry) != AE_IFREG || strstr(path, "__MACOSX/"))
+    const char *name = archive_entry_pathname(entry);
+    if (!name || strstr(name, "__MACOSX/"))
         return true;
-    while (strncmp(path, "./", 2) == 0)
-        path += 2;
+    while (strncmp(name, "./", 2) == 0)
+        name += 2;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", u->folder, name);
+    if (archive_entry_hardlink(entry) || archive_entry_symlink(entry)) {
+        note_link(u, entry, path);
+        return true;
+    }
+    if (archive_entry_filetype(entry) != AE_IFREG)
+        return true;
+    json_object_del(u->links, path);
     Buffer content = {0};
     if (read_content(archive,
                      archive_entry_size_is_set(entry) ? (size_t)archive_entry_size(entry)
                                                       : TRUSTED_BYTES,
                      &content, error))
-        return files_add(files, path, &content, error);
+        return files_add(u->files, path, &content, error);
     buffer_free(&content);
     error_prefix(error, "%.300s", path);
     return false;
@@ -129,12 +162,12 @@ static bool check_size(struct archive_entry *entry, size_t *total, Error *error)
 }
 
 /* Adds the members that end between `from` and `to` bytes into all of them. */
-static bool read_members(Files *files, struct archive *archive, Bytes bytes, size_t from,
-                         size_t *to, Error *error) {
+static bool read_members(Unpacking *u, struct archive *archive, size_t from, size_t *to,
+                         Error *error) {
     support_filters(archive);
     archive_read_support_format_zip(archive);
     archive_read_support_format_tar(archive);
-    if (archive_read_open_memory(archive, bytes.data, bytes.size) != ARCHIVE_OK)
+    if (archive_read_open_memory(archive, u->bytes.data, u->bytes.size) != ARCHIVE_OK)
         return damaged(archive, error);
     size_t total = 0;
     for (int count = 0; count <= LIMIT_ARCHIVE_FILES; count++) {
@@ -147,17 +180,16 @@ static bool read_members(Files *files, struct archive *archive, Bytes bytes, siz
         if (status < ARCHIVE_WARN)
             return damaged(archive, error);
         if (!check_size(entry, &total, error) ||
-            (total >= from && total <= *to && !add_member(files, archive, entry, error)))
+            (total >= from && total <= *to && !add_member(u, archive, entry, error)))
             return false;
     }
     return FAIL(error, ERROR_TOO_LARGE, "the archive has over %d files", LIMIT_ARCHIVE_FILES);
 }
 
 /* `to` becomes the size of all its members. */
-static bool unpack_range(Files *files, Bytes bytes, size_t from, size_t *to, Error *error) {
+static bool unpack_range(Unpacking *u, size_t from, size_t *to, Error *error) {
     struct archive *archive = archive_read_new();
-    bool ok =
-        archive ? read_members(files, archive, bytes, from, to, error) : error_no_memory(error);
+    bool ok = archive ? read_members(u, archive, from, to, error) : error_no_memory(error);
     archive_read_free(archive);
     return ok;
 }
@@ -169,17 +201,43 @@ static void load_utf8(void) {
     utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 }
 
-bool archive_unpack(Files *files, Bytes bytes, Error *error) {
-    files->is_archive = true;
+static bool unpack_into(Files *files, const char *folder, Bytes bytes, Error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_utf8);
     locale_t before = uselocale(utf8);
+    Unpacking u = {files, bytes, folder, json_object()};
     size_t size = TRUSTED_BYTES;
-    bool ok =
-        unpack_range(files, bytes, 0, &size, error) &&
-        (size <= TRUSTED_BYTES || unpack_range(files, bytes, TRUSTED_BYTES + 1, &size, error));
+    bool ok = unpack_range(&u, 0, &size, error) &&
+              (size <= TRUSTED_BYTES || unpack_range(&u, TRUSTED_BYTES + 1, &size, error)) &&
+              add_links(&u, error);
+    json_decref(u.links);
     uselocale(before);
     return ok;
+}
+
+bool archive_unpack(Files *files, Bytes bytes, Error *error) {
+    files->is_archive = true;
+    return unpack_into(files, "", bytes, error);
+}
+
+bool archive_unpack_inner(Files *files) {
+    if (!files->is_archive || files->has_inner_files)
+        return false;
+    files->has_inner_files = true;
+    const size_t count = files->held.count;
+    for (size_t i = 0; i < count && files->held.count <= LIMIT_ARCHIVE_FILES; i++) {
+        const File *file = files->held.items[i];
+        char folder[PATH_MAX];
+        Error error = {0};
+        if (file_type_is_archive(file_type_of(buffer_bytes(&file->content))) &&
+            snprintf(folder, sizeof folder, "%s/", file->path) < PATH_MAX &&
+            !unpack_into(files, folder, buffer_bytes(&file->content), &error) &&
+            error.kind != ERROR_INVALID)
+            break;
+    }
+    json_decref(files->listings);
+    files->listings = NULL;
+    return files->held.count > count;
 }
 
 static la_ssize_t append_block(struct archive *archive, void *out, const void *data, size_t size) {

@@ -3,11 +3,13 @@
 
 #include "engine/input/files.h"
 
-/* Whether the bytes start as a zip does, or a tar, plain or compressed. */
-bool archive_is_file(Bytes bytes);
-
-/* Adds the archive's regular files to a zeroed Files, leaving out what macOS puts beside them. */
+/* Adds the files of a zip, or of a tar that is plain or compressed, to a zeroed Files. It leaves
+ * out what macOS puts beside them, follows links, and keeps the later of two files of one name. */
 bool archive_unpack(Files *files, Bytes bytes, Error *error);
+
+/* Unpacks the archives among an archive's files, once, each as a folder of its own name. It passes
+ * over any that is damaged, and stops at the limits. True if that has added any file. */
+bool archive_unpack_inner(Files *files);
 
 /* Fills an empty buffer with what one compressed file holds. A file that is cut short gives all but
  * its last block. */

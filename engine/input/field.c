@@ -202,21 +202,25 @@ bool get_ints(const Field *parent, const char *key, size_t count, int low, int h
     return count && field_ok(&field);
 }
 
-bool fail_unknown(Error *error, const char *what, const char *name, json_t *known) {
+void append_names(Buffer *out, json_t *names) {
     enum { LIST_BYTES = 1700 };
-    size_t count = json_object_size(known) + json_array_size(known), shown = 0;
-    void *place = json_object_iter(known);
-    Buffer list = {0};
-    for (; shown < count && list.size < LIST_BYTES; shown++) {
-        buffer_printf(&list, "%s%.100s", shown ? ", " : "there are: ",
+    size_t count = json_object_size(names) + json_array_size(names), shown = 0;
+    void *place = json_object_iter(names);
+    for (; shown < count && out->size < LIST_BYTES; shown++) {
+        buffer_printf(out, "%s%.100s", shown ? ", " : "",
                       place ? json_object_iter_key(place)
-                            : json_string_value(json_array_get(known, shown)));
-        place = json_object_iter_next(known, place);
+                            : json_string_value(json_array_get(names, shown)));
+        place = json_object_iter_next(names, place);
     }
     if (shown < count)
-        buffer_printf(&list, " and %zu more", count - shown);
-    error_set(error, ERROR_INVALID, "no %s is named \"%.100s\"; %s", what, name,
-              list.data ? (const char *)list.data : "there are none");
+        buffer_printf(out, " and %zu more", count - shown);
+}
+
+bool fail_unknown(Error *error, const char *what, const char *name, json_t *known) {
+    Buffer list = {0};
+    append_names(&list, known);
+    error_set(error, ERROR_INVALID, "no %s is named \"%.100s\"; there are%s%s", what, name,
+              list.data ? ": " : " none", list.data ? (const char *)list.data : "");
     buffer_free(&list);
     return false;
 }

@@ -83,3 +83,5 @@ bool field_fail_unknown(const Field *parent, const char *key, const char *what, 
                         json_t *known);
 /* The same as a plain error. `known` is an object, or an array of names. */
 bool fail_unknown(Error *error, const char *what, const char *name, json_t *known);
+/* Lists such names with commas, as far as a message has room. */
+void append_names(Buffer *out, json_t *names);

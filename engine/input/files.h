@@ -1,11 +1,13 @@
 /* The files that one map may read: those beneath a folder, those of an archive, or none.
  *
  * Paths use slashes and are relative to that root. Nothing outside it is ever opened, whether by
- * "..", an absolute path or a symbolic link. One thread uses a Files at a time. */
+ * "..", an absolute path or a symbolic link. One thread uses a Files at a time. find.h has the
+ * rules by which a name in a map leads to one of them. */
 #pragma once
 
 #include "engine/input/encoding.h"
 
+#include <jansson.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -13,7 +15,7 @@ typedef struct {
     Buffer content;
 } File;
 
-/* How a file on disk looked when it was read; zeroed if it was not there. */
+/* How a file or a folder on disk looked when it was read; zeroed if it was not there. */
 typedef struct {
     char *path;
     struct stat status;
@@ -25,21 +27,31 @@ typedef ARRAY(Stamp) Stamps;
 typedef struct {
     char *folder; /* a real path, or NULL */
     bool is_archive;
-    ARRAY(File *) held;          /* an archive's files, or those read so far */
-    void *by_path, *by_any_case; /* search trees over those */
+    bool has_inner_files; /* the archives among its files have been unpacked too */
+    ARRAY(File *) held;   /* an archive's files, or those read so far */
+    void *by_path;        /* a search tree over those */
     size_t bytes;
+    json_t *listings; /* by folder: see listing.h */
+    size_t listed;    /* how many names on disk those hold */
     Stamps stamps;
 } Files;
 
-bool files_open_folder(Files *files, const char *folder, Error *error);
-/* Takes the content, whatever the result. NULL on failure. */
-const File *files_add(Files *files, const char *path, Buffer *content, Error *error);
+/* Opens a zeroed Files on the folder of the file at `path`, or on `root` if that is not NULL and
+ * the file lies beneath it, and reads the file. NULL on failure. */
+const File *files_open(Files *files, const char *path, const char *root, Error *error);
 void files_close(Files *files);
 
-/* The file that the one at path `from` calls `name`, valid until closing; NULL on failure.
- * Backslashes count as slashes, and if no file has that name, one that differs in case will do:
- * maps made on Windows rely on both. A data: URI is its own content. */
-const File *files_read(Files *files, const char *from, const char *name, Error *error);
+/* Takes the content, whatever the result. It replaces that of a file at the same path, but for
+ * "data:", which is the path of every data: URI. NULL on failure. */
+const File *files_add(Files *files, const char *path, Buffer *content, Error *error);
+
+/* Whether a file has exactly this path. */
+bool files_has(Files *files, const char *path);
+/* That file, valid until closing; NULL on failure. */
+const File *files_get(Files *files, const char *path, Error *error);
+
+/* Where a path is on the disk, noting how it looks there now; NULL if memory ran out. */
+const Stamp *files_stamp(Files *files, const char *path);
 
 /* A name for all that has been read. For a single file it is that file's SHA-256. */
 bool files_hash(const Files *files, Hash *hash, Error *error);

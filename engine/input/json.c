@@ -1,6 +1,7 @@
 #include "engine/input/json.h"
 
 #include "engine/input/encoding.h"
+#include "engine/input/json_text.h"
 #include "engine/limits.h"
 #include "render/image.h"
 
@@ -91,7 +92,15 @@ static size_t feed_text(void *out, size_t size, void *context) {
     return size;
 }
 
-json_t *json_parse(Bytes text, Error *error) {
+/* Jansson stops just after the character that it did not expect. */
+static bool is_at_comment(Bytes text, const json_error_t *problem) {
+    const size_t at = (size_t)problem->position - 1;
+    const Bytes rest = at < text.size ? (Bytes){text.data + at, text.size - at} : (Bytes){0};
+    return bytes_start_with(rest, "//") || bytes_start_with(rest, "/*") ||
+           bytes_start_with(rest, "#");
+}
+
+static json_t *parse_with(Bytes text, size_t flags, Error *error) {
     if (text.size > LIMIT_JSON_BYTES) {
         error_set(error, ERROR_TOO_LARGE, "the JSON is over the limit of %zu MiB",
                   LIMIT_JSON_BYTES / MIB);
@@ -100,7 +109,7 @@ json_t *json_parse(Bytes text, Error *error) {
     Feed feed = {without_bom(text), error};
     json_error_t problem;
     parse = (__typeof__(parse)){.is_parsing = true, .claimed = parse.claimed};
-    json_t *value = json_load_callback(feed_text, &feed, JSON_REJECT_DUPLICATES, &problem);
+    json_t *value = json_load_callback(feed_text, &feed, JSON_REJECT_DUPLICATES | flags, &problem);
     parse.is_parsing = false;
     if (feed.is_refused || (parse.has_run_out && !error_no_memory(error))) {
         json_decref(value);
@@ -111,7 +120,26 @@ json_t *json_parse(Bytes text, Error *error) {
                   JSON_PARSER_MAX_DEPTH);
     else if (!value)
         error_set(error, ERROR_INVALID, "JSON error at line %d, column %d: %s", problem.line,
-                  problem.column, problem.text);
+                  problem.column,
+                  is_at_comment(without_bom(text), &problem)
+                      ? "a comment, which JSON does not allow"
+                      : problem.text);
+    return value;
+}
+
+json_t *json_parse(Bytes text, Error *error) {
+    return parse_with(text, 0, error);
+}
+
+json_t *json_parse_gltf(Bytes text, Error *error) {
+    Buffer copy = {0};
+    buffer_append(&copy, text.data, text.size);
+    json_t *value = NULL;
+    if (!copy.failed || error_no_memory(error)) {
+        json_text_blank(copy.data, copy.size, "extras");
+        value = parse_with(buffer_bytes(&copy), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, error);
+    }
+    buffer_free(&copy);
     return value;
 }
 
@@ -121,7 +149,10 @@ static int append_text(const char *text, size_t size, void *out) {
 }
 
 void json_append_new(Buffer *out, json_t *value, size_t flags) {
-    flags |= JSON_ENCODE_ANY | (flags & JSON_MAX_INDENT ? 0 : JSON_COMPACT);
+    /* Left to itself, Jansson prints 17 digits up to 2.14, and since then as few as will do. This
+     * text is in PNGs and ETags. */
+    flags |= JSON_ENCODE_ANY | (flags & JSON_MAX_INDENT ? 0 : JSON_COMPACT) |
+             (flags & JSON_REAL_PRECISION(31) ? 0 : JSON_REAL_PRECISION(17));
     out->failed |= json_dump_callback(value, append_text, out, flags) != 0;
     json_decref(value);
 }

@@ -14,6 +14,10 @@ bool json_looks_like_object(Bytes text);
 /* NULL on failure, with the line and column in the error. Repeated keys are refused. */
 json_t *json_parse(Bytes text, Error *error);
 
+/* The same for a glTF, whose `extras` are other programs' own and may hold anything: each becomes
+ * 0. Every number is a real. */
+json_t *json_parse_gltf(Bytes text, Error *error);
+
 /* Says that this thread is done with what it has parsed. */
 void json_return_allowance(void);
 

@@ -22,33 +22,21 @@ static Table table_of(const Model *model, size_t i) {
     return table;
 }
 
-void model_write(const Model *model, Buffer *out) {
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        Table table = table_of(model, i);
-        buffer_append(out, &table.count, sizeof table.count);
-        buffer_append(out, table.items, table.count * tables[i].row_size);
-    }
+_Static_assert(COUNT_OF(tables) == MODEL_TABLES, "every table crosses from the importer");
+
+static void set_table(Model *model, size_t i, Table table) {
+    memcpy((char *)model + tables[i].offset, &table, sizeof table);
 }
 
-bool model_read(Model *model, Bytes bytes) {
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        Table table = {0};
-        if (bytes.size < sizeof table.count)
-            return false;
-        memcpy(&table.count, bytes.data, sizeof table.count);
-        bytes = (Bytes){bytes.data + sizeof table.count, bytes.size - sizeof table.count};
-        if (table.count > bytes.size / tables[i].row_size)
-            return false;
-        size_t size = table.count * tables[i].row_size;
-        table.items = malloc(size + 1);
-        if (!table.items)
-            return false;
-        table.capacity = table.count;
-        memcpy(table.items, bytes.data, size);
-        memcpy((char *)model + tables[i].offset, &table, sizeof table);
-        bytes = (Bytes){bytes.data + size, bytes.size - size};
-    }
-    return model_is_sound(model);
+Bytes model_table(const Model *model, size_t number) {
+    const Table table = table_of(model, number);
+    return (Bytes){(const uint8_t *)table.items, table.count * tables[number].row_size};
+}
+
+void model_take_table(Model *model, size_t number, Buffer *bytes) {
+    const size_t count = bytes->size / tables[number].row_size;
+    set_table(model, number, (Table){(char *)bytes->data, count, count});
+    *bytes = (Buffer){0};
 }
 
 size_t model_bytes(const Model *model) {
@@ -62,13 +50,6 @@ void model_free(Model *model) {
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         free(table_of(model, i).items);
     free(model->images.items);
-}
-
-const Animation *model_find_animation(const Model *model, const char *name) {
-    for (size_t i = 0; name && i < model->animations.count; i++)
-        if (strcmp(model_text(model, model->animations.items[i].name), name) == 0)
-            return &model->animations.items[i];
-    return NULL;
 }
 
 static float texel_density(const Model *model, const ModelMesh *mesh, const Image *image) {
@@ -92,8 +73,7 @@ static void shrink_tables(Model *model) {
         Table table = table_of(model, i);
         char *items = table.count ? realloc(table.items, table.count * tables[i].row_size) : NULL;
         if (items)
-            memcpy((char *)model + tables[i].offset, &(Table){items, table.count, table.count},
-                   sizeof table);
+            set_table(model, i, (Table){items, table.count, table.count});
     }
 }
 

@@ -16,6 +16,16 @@ typedef struct {
 
 enum { NO_ROW = -1, INFLUENCES = 4 };
 
+/* A model's floats stay within this, so that products of a few do not overflow. */
+#define MODEL_MAX_NUMBER 1e12F
+#define NOT_A_MODEL_NUMBER "infinite, NaN or beyond 1e12"
+
+static inline bool is_model_number(float value) {
+    return fabsf(value) <= MODEL_MAX_NUMBER;
+}
+
+bool are_model_numbers(const void *floats, size_t count);
+
 typedef struct {
     Vec position, rotation, scale; /* the rotation is a quaternion */
 } Trs;
@@ -24,10 +34,11 @@ typedef struct {
     Trs rest;
     Matrix matrix; /* used in place of `rest` if `has_matrix` */
     Flag has_matrix;
-    int32_t parent; /* an earlier node, or NO_ROW */
-    uint32_t name;  /* in `text` */
-    Slice meshes;   /* of `indices` */
-    Slice weights;  /* of `numbers`: the morph weights at rest */
+    Flag is_instance; /* one of many copies of its parent, with that one's name and morph weights */
+    int32_t parent;   /* an earlier node, or NO_ROW */
+    uint32_t name;    /* in `text` */
+    Slice meshes;     /* of `indices` */
+    Slice weights;    /* of `numbers`: the morph weights at rest */
 } ModelNode;
 
 typedef struct {
@@ -64,13 +75,16 @@ typedef struct {
     Box box;
 } ModelMesh;
 
-typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
+/* ALPHA_BY_TEXTURE is for a file that does not say, and becomes one of the others on loading. */
+typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND, ALPHA_BY_TEXTURE } AlphaMode;
 
 /* SIDES_BOTH is the console's way; SIDES_EACH also turns a back face's normal round. */
 typedef enum { SIDES_BOTH, SIDES_FRONT, SIDES_EACH } Sides;
 
 typedef struct {
-    int32_t picture; /* or NO_ROW */
+    int32_t picture;          /* or NO_ROW */
+    int32_t opacity_picture;  /* or NO_ROW. On loading, its alpha replaces the other's */
+    Flag opacity_may_be_grey; /* if that picture is opaque, its brightness is its alpha */
     WrapMode wrap[2];
     Filter filter, min_filter;
     MipMode mip;
@@ -78,6 +92,7 @@ typedef struct {
     int32_t cutoff; /* alphas below it are left out, or when blending write no Z */
     Sides sides;
     Flag lit;
+    Flag is_glow; /* emitted light, added to the mesh that follows it in its node's list */
 } Material;
 
 /* A texture's file: named, or embedded. */
@@ -149,15 +164,22 @@ static inline uint32_t channel_width(const Model *model, const Channel *channel)
     return channel->target == MOVES_ROTATION ? 4 : 3;
 }
 
+/* How many numbers its values must have in all. */
+static inline uint64_t channel_numbers(const Model *model, const Channel *channel) {
+    return (uint64_t)channel->times.count * channel_width(model, channel) *
+           (channel->shape == KEYS_CUBIC ? 3 : 1);
+}
+
 /* Works out what follows from the tables and the images. */
 void model_finish(Model *model);
 
-const Animation *model_find_animation(const Model *model, const char *name);
 size_t model_bytes(const Model *model);
 void model_free(Model *model);
 
-/* The tables as bytes, and back. Reading checks every reference and number, and is false if any is
- * wrong or memory ran out. */
-void model_write(const Model *model, Buffer *out);
-bool model_read(Model *model, Bytes bytes);
+enum { MODEL_TABLES = 14 };
+
+/* One table as bytes, and back. The model takes the buffer's memory. */
+Bytes model_table(const Model *model, size_t number);
+void model_take_table(Model *model, size_t number, Buffer *bytes);
+/* Checks every reference and number of tables that came from elsewhere. */
 bool model_is_sound(const Model *model);

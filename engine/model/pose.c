@@ -61,7 +61,7 @@ static void apply(Pose *pose, const Channel *channel, float seconds) {
             sample_vector(model, channel, m);
 }
 
-bool pose_set(Pose *pose, const Model *model, const Animation *animation, float seconds) {
+bool pose_begin(Pose *pose, const Model *model) {
     size_t count = model->nodes.count;
     pose->model = model;
     pose->weights.count = 0;
@@ -71,14 +71,23 @@ bool pose_set(Pose *pose, const Model *model, const Animation *animation, float 
     for (size_t i = 0; i < count; i++) {
         const ModelNode *node = &model->nodes.items[i];
         pose->locals.items[i] = node->rest;
-        pose->first_weights.items[i] = (uint32_t)pose->weights.count;
-        for (uint32_t w = 0; w < node->weights.count; w++)
+        pose->first_weights.items[i] = node->is_instance ? pose->first_weights.items[node->parent]
+                                                         : (uint32_t)pose->weights.count;
+        for (uint32_t w = 0; !node->is_instance && w < node->weights.count; w++)
             if (!ARRAY_PUSH(pose->weights, model->numbers.items[node->weights.first + w]))
                 return false;
     }
-    for (uint32_t i = 0; animation && i < animation->channels.count; i++)
-        apply(pose, &model->channels.items[animation->channels.first + i], seconds);
-    for (size_t i = 0; i < count; i++) {
+    return true;
+}
+
+void pose_play(Pose *pose, const Animation *animation, float seconds) {
+    for (uint32_t i = 0; i < animation->channels.count; i++)
+        apply(pose, &pose->model->channels.items[animation->channels.first + i], seconds);
+}
+
+void pose_finish(Pose *pose) {
+    const Model *model = pose->model;
+    for (size_t i = 0; i < model->nodes.count; i++) {
         const ModelNode *node = &model->nodes.items[i];
         const Trs *trs = &pose->locals.items[i];
         Matrix local = node->has_matrix
@@ -87,7 +96,6 @@ bool pose_set(Pose *pose, const Model *model, const Animation *animation, float 
         pose->matrices.items[i] =
             node->parent == NO_ROW ? local : multiply(&pose->matrices.items[node->parent], &local);
     }
-    return true;
 }
 
 void pose_free(Pose *pose) {

@@ -1,4 +1,4 @@
-/* A model at one moment of an animation. */
+/* A model at one moment of its animations. */
 #pragma once
 
 #include "engine/model/model.h"
@@ -19,8 +19,10 @@ typedef struct {
     ARRAY(Deformed) deformed;
 } Pose;
 
-/* `animation` may be NULL. False if memory ran out. */
-bool pose_set(Pose *pose, const Model *model, const Animation *animation, float seconds);
+/* Begin at rest, play any animations, and finish. False if memory ran out. */
+bool pose_begin(Pose *pose, const Model *model);
+void pose_play(Pose *pose, const Animation *animation, float seconds);
+void pose_finish(Pose *pose);
 void pose_free(Pose *pose);
 
 /* One mesh of one node, posed. */

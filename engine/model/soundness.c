@@ -5,11 +5,11 @@ static bool fits(Slice slice, size_t count) {
     return (size_t)slice.first + slice.count <= count;
 }
 
-static bool are_numbers(const void *floats, size_t count) {
+bool are_model_numbers(const void *floats, size_t count) {
     for (size_t i = 0; i < count; i++) {
         float value;
         memcpy(&value, (const char *)floats + i * sizeof value, sizeof value);
-        if (!(fabsf(value) <= 1e12F))
+        if (!is_model_number(value))
             return false;
     }
     return true;
@@ -25,9 +25,12 @@ static bool are_indices(const Model *model, Slice slice, size_t limit) {
 static bool is_node(const Model *model, size_t i) {
     const ModelNode *node = &model->nodes.items[i];
     return node->parent >= NO_ROW && node->parent < (int64_t)i && node->name < model->text.count &&
-           are_numbers(&node->rest, 12) && are_numbers(&node->matrix, 16) &&
+           are_model_numbers(&node->rest, 12) && are_model_numbers(&node->matrix, 16) &&
            are_indices(model, node->meshes, model->meshes.count) &&
-           fits(node->weights, model->numbers.count);
+           fits(node->weights, model->numbers.count) &&
+           (!node->is_instance ||
+            (node->parent != NO_ROW &&
+             node->weights.count == model->nodes.items[node->parent].weights.count));
 }
 
 static bool is_skin(const Model *model, const ModelMesh *mesh) {
@@ -36,7 +39,7 @@ static bool is_skin(const Model *model, const ModelMesh *mesh) {
         fits((Slice){mesh->first_influence, mesh->vertices.count}, model->influences.count);
     for (uint32_t v = 0; sound && v < mesh->vertices.count; v++) {
         const Influence *influence = &model->influences.items[mesh->first_influence + v];
-        sound = are_numbers(influence->weights, INFLUENCES);
+        sound = are_model_numbers(influence->weights, INFLUENCES);
         for (int i = 0; i < INFLUENCES; i++)
             sound &= influence->bones[i] < mesh->bones.count;
     }
@@ -55,20 +58,23 @@ static bool is_mesh(const Model *model, size_t i) {
 
 static bool is_vertex(const Model *model, size_t i) {
     const ModelVertex *v = &model->vertices.items[i];
-    return are_numbers(v->position, 3) && are_numbers(v->normal, 3) && are_numbers(v->uv, 2);
+    return are_model_numbers(v->position, 3) && are_model_numbers(v->normal, 3) &&
+           are_model_numbers(v->uv, 2);
 }
 
 static bool is_bone(const Model *model, size_t i) {
     const Bone *bone = &model->bones.items[i];
-    return bone->node < model->nodes.count && are_numbers(&bone->from_mesh, 16);
+    return bone->node < model->nodes.count && are_model_numbers(&bone->from_mesh, 16);
 }
 
 static bool is_material(const Model *model, size_t i) {
     const Material *m = &model->materials.items[i];
     return m->picture >= NO_ROW && m->picture < (int64_t)model->pictures.count &&
+           m->opacity_picture >= NO_ROW && m->opacity_picture < (int64_t)model->pictures.count &&
            m->wrap[0] <= WRAP_MIRROR && m->wrap[1] <= WRAP_MIRROR && m->filter <= FILTER_LINEAR &&
-           m->min_filter <= FILTER_LINEAR && m->mip <= MIP_LINEAR && m->alpha_mode <= ALPHA_BLEND &&
-           m->cutoff >= 0 && m->cutoff <= 255 && m->sides <= SIDES_EACH;
+           m->min_filter <= FILTER_LINEAR && m->mip <= MIP_LINEAR &&
+           m->alpha_mode <= ALPHA_BY_TEXTURE && m->cutoff >= 0 && m->cutoff <= 255 &&
+           m->sides <= SIDES_EACH;
 }
 
 static bool is_picture(const Model *model, size_t i) {
@@ -78,7 +84,7 @@ static bool is_picture(const Model *model, size_t i) {
 
 static bool is_animation(const Model *model, size_t i) {
     const Animation *a = &model->animations.items[i];
-    return a->name < model->text.count && are_numbers(&a->seconds, 1) && a->seconds >= 0 &&
+    return a->name < model->text.count && are_model_numbers(&a->seconds, 1) && a->seconds >= 0 &&
            fits(a->channels, model->channels.count);
 }
 
@@ -86,15 +92,13 @@ static bool is_channel(const Model *model, size_t i) {
     const Channel *c = &model->channels.items[i];
     return c->node < model->nodes.count && c->target <= MOVES_WEIGHTS && c->shape <= KEYS_CUBIC &&
            c->times.count > 0 && fits(c->times, model->numbers.count) &&
-           fits(c->values, model->numbers.count) &&
-           c->values.count == (uint64_t)c->times.count * channel_width(model, c) *
-                                  (c->shape == KEYS_CUBIC ? 3 : 1);
+           fits(c->values, model->numbers.count) && c->values.count == channel_numbers(model, c);
 }
 
 static bool is_camera(const Model *model, size_t i) {
     const ModelCamera *c = &model->cameras.items[i];
     return c->name < model->text.count && c->node < model->nodes.count && c->y_fov > 0 &&
-           c->y_fov < PI_FLOAT && c->aspect >= 0 && are_numbers(&c->aspect, 1);
+           c->y_fov < PI_FLOAT && c->aspect >= 0 && are_model_numbers(&c->aspect, 1);
 }
 
 static bool all(const Model *model, size_t count, bool (*is_sound)(const Model *, size_t)) {
@@ -106,10 +110,11 @@ static bool all(const Model *model, size_t count, bool (*is_sound)(const Model *
 
 bool model_is_sound(const Model *m) {
     return m->text.count > 0 && m->text.items[m->text.count - 1] == 0 &&
-           are_numbers(m->numbers.items, m->numbers.count) &&
-           are_numbers(m->deltas.items, 6 * m->deltas.count) && all(m, m->nodes.count, is_node) &&
-           all(m, m->meshes.count, is_mesh) && all(m, m->vertices.count, is_vertex) &&
-           all(m, m->bones.count, is_bone) && all(m, m->materials.count, is_material) &&
-           all(m, m->pictures.count, is_picture) && all(m, m->animations.count, is_animation) &&
-           all(m, m->channels.count, is_channel) && all(m, m->cameras.count, is_camera);
+           are_model_numbers(m->numbers.items, m->numbers.count) &&
+           are_model_numbers(m->deltas.items, 6 * m->deltas.count) &&
+           all(m, m->nodes.count, is_node) && all(m, m->meshes.count, is_mesh) &&
+           all(m, m->vertices.count, is_vertex) && all(m, m->bones.count, is_bone) &&
+           all(m, m->materials.count, is_material) && all(m, m->pictures.count, is_picture) &&
+           all(m, m->animations.count, is_animation) && all(m, m->channels.count, is_channel) &&
+           all(m, m->cameras.count, is_camera);
 }

@@ -79,6 +79,13 @@ static float set_alpha_stages(const Sender *s, const Material *material, Packet 
     return opacity;
 }
 
+/* It goes where the mesh beneath has just been drawn, and fades to nothing in the fog. */
+static void set_glow_stages(DrawState *state) {
+    state->blend = blend_of(BLEND_TYPE_ADD);
+    state->depth.write = false;
+    state->fog.color = 0;
+}
+
 /* Far is low. The console's key for a skinned model is not a depth, and nearly always lowest. */
 static float sort_key(const Frame *frame, size_t node, const PosedMesh *posed,
                       const Matrix *to_clip) {
@@ -114,11 +121,14 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
     surfacing.darkest = material->lit ? 0 : 1;
     surfacing.brightest = material->lit && is_skinned ? 255.0F / 128 : 1;
     surfacing.opacity = set_alpha_stages(s, material, &packet);
+    if (material->is_glow)
+        set_glow_stages(&packet.draw.state);
     surfacing.fog = s->fog;
     surfacing.sides = material->sides;
     surfacing.mirrored = is_mirror(&to_world);
     if (frame->scene->console_clipping)
-        surfacing.cutting = material->lit || is_skinned ? CUT_NEVER : CUT_IF_NEAR;
+        surfacing.cutting =
+            material->lit || material->is_glow || is_skinned ? CUT_NEVER : CUT_IF_NEAR;
     for (int i = 0; i < 2; i++) /* by twos, which a mirrored texture needs to repeat */
         surfacing.scroll[i] = (float)fmod((double)object->scroll[i] * frame->view->step, 2);
 

@@ -54,17 +54,33 @@ void frame_place_objects(Frame *frame) {
     }
 }
 
+static bool has_any(const Model *model, const json_t *names) {
+    for (size_t i = 0; names && i < model->animations.count; i++)
+        if (json_object_get(names, model_text(model, model->animations.items[i].name)))
+            return true;
+    return false;
+}
+
+/* Each animation loops by its own length. Where two move one thing, the later in the file wins. */
 bool frame_pose(Frame *frame, const Object *object, const Asset *asset) {
-    Playback play =
+    const Model *model = &asset->model;
+    const Playback play =
         asset == object->asset ? object->playback : (Playback){.speed = 1, .loop = true};
-    const Animation *asked = model_find_animation(&asset->model, frame->view->animation);
-    play.animation = asked ? asked : play.animation;
-    float seconds =
+    const json_t *names =
+        has_any(model, frame->view->animations) ? frame->view->animations : play.names;
+    const float seconds =
         ((float)frame->view->step - play.start) * play.speed / (float)frame->scene->map.info.rate;
-    if (play.animation && play.loop && seconds > play.animation->seconds &&
-        play.animation->seconds > 0)
-        seconds = fmodf(seconds, play.animation->seconds);
-    return frame_allocated(frame, pose_set(&frame->pose, &asset->model, play.animation, seconds));
+    if (!frame_allocated(frame, pose_begin(&frame->pose, model)))
+        return false;
+    for (size_t i = 0; names && i < model->animations.count; i++) {
+        const Animation *animation = &model->animations.items[i];
+        const bool has_looped = play.loop && seconds > animation->seconds && animation->seconds > 0;
+        if (json_object_get(names, model_text(model, animation->name)))
+            pose_play(&frame->pose, animation,
+                      has_looped ? fmodf(seconds, animation->seconds) : seconds);
+    }
+    pose_finish(&frame->pose);
+    return true;
 }
 
 bool frame_pose_mesh(Frame *frame, size_t node, uint32_t n, PosedMesh *posed) {

@@ -66,6 +66,8 @@ static void free_scene(Map *map) {
     Scene *scene = (Scene *)map;
     for (size_t i = 0; i < scene->assets.count; i++)
         model_free(&scene->assets.items[i]->model);
+    for (size_t i = 0; i < scene->objects.count; i++)
+        json_decref(scene->objects.items[i].playback.names);
     free(scene->layers.items);
     free(scene->assets.items);
     free(scene->objects.items);

@@ -32,7 +32,7 @@ typedef enum { BILLBOARD_OFF, BILLBOARD_FULL, BILLBOARD_UPRIGHT } Billboard;
 typedef enum { SHAPE_NONE, SHAPE_MODEL, SHAPE_SPRITE, SHAPE_PLATE } Shape;
 
 typedef struct {
-    const Animation *animation;
+    json_t *names;      /* as a view's `animations`; may be NULL */
     float start, speed; /* the step at which it begins; seconds of it for each of the map's */
     bool loop;
 } Playback;

@@ -130,7 +130,8 @@ void frame_cast_shadow(Frame *frame, const Object *object, const Placed *placed)
             if (!frame_pose_mesh(frame, node, n, &posed))
                 return;
             Matrix m = multiply(&to_world, &posed.to_model);
-            cast_mesh(frame, asset->welded, &posed, &m, sweep, alpha);
+            if (!asset->model.materials.items[posed.mesh->material].is_glow)
+                cast_mesh(frame, asset->welded, &posed, &m, sweep, alpha);
         }
     }
 }

@@ -4,9 +4,5 @@
 #include "render/image.h"
 #include "render/support/memory.h"
 
-static inline bool jpeg_is_file(Bytes file) {
-    return bytes_start_with(file, "\xff\xd8\xff");
-}
-
-/* RGBA with alpha 255. NULL on failure. */
-Image *jpeg_decode(Bytes file, Error *error);
+/* RGBA with alpha 255. NULL on failure. Of a damaged file, it gives what can be read. */
+Image *jpeg_decode(Bytes file, bool *is_damaged, Error *error);

@@ -46,6 +46,10 @@ static inline bool bytes_start_with(Bytes bytes, const char *start) {
     return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
 }
 
+static inline bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
 /* Bytes being put together. After an append fails, `failed` stays set and later ones do nothing,
  * so a writer checks once at the end. A zero byte follows the content. */
 typedef struct {

@@ -141,7 +141,7 @@ bool scene_make(Scene *scene, const Settings *settings, int number, View view, E
         return make_synthetic(scene, built_in[number].cells, error);
     scene->map = number == SCENE_FIELD
                      ? bundled_load(scene->name, error)
-                     : map_load_file(settings->models[number - SCENE_BUILT_IN_COUNT], error);
+                     : map_load_file(settings->models[number - SCENE_BUILT_IN_COUNT], NULL, error);
     scene->view = view;
     return scene->map && map_check_view(scene->map, &scene->view, error) &&
            map_build(scene->map, &scene->view, &scene->list, error);

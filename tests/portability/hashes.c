@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
         print_map(map->name, bundled_load(map->name, &error));
     }
     for (int i = 1; i < argc; i++)
-        print_map(argv[i], map_load_file(argv[i], &error));
+        print_map(argv[i], map_load_file(argv[i], NULL, &error));
     for (int seed = 0; seed < LISTS; seed++) {
         RandomList random;
         random_list_make(&random, (uint64_t)seed);

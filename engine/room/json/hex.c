@@ -1,5 +1,6 @@
 #include "engine/room/json/hex.h"
 
+#include "engine/input/find.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,7 +43,7 @@ int get_hex(const Field *parent, const char *key, int low, int high, int otherwi
 const File *get_file(const Field *field, Whereabouts where) {
     const char *name = get_string(field, NULL, NULL);
     Error error;
-    const File *file = name ? files_read(where.files, where.path, name, &error) : NULL;
+    const File *file = name ? find_file(where.files, where.path, name, &error) : NULL;
     if (name && !file)
         field_fail_with(field, NULL, &error);
     return file;

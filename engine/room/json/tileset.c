@@ -136,7 +136,7 @@ static bool read_bundled(Arena *arena, TileSet *set, Error *error) {
         return FAIL(error, ERROR_INTERNAL, "no tile set is bundled");
     Files files = {0};
     const File *file = archive_unpack(&files, map->archive(), error)
-                           ? files_read(&files, "", "tileset.json", error)
+                           ? files_get(&files, "tileset.json", error)
                            : NULL;
     bool ok = file && read_file(file, &files, arena, set, error);
     files_close(&files);

@@ -1,8 +1,7 @@
 #include "engine/room/rom/rom.h"
 
-#include "engine/input/archive.h"
+#include "engine/input/file_type.h"
 #include "engine/input/json.h"
-#include "engine/model/protocol.h"
 #include "engine/room/catalog.h"
 #include "engine/room/rom/cursor.h"
 #include "engine/room/rom/entrances.h"
@@ -52,8 +51,7 @@ bool rom_is_file(Bytes file) {
     size_t size = file.size - copier_header_of(file);
     bool has_banks = size % BANK == 0 && size >= STOCK_ROM_BYTES && size <= 2 * LIMIT_ROM_BYTES;
     return (has_banks || has_signs(file, 0) || has_signs(file, COPIER_HEADER)) &&
-           !archive_is_file(file) && !json_looks_like_object(file) &&
-           model_format_of(file) == MODEL_UNKNOWN;
+           file_type_is_guess(file_type_of(file));
 }
 
 /* All of these lie in the first two banks, which rom_is_file has seen. */

@@ -1,5 +1,6 @@
 /* Inline meshes and model files. Each is loaded once, however many objects use it. */
 #include "engine/draw/state_json.h"
+#include "engine/input/find.h"
 #include "engine/model/import.h"
 #include "engine/scene/load/loader.h"
 
@@ -65,7 +66,8 @@ static Material read_material(Loader *loader, Model *model, const Field *mesh) {
     bool has_alpha = texture.has_alpha;
     for (size_t i = 0; i < model->vertices.count; i++)
         has_alpha |= model->vertices.items[i].color >> 31 == 0;
-    Material material = {.mip = MIP_LINEAR, .lit = field_has(mesh, "normals")};
+    Material material = {
+        .opacity_picture = NO_ROW, .mip = MIP_LINEAR, .lit = field_has(mesh, "normals")};
     material.filter = material.min_filter = get_choice(mesh, "filter", filter_names, FILTER_LINEAR);
     for (size_t i = 0; i < 2; i++) {
         Field axis =
@@ -126,7 +128,7 @@ Asset *read_model(Loader *loader, const Field *field) {
     Error error;
     bool is_own = strcmp(name, OWN_FILE) == 0;
     const File *file =
-        is_own ? source->file : files_read(source->files, source->file->path, name, &error);
+        is_own ? source->file : find_file(source->files, source->file->path, name, &error);
     if (!file || !model_import(&asset->model, source, file, &error)) {
         if (file && !is_own)
             error_prefix(&error, "%.300s", file->path);
@@ -134,6 +136,7 @@ Asset *read_model(Loader *loader, const Field *field) {
         return NULL;
     }
     asset->in_metres = true;
+    source->map->info.is_still = is_own && asset->model.animations.count > 0;
     remember(loader, field, loader->models, name);
     if (asset->model.triangles == 0)
         map_warn(source->map, "%.300s has no triangles", is_own ? "the model" : file->path);

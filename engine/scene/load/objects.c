@@ -69,46 +69,55 @@ static void read_parts(Loader *loader, Object *object, const Field *field) {
     const char *prefix = get_string(field, "name", NULL);
     MapObject *parts = map_alloc(&loader->scene->map, field, model->nodes.count, sizeof *parts);
     for (size_t i = 0; i < model->nodes.count && field_ok(field); i++) {
+        const ModelNode *node = &model->nodes.items[i];
+        const size_t owner = node->is_instance ? (size_t)node->parent : i;
         char name[512];
         snprintf(name, sizeof name, "%s%s%s", prefix ? prefix : "", prefix ? "/" : "",
-                 model_text(model, model->nodes.items[i].name));
-        if (model->nodes.items[i].meshes.count)
-            parts[i] = new_label(loader, field, name);
+                 model_text(model, model->nodes.items[owner].name));
+        if (node->meshes.count && !parts[owner].id)
+            parts[owner] = new_label(loader, field, name);
+        parts[i] = parts[owner];
     }
     object->parts = parts;
 }
 
-static void fail_animation(const Model *model, const Field *field, const char *name) {
-    json_t *names = json_array();
+static json_t *animations_of(const Model *model) {
+    json_t *names = json_object();
     for (size_t i = 0; i < model->animations.count; i++)
-        json_array_append_new(
-            names, json_lossy_string(model_text(model, model->animations.items[i].name)));
-    field_fail_unknown(field, NULL, "animation", name, names);
-    json_decref(names);
+        json_object_set(names, model_text(model, model->animations.items[i].name), json_true());
+    return names;
+}
+
+static json_t *read_animation_names(const Model *model, const Field *field) {
+    json_t *known = field->json ? animations_of(model) : NULL,
+           *names = animations_read(field, known);
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at))
+        if (!json_object_get(known, json_object_iter_key(at)))
+            field_fail_unknown(field, NULL, "animation", json_object_iter_key(at), known);
+    json_decref(known);
+    return names;
 }
 
 static void read_playback(Loader *loader, Object *object, const Field *field) {
     const Model *model = &object->asset->model;
-    bool is_name = json_is_string(field->json);
-    if (!is_name)
+    const bool is_plain = json_is_string(field->json) || json_is_array(field->json);
+    if (!is_plain)
         field_is_object(field, "name", "start speed loop");
-    const char *name = get_string(field, is_name ? NULL : "name", NULL);
+    const Field names = field_at(field, is_plain ? NULL : "name");
     Playback *play = &object->playback;
-    play->animation = model_find_animation(model, name);
+    play->names = read_animation_names(model, &names);
     play->start = (float)get_int(field, "start", -LIMIT_STEPS, LIMIT_STEPS, 0);
     play->speed = (float)get_number(field, "speed", 0.001, 1000, 1);
     play->loop = get_flag(field, "loop", true);
     for (size_t i = 0; i < model->animations.count; i++) {
         const Animation *animation = &model->animations.items[i];
-        /* Without one of its own, the object plays whichever a shot asks for. */
+        /* Without any of its own, the object plays whichever a shot asks for. */
         float end =
             play->start + animation->seconds * (float)loader->scene->map.info.rate / play->speed;
-        if (!name || animation == play->animation)
+        if (!play->names || json_object_get(play->names, model_text(model, animation->name)))
             loader->last_step =
                 max_int(loader->last_step, (int)ceilf(fminf(end - 0.01F, LIMIT_STEPS - 1)));
     }
-    if (name && !play->animation)
-        fail_animation(model, field, name);
 }
 
 static void read_asset(Loader *loader, Object *object, const Field *field) {
@@ -233,7 +242,8 @@ void read_objects(Loader *loader, const Field *objects) {
     for (size_t i = 0; i < count && field_ok(objects); i++) {
         Field field = field_item(objects, i);
         Object object = read_object(loader, &field);
-        field_allocated(objects, ARRAY_PUSH(loader->scene->objects, object));
+        if (!field_allocated(objects, ARRAY_PUSH(loader->scene->objects, object)))
+            json_decref(object.playback.names);
         Error error;
         if (loader->triangles > LIMIT_TRIANGLES || loader->pieces > LIMIT_OBJECTS) {
             error_set(&error, ERROR_TOO_LARGE,
