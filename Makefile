@@ -66,7 +66,7 @@ $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/about.c): api/openapi.json
 $(call objects,api/dashboard.c): $(BUILD)/web.tar
-$(call objects,api/database.c): api/schema.sql
+$(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms)
 $(call objects,engine/bundled/maker/tiles/ink.c): engine/bundled/maker/tiles/sprites.txt

@@ -1,7 +1,7 @@
 #include "api/library.h"
 
-#include "api/contents.h"
 #include "api/map_cache.h"
+#include "api/store/uploads.h"
 #include "engine/bundled/bundled.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Maps by name: the bundled ones, the files under a folder, and uploads. Any thread may call. */
 #pragma once
 
-#include "api/database.h"
+#include "api/store/store.h"
 #include "engine/map.h"
 
 typedef struct Library Library;

@@ -1,4 +1,4 @@
-#include "api/database.h"
+#include "api/store/store.h"
 #include "engine/input/importer.h"
 #include "server/http.h"
 #include "server/listener.h"

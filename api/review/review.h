@@ -1,4 +1,5 @@
-/* What the routes for runs and stored references share. api/schema.sql explains the tables. */
+/* What the routes for runs and stored references share. api/store/sqlite/schema.sql explains the
+ * tables. */
 #pragma once
 
 #include "api/routes.h"

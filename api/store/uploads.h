@@ -2,7 +2,7 @@
  * its own, so that a large one holds nobody up and is never copied whole. */
 #pragma once
 
-#include "api/database.h"
+#include "api/store/store.h"
 
 /* Stores all but the last part, unless the content is there. */
 bool contents_prepare(Database *database, const char *hash, Bytes content, Error *error);

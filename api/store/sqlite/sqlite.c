@@ -1,4 +1,4 @@
-#include "api/database.h"
+#include "api/store/store.h"
 
 #include "engine/input/disk.h"
 #include "render/support/embed.h"
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-EMBED(version_1, "api/schema.sql")
+EMBED(version_1, "api/store/sqlite/schema.sql")
 
 /* Step n takes a store from version n to n + 1. */
 static Bytes (*const migrations[])(void) = {version_1};

@@ -1,4 +1,4 @@
-#include "api/contents.h"
+#include "api/store/uploads.h"
 
 #include <stdio.h>
 
