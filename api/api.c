@@ -69,9 +69,9 @@ Api *api_open(const ApiSettings *settings, Error *error) {
         return NULL;
     }
     api->settings = *settings;
-    api->database = database_open(settings->data, error);
-    if (api->database)
-        api->library = library_open(api->database, settings->maps, settings->root,
+    api->store = store_open(settings->data, error);
+    if (api->store)
+        api->library = library_open(api->store, settings->maps, settings->root,
                                     (size_t)settings->map_cache_mib * MIB, error);
     api->studios = studios_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
@@ -93,7 +93,7 @@ void api_close(Api *api) {
     studios_destroy(api->studios);
     timeline_destroy(api->timeline);
     library_close(api->library);
-    database_close(api->database);
+    store_close(api->store);
     free(api);
 }
 

@@ -16,7 +16,7 @@ enum { LONGEST_NAME = 512 };
 
 /* In the cache, a bundled map's key is its name, a file's its real path, an upload's its hash. */
 struct Library {
-    Database *database;
+    Store *store;
     MapCache *cache;
     char *folder; /* a real path */
     const char *root;
@@ -30,15 +30,14 @@ static bool open_folder(Library *library, const char *folder, Error *error) {
     return S_ISDIR(status.st_mode) || FAIL(error, ERROR_INVALID, "%s: not a folder", folder);
 }
 
-Library *library_open(Database *database, const char *folder, const char *root, size_t cache_budget,
+Library *library_open(Store *store, const char *folder, const char *root, size_t cache_budget,
                       Error *error) {
     Library *library = calloc(1, sizeof *library);
     bool ok =
         (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
     if (ok && (!folder || open_folder(library, folder, error))) {
-        library->database = database;
+        library->store = store;
         library->root = root;
-        contents_abandon(database, NULL);
         return library;
     }
     library_close(library);
@@ -113,25 +112,13 @@ static Map *load_file(const char *path, void *library, Error *error) {
     return map_load_file(path, ((const Library *)library)->root, error);
 }
 
-static Map *load_upload(const char *hash, void *database, Error *error) {
+static Map *load_upload(const char *hash, void *store, Error *error) {
     Buffer content = {0};
-    Map *map = contents_read(database, hash, &content, error)
+    Map *map = store_read_upload(store, hash, &content, error)
                    ? map_load_bytes(buffer_bytes(&content), error)
                    : NULL;
     buffer_free(&content);
     return map;
-}
-
-/* Runs a statement that gives the name's hash. */
-static bool with_name(Library *library, const char *statement, bool writes, const char *name,
-                      Hash *hash, Error *error) {
-    Transaction t = transaction_begin(library->database, writes, error);
-    const char *hex = json_text(SQL_ROW(&t, statement, "s", name), "hash");
-    if (hex)
-        snprintf(hash->hex, sizeof hash->hex, "%s", hex);
-    else
-        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
-    return transaction_end(&t);
 }
 
 static Map *get_upload(Library *library, const char *name, Error *error) {
@@ -141,9 +128,9 @@ static Map *get_upload(Library *library, const char *name, Error *error) {
         strspn(hex, "0123456789abcdefABCDEF") == strlen(hex))
         for (size_t i = 0; hex[i]; i++)
             hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
-    else if (!with_name(library, "SELECT hash FROM maps WHERE name = ?", false, name, &hash, error))
+    else if (!store_find_upload(library->store, name, &hash, error))
         return NULL;
-    return map_cache_get(library->cache, hash.hex, load_upload, library->database, error);
+    return map_cache_get(library->cache, hash.hex, load_upload, library->store, error);
 }
 
 static void explain(const char *name, Error *error) {
@@ -182,25 +169,6 @@ static Map *load_content(const char *hash, void *content, Error *error) {
     return map_load_bytes(*(const Bytes *)content, error);
 }
 
-/* True if the name is new. */
-static bool give_name(Transaction *t, const char *name, const char *hash) {
-    bool is_new = !SQL_ROW(t, "SELECT 1 FROM maps WHERE name = ?", "s", name);
-    if (!SQL_ROW(t, "REPLACE INTO maps SELECT ?, hash FROM contents WHERE hash = ? RETURNING 1",
-                 "ss", name, hash))
-        transaction_fail(t, ERROR_NOT_FOUND, "no content has that hash");
-    return is_new;
-}
-
-static bool keep(Library *library, const char *name, const Map *map, Bytes content, bool *is_new,
-                 Error *error) {
-    const MapInfo *info = map_info(map);
-    Transaction t = transaction_begin(library->database, true, error);
-    *is_new = contents_complete(&t, info->hash.hex, info->kind, content);
-    if (!is_hash_name(name))
-        *is_new = give_name(&t, name, info->hash.hex);
-    return transaction_end(&t);
-}
-
 /* A body that is just a hash name gives another name to content that is already here. */
 static bool is_hash_body(Bytes content) {
     return content.size == strlen(HASH_PREFIX) + sizeof(Hash) - 1 &&
@@ -211,11 +179,7 @@ static Map *rename_content(Library *library, const char *name, Bytes body, bool 
                            Error *error) {
     char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
     Map *map = library_get(library, memcpy(hash_name, body.data, body.size), error);
-    Transaction t = transaction_begin(library->database, true, error);
-    t.failed |= !map;
-    if (map)
-        *is_new = give_name(&t, name, map_info(map)->hash.hex);
-    if (transaction_end(&t))
+    if (map && store_name_upload(library->store, name, map_info(map)->hash.hex, is_new, error))
         return map;
     map_release(map);
     return NULL;
@@ -233,11 +197,11 @@ Map *library_put(Library *library, const char *name, Bytes content, bool *is_new
         return NULL;
     }
     Map *map = map_cache_get(library->cache, hash.hex, load_content, &content, error);
-    if (map && contents_prepare(library->database, hash.hex, content, error) &&
-        keep(library, name, map, content, is_new, error))
+    if (!map)
+        return NULL;
+    const Upload upload = {is_hash_name(name) ? NULL : name, hash.hex, map_info(map)->kind};
+    if (store_add_upload(library->store, &upload, content, is_new, error))
         return map;
-    if (map)
-        contents_abandon(library->database, hash.hex);
     map_release(map);
     return NULL;
 }
@@ -247,8 +211,7 @@ bool library_delete(Library *library, const char *name, Error *error) {
         return FAIL(error, ERROR_CONFLICT, "a map's hash stays reachable; only names are deleted");
     if (!is_writable(library, name, error))
         return false;
-    bool ok = with_name(library, "DELETE FROM maps WHERE name = ? RETURNING hash", true, name,
-                        &(Hash){""}, error);
+    bool ok = store_delete_upload_name(library->store, name, error);
     if (!ok)
         explain(name, error);
     return ok;
@@ -288,12 +251,14 @@ json_t *library_list(Library *library, Error *error) {
         json_array_append_new(maps, json_pack("{ssss}", "name", map->name, "source", "bundled"));
     if (library->folder)
         list_folder(library, maps);
-    Transaction t = transaction_begin(library->database, false, error);
-    json_array_extend(maps,
-                      sql(&t,
-                          "SELECT name, 'upload' AS source, kind, '" HASH_PREFIX "' || hash AS hash"
-                          " FROM maps JOIN contents USING (hash) ORDER BY name",
-                          ""));
+    Transaction t = transaction_begin(library->store, STORE_READ, error);
+    const Uploads uploads = store_list_uploads(&t);
+    for (size_t i = 0; i < uploads.count; i++) {
+        const Upload *upload = &uploads.items[i];
+        json_t *entry = json_pack("{ssssssss+}", "name", upload->name, "source", "upload", "kind",
+                                  upload->kind, "hash", HASH_PREFIX, upload->hash);
+        transaction_allocated(&t, json_array_append_new(maps, entry) == 0);
+    }
     if (transaction_end(&t))
         return maps;
     json_decref(maps);

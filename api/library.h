@@ -6,9 +6,9 @@
 
 typedef struct Library Library;
 
-/* The database outlives it, and `folder` and `root` may be NULL: see map_load_file. NULL on
- * failure. */
-Library *library_open(Database *database, const char *folder, const char *root, size_t cache_budget,
+/* The store outlives it, and `folder` and `root` may be NULL: see map_load_file. NULL on failure.
+ */
+Library *library_open(Store *store, const char *folder, const char *root, size_t cache_budget,
                       Error *error);
 void library_close(Library *library);
 size_t library_bytes(Library *library);

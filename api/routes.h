@@ -11,7 +11,7 @@
 
 struct Api {
     ApiSettings settings;
-    Database *database;
+    Store *store;
     Library *library;
     Studios *studios;
     Timeline *timeline;

@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
         pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
     if (result == SETTINGS_ANSWERED ||
         (result == SETTINGS_READ &&
-         (settings.backup ? database_back_up(settings.api.data, settings.backup, &error)
+         (settings.backup ? store_back_up(settings.api.data, settings.backup, &error)
                           : serve(&settings, &stop_signals, &error))))
         return 0;
     fprintf(stderr, "refshotd: %s\n", error.text);

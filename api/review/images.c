@@ -4,8 +4,8 @@
 
 /* A name is a hash of the content. */
 static bool fetch(Call *call, Buffer *file) {
-    Transaction t = transaction_begin(call->api->database, false, call->error);
-    if (!sql_blob(&t, IMAGE_BYTES, call->name, file))
+    Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
+    if (!store_read_image(&t, call->name, file))
         transaction_fail(&t, ERROR_NOT_FOUND, "there is no such image");
     reply_header(call->reply, "Cache-Control", "max-age=31536000, immutable");
     return transaction_end(&t);

@@ -1,36 +1,32 @@
-/* What the routes for runs and stored references share. api/store/sqlite/schema.sql explains the
- * tables. */
+/* What the routes for runs and stored references share. */
 #pragma once
 
 #include "api/routes.h"
-
-/* The branch whose references every other falls back to. */
-#define MAIN_BRANCH "main"
-
-#define IMAGE_BYTES "SELECT bytes FROM images WHERE hash = ?"
-
-/* Whether a row of `results` can be approved or rejected. */
-#define IS_REVIEWABLE "(status != 'passed' AND met IS NOT NULL)"
+#include "api/store/review.h"
 
 /* The name of a project, branch or shot, or a commit: a line of text. */
 const char *get_label(const Field *parent, const char *key, const char *otherwise);
 
-/* The run that the path names; fails the transaction if there is none. */
-json_t *find_run(Transaction *t, const Call *call);
+/* Checks the list `names`, which may be left out, and gives it or NULL. */
+json_t *get_names(const Field *fields);
+/* Such a list as the keys of an object, which the caller releases. */
+json_t *name_set(Transaction *t, const json_t *names);
+
+/* `project`, `branch`, `before` and `limit`. */
+RunFilter get_run_filter(const Field *fields, int most, int otherwise);
+
+/* The run that the path names. If there is none, it fails the transaction and gives NULL. */
+const Run *find_run(Transaction *t, const Call *call);
 
 /* Ends the transaction, and replies with the value, which it takes. */
 bool reply_after(Call *call, Transaction *t, json_t *value);
 
-typedef struct {
-    const char *project, *branch, *name;
-} Place;
+/* Takes the value, and fails the transaction if memory ran out. */
+void append_to(Transaction *t, json_t *array, json_t *value);
 
-static inline Place place_in_run(const json_t *run, const char *name) {
-    return (Place){json_text(run, "project"), json_text(run, "branch"), name};
-}
-
-/* The revision that holds there, be it the branch's own or main's; or NULL. It may be a removal. */
-json_t *reference_at(Transaction *t, Place place);
-
-/* Every reference that holds on the branch, by name. */
-json_t *references_on(Transaction *t, const char *project, const char *branch);
+/* Records as replies give them. Each is NULL if memory ran out. */
+json_t *run_json(const Run *run);
+json_t *counted_run_json(const CountedRun *counted);
+json_t *result_json(const Result *result);
+json_t *past_result_json(const PastResult *past);
+json_t *revision_json(const Revision *revision);

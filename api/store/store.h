@@ -1,44 +1,54 @@
-/* The daemon's SQLite database. Any thread may use it; transactions take turns.
+/* The store, and its transactions. Any thread may use a store; a transaction is one thread's.
  *
- * A transaction is on the disk before it ends. Its first error sticks: later statements do nothing
- * and give no rows, and at the end all of it is rolled back. */
+ * What it holds is reached through uploads.h, images.h, runs.h and references.h, and review.h has
+ * the rules by which references change. Lists that are "by name" are in the order of strcmp. */
 #pragma once
 
 #include "engine/input/json.h"
 
-typedef struct Database Database;
+typedef struct Store Store;
 
 /* Makes the folder and the tables if need be. NULL on failure. */
-Database *database_open(const char *folder, Error *error);
-void database_close(Database *database);
+Store *store_open(const char *folder, Error *error);
+/* Accepts NULL. */
+void store_close(Store *store);
 
 /* Copies one moment of the store into another folder. A daemon may be using it. */
-bool database_back_up(const char *folder, const char *to, Error *error);
+bool store_back_up(const char *folder, const char *to, Error *error);
 
+/* A dry run writes, and is then rolled back, but counts as done. */
+typedef enum { STORE_READ, STORE_WRITE, STORE_DRY_RUN } StoreAccess;
+
+/* It sees one moment of the store, and is on the disk before it ends. Its first error sticks: later
+ * calls do nothing and find nothing, and at the end all of it is rolled back.
+ *
+ * It owns every record that is read through it, with its text and JSON, until it ends. */
 typedef struct {
-    Database *database;
+    Store *store;
+    struct Connection *connection;
+    StoreAccess access;
     Error *error;
     bool failed;
-    bool is_dry_run; /* it is rolled back, but counts as done */
+    Arena arena;
     json_t *held;
 } Transaction;
 
-Transaction transaction_begin(Database *database, bool writes, Error *error);
+Transaction transaction_begin(Store *store, StoreAccess access, Error *error);
 bool transaction_end(Transaction *t);
 
 /* Records an error. Always false. */
 __attribute__((format(printf, 3, 4))) bool transaction_fail(Transaction *t, ErrorKind kind,
                                                             const char *format, ...);
+/* Records that memory ran out unless `allocated`, and returns it. */
+static inline bool transaction_allocated(Transaction *t, bool allocated) {
+    if (!allocated)
+        transaction_fail(t, ERROR_UNAVAILABLE, "out of memory");
+    return allocated;
+}
 
-/* Runs one statement. Each letter of `types` stands for an argument: s a string or NULL, i a
- * json_int_t, b Bytes, j a JSON value or NULL.
- *
- * Gives an array of objects, which lasts until the transaction ends. A column named NAME_json is
- * parsed, and becomes the member NAME. */
-json_t *sql(Transaction *t, const char *text, const char *types, ...);
-
-/* The first row, or NULL. */
-#define SQL_ROW(...) json_array_get(sql(__VA_ARGS__), 0)
-
-/* Appends the one blob that the statement gives for `key`. False if there is none. */
-bool sql_blob(Transaction *t, const char *text, const char *key, Buffer *out);
+/* Records that a transaction owns. */
+#define STORE_LIST(Type)                                                                           \
+    struct {                                                                                       \
+        const Type *items; /* NOLINT(bugprone-macro-parentheses): a type */                        \
+        size_t count;                                                                              \
+    }

@@ -1,27 +1,41 @@
 #include "api/store/uploads.h"
 
+#include "api/store/query.h"
+
 #include <stdio.h>
 
 enum { PART_BYTES = 2 << 20 };
 
-static json_int_t last_part(size_t size) {
-    return size ? (json_int_t)((size - 1) / PART_BYTES) : 0;
+static const Column upload_columns[] = {
+    {"name", offsetof(Upload, name), COLUMN_TEXT},
+    {"hash", offsetof(Upload, hash), COLUMN_TEXT},
+    {"kind", offsetof(Upload, kind), COLUMN_TEXT},
+};
+static const Record upload_record = RECORD(NULL, Upload, upload_columns, NULL);
+
+#define NAMED_UPLOADS "FROM maps JOIN contents USING (hash) "
+
+static int64_t last_part(size_t size) {
+    return size ? (int64_t)((size - 1) / PART_BYTES) : 0;
 }
 
 static bool is_whole(Transaction *t, const char *hash) {
-    return SQL_ROW(t, "SELECT 1 FROM contents WHERE hash = ?", "s", hash);
+    return query_run(t, SQL("SELECT 1 FROM contents WHERE hash = $1", sql_text(hash)));
 }
 
-static void add_part(Transaction *t, const char *hash, Bytes content, json_int_t number) {
+static void add_part(Transaction *t, const char *hash, Bytes content, int64_t number) {
     const size_t start = (size_t)number * PART_BYTES, left = content.size - start;
-    sql(t, "INSERT OR IGNORE INTO parts VALUES (?, ?, ?)", "sib", hash, number,
-        (Bytes){content.data + start, left < PART_BYTES ? left : PART_BYTES});
+    const Bytes part = {content.data + start, left < PART_BYTES ? left : PART_BYTES};
+    query_run(t, SQL("INSERT INTO parts (hash, number, bytes) VALUES ($1, $2, $3)"
+                     " ON CONFLICT DO NOTHING",
+                     sql_text(hash), sql_whole(number), sql_bytes(part)));
 }
 
-bool contents_prepare(Database *database, const char *hash, Bytes content, Error *error) {
+/* Stores all but the last part, unless the content is there. */
+static bool prepare(Store *store, const char *hash, Bytes content, Error *error) {
     bool ok = true, is_there = false;
-    for (json_int_t number = 0; ok && !is_there && number < last_part(content.size); number++) {
-        Transaction t = transaction_begin(database, true, error);
+    for (int64_t number = 0; ok && !is_there && number < last_part(content.size); number++) {
+        Transaction t = transaction_begin(store, STORE_WRITE, error);
         if (!(is_there = is_whole(&t, hash)))
             add_part(&t, hash, content, number);
         ok = transaction_end(&t);
@@ -29,40 +43,103 @@ bool contents_prepare(Database *database, const char *hash, Bytes content, Error
     return ok;
 }
 
-bool contents_complete(Transaction *t, const char *hash, const char *kind, Bytes content) {
-    if (is_whole(t, hash))
+/* Makes prepared content whole. True if it is new. */
+static bool complete(Transaction *t, const Upload *upload, Bytes content) {
+    const Value hash = sql_text(upload->hash);
+    if (is_whole(t, upload->hash))
         return false;
-    add_part(t, hash, content, last_part(content.size));
-    const json_t *parts =
-        SQL_ROW(t, "SELECT count(*) AS count FROM parts WHERE hash = ?", "s", hash);
-    if (json_whole(parts, "count") != last_part(content.size) + 1)
+    add_part(t, upload->hash, content, last_part(content.size));
+    if (query_whole(t, SQL("SELECT count(*) FROM parts WHERE hash = $1", hash)) !=
+        last_part(content.size) + 1)
         transaction_fail(t, ERROR_UNAVAILABLE,
                          "another upload of the same content failed meanwhile; try again");
-    sql(t, "INSERT INTO contents VALUES (?, ?, ?)", "ssi", hash, kind, (json_int_t)content.size);
+    query_run(t, SQL("INSERT INTO contents (hash, kind, size) VALUES ($1, $2, $3)", hash,
+                     sql_text(upload->kind), sql_whole((int64_t)content.size)));
     return true;
 }
 
-void contents_abandon(Database *database, const char *hash) {
-    Transaction t = transaction_begin(database, true, &(Error){0});
-    sql(&t,
-        "DELETE FROM parts WHERE hash = coalesce(?, hash) AND hash NOT IN (SELECT hash FROM "
-        "contents)",
-        "s", hash);
+/* Deletes the parts of content that was never made whole: that of the hash, or with NULL all. */
+static void abandon(Store *store, const char *hash) {
+    Transaction t = transaction_begin(store, STORE_WRITE, &(Error){0});
+    query_run(&t, SQL("DELETE FROM parts WHERE hash = coalesce($1, hash)"
+                      " AND hash NOT IN (SELECT hash FROM contents)",
+                      sql_text(hash)));
     transaction_end(&t);
 }
 
-bool contents_read(Database *database, const char *hash, Buffer *out, Error *error) {
+/* True if the name is new. */
+static bool give_name(Transaction *t, const char *name, const char *hash) {
+    const bool is_new = !query_run(t, SQL("SELECT 1 FROM maps WHERE name = $1", sql_text(name)));
+    if (!is_whole(t, hash))
+        transaction_fail(t, ERROR_NOT_FOUND, "no content has that hash");
+    query_run(t, SQL("INSERT INTO maps (name, hash) VALUES ($1, $2)"
+                     " ON CONFLICT (name) DO UPDATE SET hash = $2",
+                     sql_text(name), sql_text(hash)));
+    return is_new;
+}
+
+bool store_add_upload(Store *store, const Upload *upload, Bytes content, bool *is_new,
+                      Error *error) {
+    bool ok = prepare(store, upload->hash, content, error);
+    if (ok) {
+        Transaction t = transaction_begin(store, STORE_WRITE, error);
+        *is_new = complete(&t, upload, content);
+        if (upload->name)
+            *is_new = give_name(&t, upload->name, upload->hash);
+        ok = transaction_end(&t);
+    }
+    if (!ok)
+        abandon(store, upload->hash);
+    return ok;
+}
+
+bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error) {
     bool ok = true;
-    for (size_t size = 1, number = 0; ok && out->size < size; number++) {
-        char query[96];
-        snprintf(query, sizeof query, "SELECT bytes FROM parts WHERE hash = ? AND number = %zu",
-                 number);
-        Transaction t = transaction_begin(database, false, error);
-        size = (size_t)json_whole(
-            SQL_ROW(&t, "SELECT size FROM contents WHERE hash = ?", "s", hash), "size");
-        if (!size || !sql_blob(&t, query, hash, out))
+    for (int64_t size = 1, number = 0; ok && out->size < (size_t)size; number++) {
+        Transaction t = transaction_begin(store, STORE_READ, error);
+        size = query_whole(&t, SQL("SELECT size FROM contents WHERE hash = $1", sql_text(hash)));
+        if (!size || !query_bytes(&t,
+                                  SQL("SELECT bytes FROM parts WHERE hash = $1 AND number = $2",
+                                      sql_text(hash), sql_whole(number)),
+                                  out))
             transaction_fail(&t, ERROR_NOT_FOUND, "no such content");
         ok = transaction_end(&t);
     }
     return ok;
+}
+
+void store_drop_unfinished_uploads(Store *store) {
+    abandon(store, NULL);
+}
+
+bool store_name_upload(Store *store, const char *name, const char *hash, bool *is_new,
+                       Error *error) {
+    Transaction t = transaction_begin(store, STORE_WRITE, error);
+    *is_new = give_name(&t, name, hash);
+    return transaction_end(&t);
+}
+
+bool store_find_upload(Store *store, const char *name, Hash *hash, Error *error) {
+    Transaction t = transaction_begin(store, STORE_READ, error);
+    const Upload *upload =
+        query_find(&t, &upload_record, SQL(NAMED_UPLOADS "WHERE name = $1", sql_text(name)));
+    if (upload)
+        snprintf(hash->hex, sizeof hash->hex, "%s", upload->hash);
+    else
+        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
+    return transaction_end(&t);
+}
+
+bool store_delete_upload_name(Store *store, const char *name, Error *error) {
+    Transaction t = transaction_begin(store, STORE_WRITE, error);
+    if (!query_run(&t, SQL("DELETE FROM maps WHERE name = $1 RETURNING 1", sql_text(name))))
+        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
+    return transaction_end(&t);
+}
+
+Uploads store_list_uploads(Transaction *t) {
+    Uploads list;
+    list.items =
+        query_list(t, &upload_record, (Statement){NAMED_UPLOADS "ORDER BY name"}, &list.count);
+    return list;
 }

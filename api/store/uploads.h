@@ -1,15 +1,33 @@
-/* Uploaded bytes in the store, by their SHA-256. They go in and out in parts, each a transaction of
- * its own, so that a large one holds nobody up and is never copied whole. */
+/* Uploaded maps: their bytes by SHA-256, and names for those.
+ *
+ * Bytes go in and out in parts, each a transaction of its own, so that a large upload holds nobody
+ * up and is never copied whole. What is not there is an ERROR_NOT_FOUND. */
 #pragma once
 
 #include "api/store/store.h"
+#include "engine/input/encoding.h"
 
-/* Stores all but the last part, unless the content is there. */
-bool contents_prepare(Database *database, const char *hash, Bytes content, Error *error);
-/* Makes prepared content whole. True if it is new. */
-bool contents_complete(Transaction *t, const char *hash, const char *kind, Bytes content);
-/* Deletes the parts of content that was never made whole: that of the hash, or with NULL all. */
-void contents_abandon(Database *database, const char *hash);
+typedef struct {
+    const char *name, *hash;
+    const char *kind; /* of map */
+} Upload;
 
-/* The error is ERROR_NOT_FOUND if there is none. */
-bool contents_read(Database *database, const char *hash, Buffer *out, Error *error);
+typedef STORE_LIST(Upload) Uploads;
+
+/* Keeps the content, and its name unless that is NULL. What is new is the name, or else the
+ * content. */
+bool store_add_upload(Store *store, const Upload *upload, Bytes content, bool *is_new,
+                      Error *error);
+bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error);
+/* Deletes what is left of uploads that were cut short. */
+void store_drop_unfinished_uploads(Store *store);
+
+/* Points the name at content that is already there. */
+bool store_name_upload(Store *store, const char *name, const char *hash, bool *is_new,
+                       Error *error);
+bool store_find_upload(Store *store, const char *name, Hash *hash, Error *error);
+/* The content stays. */
+bool store_delete_upload_name(Store *store, const char *name, Error *error);
+
+/* Those that have a name, by name. */
+Uploads store_list_uploads(Transaction *t);

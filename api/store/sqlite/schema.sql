@@ -1,4 +1,5 @@
--- The store, version 1. A released version never changes: a later one is a step of its own.
+-- The store's tables, in steps. A step ends by setting user_version, and never changes once it is
+-- released: a later one goes at the end. A store is given the steps that it lacks.
 
 -- Uploads are kept by their SHA-256, for good. A name points to one at a time.
 CREATE TABLE contents (hash TEXT PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL);

@@ -1,23 +1,22 @@
-#include "api/store/store.h"
+#include "api/store/sqlite/sqlite.h"
 
 #include "engine/input/disk.h"
 #include "render/support/embed.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sqlite3.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-EMBED(version_1, "api/store/sqlite/schema.sql")
+EMBED(schema, "api/store/sqlite/schema.sql")
 
-/* Step n takes a store from version n to n + 1. */
-static Bytes (*const migrations[])(void) = {version_1};
-
-struct Database {
+/* The one connection is the store too. */
+struct Connection {
+    Store store;
     sqlite3 *db;
     /* Transactions take turns in order, so that a run of them cannot starve the rest. */
     pthread_mutex_t lock;
@@ -25,180 +24,164 @@ struct Database {
     uint64_t tickets, serving;
 };
 
-bool transaction_fail(Transaction *t, ErrorKind kind, const char *format, ...) {
-    if (t->failed)
-        return false;
-    t->failed = true;
-    t->error->kind = kind;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(t->error->text, sizeof t->error->text, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-static bool check(Transaction *t, int status) {
+/* Every status of SQLite's becomes an error here. */
+static bool check(Connection *c, int status, Error *error) {
     if (status == SQLITE_OK || status == SQLITE_DONE || status == SQLITE_ROW)
         return true;
     if (status == SQLITE_FULL || status == SQLITE_IOERR)
-        return transaction_fail(t, ERROR_STORAGE,
-                                "the store's disk is full or failing, and nothing was changed: %s",
-                                sqlite3_errmsg(t->database->db));
-    return transaction_fail(t, ERROR_UNAVAILABLE, "the store: %s", sqlite3_errmsg(t->database->db));
+        return FAIL(error, ERROR_STORAGE,
+                    "the store's disk is full or failing, and nothing was changed: %s",
+                    sqlite3_errmsg(c->db));
+    return FAIL(error, ERROR_UNAVAILABLE, "the store: %s", sqlite3_errmsg(c->db));
 }
 
-static void execute(Transaction *t, const char *statements) {
-    if (!t->failed)
-        check(t, sqlite3_exec(t->database->db, statements, NULL, NULL, NULL));
+static bool execute(Connection *c, const char *statements, Error *error) {
+    return check(c, sqlite3_exec(c->db, statements, NULL, NULL, NULL), error);
 }
 
-Transaction transaction_begin(Database *database, bool writes, Error *error) {
-    Transaction t = {database, error, .held = json_array()};
-    pthread_mutex_lock(&database->lock);
-    for (uint64_t ticket = database->tickets++; database->serving != ticket;)
-        pthread_cond_wait(&database->turn_ended, &database->lock);
-    pthread_mutex_unlock(&database->lock);
-    execute(&t, writes ? "BEGIN IMMEDIATE" : "BEGIN");
-    return t;
+static bool end(Connection *c, bool commits, Error *error) {
+    const bool ok = !commits || execute(c, "COMMIT", error);
+    if (!sqlite3_get_autocommit(c->db))
+        sqlite3_exec(c->db, "ROLLBACK", NULL, NULL, NULL);
+    pthread_mutex_lock(&c->lock);
+    c->serving++;
+    pthread_cond_broadcast(&c->turn_ended);
+    pthread_mutex_unlock(&c->lock);
+    return ok;
 }
 
-bool transaction_end(Transaction *t) {
-    if (!t->is_dry_run)
-        execute(t, "COMMIT");
-    if (!sqlite3_get_autocommit(t->database->db))
-        sqlite3_exec(t->database->db, "ROLLBACK", NULL, NULL, NULL);
-    pthread_mutex_lock(&t->database->lock);
-    t->database->serving++;
-    pthread_cond_broadcast(&t->database->turn_ended);
-    pthread_mutex_unlock(&t->database->lock);
-    json_decref(t->held);
-    return !t->failed;
-}
-
-static sqlite3_stmt *prepare(Transaction *t, const char *text) {
-    sqlite3_stmt *statement = NULL;
-    if (!t->failed)
-        check(t, sqlite3_prepare_v2(t->database->db, text, -1, &statement, NULL));
-    return statement;
-}
-
-static int bind_json(sqlite3_stmt *statement, int place, const json_t *value) {
-    if (!value || json_is_null(value))
-        return SQLITE_OK;
-    char *text = json_dumps(value, JSON_COMPACT);
-    return text ? sqlite3_bind_text(statement, place, text, -1, free) : SQLITE_NOMEM;
-}
-
-static int bind_next(sqlite3_stmt *statement, int place, char type, va_list *arguments) {
-    if (type == 's')
-        return sqlite3_bind_text(statement, place, va_arg(*arguments, const char *), -1,
-                                 SQLITE_STATIC);
-    if (type == 'i')
-        return sqlite3_bind_int64(statement, place, va_arg(*arguments, json_int_t));
-    if (type == 'j')
-        return bind_json(statement, place, va_arg(*arguments, const json_t *));
-    Bytes blob = va_arg(*arguments, Bytes);
-    return sqlite3_bind_blob64(statement, place, blob.data, blob.size, SQLITE_STATIC);
-}
-
-static json_t *row_of(sqlite3_stmt *statement) {
-    json_t *row = json_object();
-    for (int i = 0; row && i < sqlite3_column_count(statement); i++) {
-        const char *name = sqlite3_column_name(statement, i), *suffix = strstr(name, "_json");
-        int type = sqlite3_column_type(statement, i);
-        json_t *value = type == SQLITE_NULL      ? json_null()
-                        : type == SQLITE_INTEGER ? json_integer(sqlite3_column_int64(statement, i))
-                        : suffix
-                            ? json_loads((const char *)sqlite3_column_text(statement, i), 0, NULL)
-                            : json_string((const char *)sqlite3_column_text(statement, i));
-        if (json_object_setn_new(row, name, suffix ? (size_t)(suffix - name) : strlen(name),
-                                 value) != 0) {
-            json_decref(row);
-            row = NULL;
-        }
-    }
-    return row;
-}
-
-json_t *sql(Transaction *t, const char *text, const char *types, ...) {
-    sqlite3_stmt *statement = prepare(t, text);
-    va_list arguments;
-    va_start(arguments, types);
-    for (int i = 0; !t->failed && types[i]; i++)
-        check(t, bind_next(statement, i + 1, types[i], &arguments));
-    va_end(arguments);
-    json_t *rows = json_array();
-    bool has_memory = json_array_append_new(t->held, rows) == 0;
-    for (int status; has_memory && !t->failed && check(t, status = sqlite3_step(statement)) &&
-                     status == SQLITE_ROW;)
-        has_memory = json_array_append_new(rows, row_of(statement)) == 0;
-    sqlite3_finalize(statement);
-    if (!has_memory)
-        transaction_fail(t, ERROR_UNAVAILABLE, "out of memory");
-    return t->failed ? NULL : rows;
-}
-
-bool sql_blob(Transaction *t, const char *text, const char *key, Buffer *out) {
-    sqlite3_stmt *statement = prepare(t, text);
-    int status = SQLITE_DONE;
-    if (statement && check(t, sqlite3_bind_text(statement, 1, key, -1, SQLITE_STATIC)))
-        check(t, status = sqlite3_step(statement));
-    if (status == SQLITE_ROW) {
-        const void *bytes = sqlite3_column_blob(statement, 0);
-        buffer_append(out, bytes, (size_t)sqlite3_column_bytes(statement, 0));
-    }
-    sqlite3_finalize(statement);
-    return out->failed ? transaction_fail(t, ERROR_UNAVAILABLE, "out of memory")
-                       : status == SQLITE_ROW;
-}
-
-static bool migrate(Database *database, Error *error) {
-    Transaction t = transaction_begin(database, true, error);
-    size_t version = (size_t)json_whole(SQL_ROW(&t, "PRAGMA user_version", ""), "user_version");
-    if (version > COUNT_OF(migrations))
-        transaction_fail(&t, ERROR_INVALID,
-                         "the store is version %zu, from a newer refshot; this one reads up to %zu",
-                         version, COUNT_OF(migrations));
-    for (; version < COUNT_OF(migrations); version++)
-        execute(&t, (const char *)migrations[version]().data);
-    return transaction_end(&t);
-}
-
-static bool connect_to(Database *database, const char *path, Error *error) {
-    Transaction outside = {database, error};
-    check(&outside, sqlite3_open(path, &database->db));
-    execute(&outside,
-            "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16000000;");
-    return !outside.failed;
-}
-
-Database *database_open(const char *folder, Error *error) {
-    Database *database = malloc(sizeof *database);
-    char *path;
-    if (!database || asprintf(&path, "%s/refshot.db", folder) < 0) {
-        free(database);
-        error_no_memory(error);
-        return NULL;
-    }
-    *database = (Database){NULL, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-    bool ok = disk_make_folders_for(path, error) && connect_to(database, path, error) &&
-              migrate(database, error);
-    free(path);
-    if (ok)
-        return database;
-    error_prefix(error, "%s", folder);
-    database_close(database);
+static Connection *begin(Store *store, bool writes, Error *error) {
+    Connection *c = (Connection *)store;
+    pthread_mutex_lock(&c->lock);
+    for (uint64_t ticket = c->tickets++; c->serving != ticket;)
+        pthread_cond_wait(&c->turn_ended, &c->lock);
+    pthread_mutex_unlock(&c->lock);
+    if (execute(c, writes ? "BEGIN IMMEDIATE" : "BEGIN", error))
+        return c;
+    end(c, false, error);
     return NULL;
 }
 
-void database_close(Database *database) {
-    if (database)
-        sqlite3_close(database->db);
-    free(database);
+static int bind_value(sqlite3_stmt *prepared, int place, Value value) {
+    if (value.kind == VALUE_NULL)
+        return SQLITE_OK;
+    if (value.kind == VALUE_WHOLE)
+        return sqlite3_bind_int64(prepared, place, value.whole);
+    if (value.kind == VALUE_TEXT)
+        return sqlite3_bind_text(prepared, place, value.text, -1, SQLITE_STATIC);
+    if (value.kind == VALUE_BYTES)
+        return sqlite3_bind_blob64(prepared, place, value.bytes.data, value.bytes.size,
+                                   SQLITE_STATIC);
+    char *text = json_dumps(value.json, JSON_COMPACT);
+    return text ? sqlite3_bind_text(prepared, place, text, -1, free) : SQLITE_NOMEM;
 }
 
-bool database_back_up(const char *folder, const char *to, Error *error) {
+/* To SQLite "$2" is only a name, whose place depends on where it first comes. */
+static int bind_arguments(sqlite3_stmt *prepared, Statement statement) {
+    int status = SQLITE_OK;
+    for (int place = sqlite3_bind_parameter_count(prepared); place && !status; place--) {
+        const size_t number = strtoul(sqlite3_bind_parameter_name(prepared, place) + 1, NULL, 10);
+        assert(number >= 1 && number <= statement.count);
+        status = bind_value(prepared, place, statement.arguments[number - 1]);
+    }
+    return status;
+}
+
+/* False if memory ran out. */
+static bool hand_over_row(sqlite3_stmt *prepared, RowSink sink) {
+    Value row[MOST_COLUMNS];
+    assert(sqlite3_column_count(prepared) <= MOST_COLUMNS);
+    for (int i = 0; i < sqlite3_column_count(prepared); i++) {
+        const int type = sqlite3_column_type(prepared, i);
+        if (type == SQLITE_NULL) {
+            row[i] = (Value){VALUE_NULL};
+        } else if (type == SQLITE_INTEGER) {
+            row[i] = (Value){VALUE_WHOLE, .whole = sqlite3_column_int64(prepared, i)};
+        } else if (type == SQLITE_BLOB) {
+            row[i] = (Value){VALUE_BYTES, .bytes = {sqlite3_column_blob(prepared, i)}};
+            row[i].bytes.size = (size_t)sqlite3_column_bytes(prepared, i);
+        } else {
+            row[i] = (Value){VALUE_TEXT, .text = (const char *)sqlite3_column_text(prepared, i)};
+            if (!row[i].text)
+                return false;
+        }
+    }
+    return sink.take(sink.context, row);
+}
+
+static bool run(Connection *c, Statement statement, RowSink sink, Error *error) {
+    sqlite3_stmt *prepared = NULL;
+    bool ok = check(c, sqlite3_prepare_v2(c->db, statement.text, -1, &prepared, NULL), error) &&
+              check(c, bind_arguments(prepared, statement), error);
+    for (int status;
+         ok && (ok = check(c, status = sqlite3_step(prepared), error)) && status == SQLITE_ROW;)
+        ok = !sink.take || hand_over_row(prepared, sink) || error_no_memory(error);
+    sqlite3_finalize(prepared);
+    return ok;
+}
+
+static void close_store(Store *store) {
+    sqlite3_close(((Connection *)store)->db);
+    free(store);
+}
+
+/* What follows that version's step in the schema; NULL if it has no such step. */
+static const char *steps_after(size_t version) {
+    char last_line[64];
+    const int length = snprintf(last_line, sizeof last_line, "PRAGMA user_version = %zu;", version);
+    const char *all = (const char *)schema().data, *found = strstr(all, last_line);
+    return version == 0 ? all : found ? found + length : NULL;
+}
+
+static bool take_version(void *version, const Value *row) {
+    *(size_t *)version = (size_t)row->whole;
+    return true;
+}
+
+static bool migrate(Connection *c, Error *error) {
+    size_t version = 0, latest = 0;
+    while (steps_after(latest + 1))
+        latest++;
+    if (!begin(&c->store, true, error))
+        return false;
+    bool ok = run(c, (Statement){"PRAGMA user_version"}, (RowSink){take_version, &version}, error);
+    if (ok && version > latest)
+        ok = FAIL(error, ERROR_INVALID,
+                  "the store is version %zu, from a newer refshot; this one reads up to %zu",
+                  version, latest);
+    ok = ok && execute(c, steps_after(version), error);
+    return end(c, ok, error) && ok;
+}
+
+static bool connect_to(Connection *c, const char *path, Error *error) {
+    return check(c, sqlite3_open(path, &c->db), error) &&
+           execute(c,
+                   "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;"
+                   "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                   "PRAGMA journal_size_limit = 16000000;",
+                   error);
+}
+
+Store *sqlite_open(const char *folder, Error *error) {
+    Connection *c = malloc(sizeof *c);
+    char *path;
+    if (!c || asprintf(&path, "%s/refshot.db", folder) < 0) {
+        free(c);
+        error_no_memory(error);
+        return NULL;
+    }
+    *c = (Connection){
+        {begin, run, end, close_store}, NULL, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    bool ok = disk_make_folders_for(path, error) && connect_to(c, path, error) && migrate(c, error);
+    free(path);
+    if (ok)
+        return &c->store;
+    error_prefix(error, "%s", folder);
+    close_store(&c->store);
+    return NULL;
+}
+
+bool sqlite_back_up(const char *folder, const char *to, Error *error) {
     char from[PATH_MAX], file[PATH_MAX], partial[PATH_MAX];
     snprintf(from, sizeof from, "%s/refshot.db", folder);
     snprintf(file, sizeof file, "%s/refshot.db", to);
@@ -208,18 +191,19 @@ bool database_back_up(const char *folder, const char *to, Error *error) {
                     strerror(errno));
     if (access(file, F_OK) == 0)
         return FAIL(error, ERROR_INVALID, "%s is already there; back up to a new folder", file);
-    Database database = {0};
-    Transaction t = {&database, error, !disk_make_folders_for(file, error), .held = json_array()};
+    if (!disk_make_folders_for(file, error))
+        return false;
     unlink(partial);
-    check(&t, sqlite3_open(from, &database.db));
-    execute(&t, "PRAGMA busy_timeout = 10000");
-    sql(&t, "VACUUM INTO ?", "s", partial);
-    sqlite3_close(database.db);
-    json_decref(t.held);
-    int copy = t.failed ? -1 : open(partial, O_RDONLY | O_CLOEXEC);
-    if (!t.failed && (fsync(copy) != 0 || rename(partial, file) != 0))
-        transaction_fail(&t, ERROR_STORAGE, "%s: %s", file, strerror(errno));
+    Connection c = {0};
+    const Statement vacuum = {"VACUUM INTO $1", &(Value){VALUE_TEXT, .text = partial}, 1};
+    bool ok = check(&c, sqlite3_open(from, &c.db), error) &&
+              execute(&c, "PRAGMA busy_timeout = 10000", error) &&
+              run(&c, vacuum, (RowSink){0}, error);
+    sqlite3_close(c.db);
+    int copy = ok ? open(partial, O_RDONLY | O_CLOEXEC) : -1;
+    if (ok && (fsync(copy) != 0 || rename(partial, file) != 0))
+        ok = FAIL(error, ERROR_STORAGE, "%s: %s", file, strerror(errno));
     close(copy);
     unlink(partial);
-    return !t.failed;
+    return ok;
 }
