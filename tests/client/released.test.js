@@ -1,0 +1,71 @@
+// What the first release stored still opens. released/make.js says how those files were made.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
+
+import { folderWith, startDaemon } from '../http/support/daemon.js';
+import { encodePng } from '../http/support/files.js';
+import { RED } from '../http/support/maps.js';
+import { MOVED, SMALL, Workspace, hall } from './support/client.js';
+
+const released = (name) => new URL(`released/${name}`, import.meta.url);
+const replies = JSON.parse(readFileSync(released('replies.json')));
+const openStore = () => startDaemon(['--data', folderWith({ 'refshot.db': gunzipSync(readFileSync(released('refshot.db.gz'))) })]);
+
+/** Leaves out the fields that `old` lacks, as a later release may add some. */
+function withFieldsOf(old, value) {
+  if (!old || !value || typeof old !== 'object' || typeof value !== 'object') return value;
+  if (Array.isArray(value)) return value.map((item, i) => withFieldsOf(old[i], item));
+  return Object.fromEntries(Object.keys(old).map((key) => [key, withFieldsOf(old[key], value[key])]));
+}
+
+test('a released store reads back whole: maps, runs, references, histories and images', async () => {
+  const daemon = await openStore();
+  for (const [route, old] of Object.entries(replies)) assert.deepEqual(withFieldsOf(old, (await daemon.get(route)).json()), old, route);
+  assert.deepEqual((await daemon.shot('in/parts')).at(0, 0), RED);
+  const hashes = new Set(JSON.stringify(replies).match(/(?<=")[0-9a-f]{64}(?=")/g));
+  assert.equal(hashes.size, 13);
+  assert.equal((await daemon.ok('POST', '/v1/prune', { keep: 100 })).json().images, 0);
+  for (const hash of hashes) assert.equal(createHash('sha256').update((await daemon.get(`/v1/images/${hash}`)).bytes).digest('hex'), hash);
+});
+
+test('reviews go on from where the release left them', async () => {
+  const daemon = await openStore();
+  const post = async (route, body = {}) => (await daemon.ok('POST', route, body)).json();
+  const check = async (branch, fields) => post(`/v1/runs/${(await post('/v1/runs', { project: 'demo', branch })).id}/results`, fields);
+  const icon = (level) => ({ name: 'icon', image: encodePng(4, Array(16).fill([level, 0, 0, 255])).toString('base64') });
+  const moved = { name: 'hall', shot: { map: 'moved é' } };
+  assert.equal((await check('main', icon(12))).status, 'passed');
+  assert.equal((await check('main', icon(13))).status, 'changed');
+  assert.match((await check('main', moved)).summary, /crate moved/);
+  assert.equal((await check('fix/crate', moved)).status, 'passed');
+  assert.deepEqual((await post('/v1/runs/4/approve')).names, ['icon']);
+  await post('/v1/runs/4/undo', { names: ['hall'] });
+  assert.deepEqual((await post('/v1/promote', { project: 'demo', branch: 'fix/crate' })).names, ['icon']);
+  assert.equal((await check('main', icon(50))).status, 'passed');
+  assert.equal((await check('fix/crate', moved)).status, 'changed');
+});
+
+test('a released buffer file gives the depth and ids that it was made from', async () => {
+  const daemon = await openStore();
+  const { buffers } = replies['/v1/references?project=demo&branch=main'].references.find(({ name }) => name === 'hall');
+  const { objects } = (await daemon.get(`/v1/buffers/${buffers}`)).json();
+  assert.deepEqual(objects.map(({ name }) => name).sort(), ['crate', 'wall']);
+  for (const buffer of ['depth', 'fog', 'id']) assert.ok((await daemon.get(`/v1/buffers/${buffers}?buffer=${buffer}`)).bytes.equals((await daemon.shot('hall', { buffer })).bytes), buffer);
+});
+
+test("a suite's released references pass, and their buffer files name causes", async () => {
+  const space = new Workspace();
+  cpSync(released('suite'), space.folder, { recursive: true });
+  await space.check(0, '--update');
+  for (const name of ['refs/hall.png', 'refs/hall.buffers']) assert.ok(space.read(name).equals(readFileSync(released(`suite/${name}`))), `${name} is left as it is`);
+  space.write('hall.json', hall(MOVED));
+  const { causes, differs, reference_size: size } = (await space.check(1)).shots.hall;
+  assert.deepEqual(causes.map(({ object, change }) => `${object} ${change}`).sort(), ['crate moved', 'wall covered', 'wall uncovered']);
+  assert.deepEqual([differs.includes('map'), differs.includes('request'), size], [true, false, [SMALL.width, SMALL.height]]);
+  space.write('hall.json', hall());
+  rmSync(space.path('refs/hall.buffers'));
+  await space.check(0);
+});
