@@ -43,3 +43,21 @@ bool next_piece(const Layout *layout, int page_height, Rect area, Rect *piece) {
         rect_intersect(area, cell_at(layout, page_height, (ends_row ? area.x1 : piece->x0) - 1, y));
     return true;
 }
+
+bool is_in_one_cell(const Layout *layout, Rect area) {
+    const Rect cell = cell_at(layout, 0, area.x0, area.y0);
+    return area.x1 <= cell.x1 && area.y1 <= cell.y1;
+}
+
+/* Within a row of pages, pixels share an address only where x has wrapped. */
+Rect transfer_part(const Layout *layout, Rect area, bool reverse_x, bool reverse_y, int n) {
+    if (rect_is_empty(area))
+        return area;
+    const int height = is_in_one_cell(layout, area) ? MEMORY_SIDE : layout_page_height(layout);
+    const int left = area.x0 / MEMORY_SIDE, right = (area.x1 - 1) / MEMORY_SIDE,
+              top = area.y0 / height, bottom = (area.y1 - 1) / height;
+    const int column = n % (right - left + 1), row = n / (right - left + 1);
+    const int x = MEMORY_SIDE * (reverse_x ? right - column : left + column),
+              y = height * (reverse_y ? bottom - row : top + row);
+    return rect_intersect(area, (Rect){x, y, x + MEMORY_SIDE, y + height});
+}

@@ -39,3 +39,10 @@ Rect cell_at(const Layout *layout, int page_height, int x, int y);
 /* Steps `piece`, which starts zeroed, through the parts of `area` that lie in one cell each. Of two
  * pixels that share an address, the one on the later row comes later. */
 bool next_piece(const Layout *layout, int page_height, Rect area, Rect *piece);
+
+/* Whether the area lies in one cell, so that no two of its pixels share an address. */
+bool is_in_one_cell(const Layout *layout, Rect area);
+
+/* The nth part of an area that a transfer writes, row by row in those directions; empty past the
+ * last. Pixels that share an address lie in different parts, which come in the order of writing. */
+Rect transfer_part(const Layout *layout, Rect area, bool reverse_x, bool reverse_y, int n);

@@ -7,10 +7,14 @@
 #include <stdlib.h>
 
 /* Adds a transfer that writes memory, in pieces whose pixels share no address. */
-static void write_memory(Planner *p, uint32_t surface, const Transfer *whole) {
+static void write_memory(Planner *p, uint32_t surface, const Transfer *whole, bool reverse_x,
+                         bool reverse_y) {
     Pages pages = pages_of(&whole->layout, whole->area);
     planner_before_write(p, &pages);
-    for (Rect area = {0}; next_piece(&whole->layout, 0, whole->area, &area);) {
+    for (int n = 0;; n++) {
+        const Rect area = transfer_part(&whole->layout, whole->area, reverse_x, reverse_y, n);
+        if (rect_is_empty(area))
+            return;
         Transfer piece = *whole;
         int across = area.x0 - whole->area.x0, down = area.y0 - whole->area.y0;
         piece.area = area;
@@ -31,17 +35,21 @@ static void copy_at_once(Planner *p, const MemoryCopy *copy, uint32_t surface, R
     drawlist_add_transfer(p->list, surface, &(Transfer){TRANSFER_READ, copy->from, area});
     write_memory(p, surface,
                  &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area),
-                             .keep = ~layout_mask(&copy->from)});
+                             .keep = ~layout_mask(&copy->from)},
+                 copy->reverse_x, copy->reverse_y);
 }
 
-/* Within one buffer, a copy that runs away from where it goes reads nothing that it has written. */
+/* Within one cell, a copy that runs away from where it goes reads nothing that it has written. */
 static bool may_read_its_own_work(const MemoryCopy *copy) {
-    Pages from = pages_of(&copy->from, copy->area),
-          to = pages_of(&copy->to, destination_of(copy, copy->area));
-    int dx = copy->x - copy->area.x0, dy = copy->y - copy->area.y0;
+    const Rect a = copy->area, b = destination_of(copy, a),
+               both = {min_int(a.x0, b.x0), min_int(a.y0, b.y0), max_int(a.x1, b.x1),
+                       max_int(a.y1, b.y1)};
+    Pages from = pages_of(&copy->from, a), to = pages_of(&copy->to, b);
+    int dx = b.x0 - a.x0, dy = b.y0 - a.y0;
     bool runs_away = dy ? (dy > 0) == copy->reverse_y : dx == 0 || (dx > 0) == copy->reverse_x;
     return pages_meet(&from, &to) &&
-           !(runs_away && memcmp(&copy->from, &copy->to, sizeof copy->to) == 0);
+           !(runs_away && memcmp(&copy->from, &copy->to, sizeof copy->to) == 0 &&
+             is_in_one_cell(&copy->to, both));
 }
 
 static void add_copy(Planner *p, const MemoryCopy *copy) {
@@ -156,7 +164,7 @@ void memory_plan(MemoryFrame *frame, const View *view, DrawList *list) {
         if (op->kind == OP_DRAW)
             planner_draw(&p, &op->draw);
         else if (op->kind == OP_UPLOAD)
-            write_memory(&p, 0, &op->transfer);
+            write_memory(&p, 0, &op->transfer, false, false);
         else if (op->kind == OP_COPY)
             add_copy(&p, &op->copy);
         else
