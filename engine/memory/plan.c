@@ -30,11 +30,15 @@ static Rect destination_of(const MemoryCopy *copy, Rect area) {
     return (Rect){area.x0 + dx, area.y0 + dy, area.x1 + dx, area.y1 + dy};
 }
 
+/* Each moves an area of the copy's source, whose corner is at (x, 0) on the surface. */
+static void read_for_copy(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area, int x) {
+    drawlist_add_transfer(p->list, surface, &(Transfer){TRANSFER_READ, copy->from, area, x});
+}
+
 /* Between formats of different depth, the low bits are copied and the rest stay. */
-static void copy_at_once(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area) {
-    drawlist_add_transfer(p->list, surface, &(Transfer){TRANSFER_READ, copy->from, area});
+static void write_for_copy(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area, int x) {
     write_memory(p, surface,
-                 &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area),
+                 &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area), x,
                              .keep = ~layout_mask(&copy->from)},
                  copy->reverse_x, copy->reverse_y);
 }
@@ -52,28 +56,45 @@ static bool may_read_its_own_work(const MemoryCopy *copy) {
              is_in_one_cell(&copy->to, both));
 }
 
+/* The source of the copy's pixels from number `first` to `end`, or to the end of that row. */
+static Rect row_of_copy(const MemoryCopy *copy, int first, int end) {
+    const Rect area = copy->area;
+    const int width = area.x1 - area.x0, column = first % width, row = first / width,
+              length = min_int(end - first, width - column);
+    const int x = copy->reverse_x ? area.x1 - column - length : area.x0 + column,
+              y = copy->reverse_y ? area.y1 - 1 - row : area.y0 + row;
+    return (Rect){x, y, x + length, y + 1};
+}
+
+/* The GS reads 128 pixels, writes them, and repeats. A batch runs on from one row into the next. */
+static void copy_in_batches(Planner *p, const MemoryCopy *copy, int count) {
+    enum { BATCH = 128 };
+    const uint32_t surface = drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, BATCH, 1});
+    for (int first = 0; first < count; first += BATCH) {
+        const int end = min_int(first + BATCH, count);
+        Rect row;
+        for (int n = first; n < end; n += row.x1 - row.x0)
+            read_for_copy(p, copy, surface, row = row_of_copy(copy, n, end), n - first);
+        for (int n = first; n < end; n += row.x1 - row.x0)
+            write_for_copy(p, copy, surface, row = row_of_copy(copy, n, end), n - first);
+    }
+}
+
 static void add_copy(Planner *p, const MemoryCopy *copy) {
-    enum { BURST = 128 };
     const Rect area = copy->area;
     const int width = area.x1 - area.x0, height = area.y1 - area.y0;
     if (rect_is_empty(area))
         return;
     Pages from = pages_of(&copy->from, area);
     planner_before_read(p, &from);
-    if (!may_read_its_own_work(copy)) {
-        copy_at_once(p, copy,
-                     drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, width, height}),
-                     area);
+    if (may_read_its_own_work(copy)) {
+        copy_in_batches(p, copy, width * height);
         return;
     }
-    uint32_t surface = drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, BURST, 1});
-    for (int row = 0; row < height; row++) {
-        for (int done = 0; done < width; done += BURST) {
-            int x = copy->reverse_x ? area.x1 - done - BURST : area.x0 + done;
-            int y = copy->reverse_y ? area.y1 - 1 - row : area.y0 + row;
-            copy_at_once(p, copy, surface, rect_intersect(area, (Rect){x, y, x + BURST, y + 1}));
-        }
-    }
+    const uint32_t surface =
+        drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, width, height});
+    read_for_copy(p, copy, surface, area, 0);
+    write_for_copy(p, copy, surface, area, 0);
 }
 
 static void show_circuit(Planner *p, const Circuit *circuit, Transfer t) {

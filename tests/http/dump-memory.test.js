@@ -57,11 +57,13 @@ test('a 24-bit pixel may straddle packets, a short transfer keeps what came, and
   assert.deepEqual(row(picture, 3, 1), [RED, BLUE, [0, 0, 0, 0]]);
 });
 
-test('a copy onto itself smears or shifts, as its direction says', async () => {
+test('a copy onto itself goes in its own direction, in batches of 128 pixels that run on across rows', async () => {
   const frame = { bp: 0, bw: 1, psm: 0 };
-  for (const [flipY, expected] of [[0, [1, 1, 1, 1]], [1, [1, 1, 2, 3]]]) {
-    const picture = await play(new Dump().upload(frame, [0, 0, 1, 4], words([1, 2, 3, 4])).copy(frame, [0, 0, 1, 3], frame, [0, 1], { flipY }));
-    assert.deepEqual(range(4, (y) => picture.at(0, y)[0]), expected);
+  // Two rows are a batch. The second batch reads row 2 after the first has written it, unless it runs upwards.
+  for (const [flipY, expected] of [[0, [1, 1, 2, 2, 4]], [1, [1, 1, 2, 3, 4]]]) {
+    const rows = words(range(64 * 5, (i) => 1 + (i >> 6)));
+    const picture = await play(new Dump().upload(frame, [0, 0, 64, 5], rows).copy(frame, [0, 0, 64, 4], frame, [0, 1], { flipY }));
+    assert.deepEqual(range(5, (y) => picture.at(0, y)[0]), expected);
   }
 });
 
