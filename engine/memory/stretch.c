@@ -126,17 +126,20 @@ typedef struct {
     Draw draw;
     Rect box, texels;
     Footprint pages;
+    bool has_texture; /* the draw's surface is set */
 } Part;
 
-static void add_part(Planner *p, const MemoryDraw *op, const Part *part) {
+static void add_part(Planner *p, const MemoryDraw *op, Part *part) {
     Stretch *s = &p->stretch;
     const Rect cell = cell_at(&op->frame, PAGE_HEIGHT, part->box.x0, part->box.y0), box = part->box;
     if (s->draws.count && !can_join(s, op, cell, &part->pages))
         planner_end_stretch(p);
+    /* Once for a primitive, so that it does not see in one cell what it drew in another. */
+    if (part->draw.state.texture.enabled && !part->has_texture)
+        part->draw.state.texture.surface = planner_texture(p, op, part->texels);
+    part->has_texture = true;
     Draw draw = part->draw;
     draw.state.scissor = rect_intersect(draw.state.scissor, cell);
-    if (draw.state.texture.enabled)
-        draw.state.texture.surface = planner_texture(p, op, part->texels);
     planner_note_write(p, &part->pages.written);
     s->box = s->draws.count == 0 ? box
                                  : (Rect){min_int(s->box.x0, box.x0), min_int(s->box.y0, box.y0),
@@ -186,6 +189,7 @@ static bool add_one_by_one(Planner *p, const MemoryDraw *op) {
         if (p->list->passes.count > LIMIT_MEMORY_PASSES)
             return true;
         measure(p, op, &part);
+        part.has_texture = false;
         const Rect box = part.box;
         for (part.box = (Rect){0}; next_piece(&op->frame, PAGE_HEIGHT, box, &part.box);
              part.draw.continues = true) {
