@@ -20,6 +20,7 @@ typedef struct {
     Layout frame, z;
     Rect cell, box;
     bool uses_z, writes_z, writes_color;
+    uint32_t masked; /* bits of colour that a lone draw leaves, where its own Z may lie */
     Footprint pages;
     size_t texture_bytes; /* that it keeps alive */
 } Stretch;

@@ -13,6 +13,7 @@ static void move_box(Planner *p, TransferKind kind, Work work, Work original) {
     drawlist_add_transfer(p->list, p->work[work],
                           &(Transfer){kind, is_z ? s->z : s->frame, s->box, s->box.x0, s->box.y0,
                                       .as_color = !is_z, .alpha = {0, 128},
+                                      .keep = kind == TRANSFER_CHANGES && !is_z ? s->masked : 0,
                                       .original = p->work[original]});
 }
 
@@ -112,11 +113,13 @@ static bool is_same(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
 
+/* Draws whose colour and Z share pages are left alone, so that no other widens their mask. */
 static bool can_join(const Stretch *s, const MemoryDraw *op, Rect cell, const Footprint *f) {
     return is_same(&s->frame, &op->frame, sizeof s->frame) &&
            is_same(&s->cell, &cell, sizeof cell) &&
            (!s->uses_z || !uses_z(&op->draw.state) || is_same(&s->z, &op->z, sizeof s->z)) &&
            !pages_meet(&f->color, &s->pages.z) && !pages_meet(&f->z, &s->pages.color) &&
+           !pages_meet(&f->color, &f->z) && !pages_meet(&s->pages.color, &s->pages.z) &&
            s->texture_bytes < MOST_TEXTURE_BYTES;
 }
 
@@ -144,6 +147,7 @@ static void add_part(Planner *p, const MemoryDraw *op, Part *part) {
     s->box = s->draws.count == 0 ? box
                                  : (Rect){min_int(s->box.x0, box.x0), min_int(s->box.y0, box.y0),
                                           max_int(s->box.x1, box.x1), max_int(s->box.y1, box.y1)};
+    s->masked = s->draws.count == 0 && op->frame.bits == 32 ? draw.state.output.keep_bits : 0;
     s->frame = op->frame;
     s->z = s->uses_z ? s->z : op->z;
     s->cell = cell;
