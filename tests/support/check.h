@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -17,3 +18,9 @@
         if (!(call))                                                                               \
             fail_msg("%s", error.text);                                                            \
     } while (0)
+
+/* A number from the environment, such as SEED or LISTS. */
+static inline uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}

@@ -41,11 +41,6 @@ static int close_canvases(__attribute__((unused)) void **state) {
     return 0;
 }
 
-static uint64_t setting(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static void begin(int width, int height) {
     drawlist_begin(&list, &(FrameSetup){.width = width, .height = height});
 }

@@ -7,11 +7,6 @@
 
 #include <stdlib.h>
 
-static uint64_t setting(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static void check_level(SimdLevel level) {
     if (level > simd_best())
         skip();
