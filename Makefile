@@ -5,7 +5,7 @@
 # make install  takes PREFIX and DESTDIR; make deb builds a Debian package instead
 # make bench    measures against llvmpipe; ARGS='level.glb' adds a model
 # make fuzz     runs each fuzzer briefly; ARGS=-max_total_time=600 for ten minutes each
-# make portability  compares the bytes from five builds; ARGS='level.glb' adds a model
+# make portability  compares the bytes from six builds; ARGS='level.glb' or CORPUS adds models
 # make lint     runs the formatters' checks and the linters
 
 BUILD ?= build
@@ -22,7 +22,7 @@ flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
 sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lxxhash -lutf8proc -lepoxy -lm
-link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(libraries)
+link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(libraries)
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
@@ -116,12 +116,22 @@ $(BUILD)/tests/%: $(call objects,tests/unit/%.c $(test_support)) $(BUILD)/libref
 	@mkdir -p $(@D)
 	@$(link) -lcmocka
 
+$(BUILD)/tests/sandbox_test: libraries += -lseccomp
+$(BUILD)/tests/sandbox_test: $(call objects,engine/tools/importer/sandbox.c) | $(BUILD)/tests/refshot-import
+$(BUILD)/tests/refshot-import: $(BUILD)/refshot-import
+	@mkdir -p $(@D)
+	@ln -sf ../refshot-import $@
+
 $(BUILD)/hashes: $(call objects,tests/portability/hashes.c $(test_support)) $(BUILD)/librefshot.a
 	@$(link)
 
 $(BUILD)/fuzz/%: $(call objects,tests/fuzz/%.c) $(BUILD)/librefshot.a
 	@mkdir -p $(@D)
 	@$(link) -fsanitize=fuzzer
+
+$(BUILD)/fuzz/model: libraries += $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc free) \
+	$(filter-out -lassimp -lseccomp,$(importer_libraries))
+$(BUILD)/fuzz/model: $(call objects,$(filter-out %/host.c %/main.c %/sandbox.c engine/tools/importer/assimp/%,$(importer)))
 
 node_modules: package-lock.json
 	@npm ci --no-audit --no-fund && touch $@
@@ -179,7 +189,7 @@ fuzz:
 	@deploy/install-packages build test fuzz
 	@$(MAKE) --no-print-directory node_modules
 	@node tests/fuzz/seeds.js build-fuzz/corpus
-	@$(MAKE) --no-print-directory $(JOBS) --keep-going BUILD=build-fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
+	@$(MAKE) --no-print-directory $(JOBS) --keep-going BUILD=build-fuzz CC=clang CXX=clang++ CFLAGS='$(FUZZ_CFLAGS)' \
 		SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(fuzzers))
 
 run-fuzzer/%: $(BUILD)/fuzz/%

@@ -14,11 +14,11 @@ export const BUILD = path.resolve(process.env.BUILD || 'build');
  * @param {string[]} flags
  * @param {(url: string, pid: number) => T | Promise<T>} work
  */
-export async function withDaemon(files, flags, work) {
+export async function withDaemon(files, flags, work, build = BUILD) {
   const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
   for (const [name, bytes] of Object.entries(files)) writeFileSync(path.join(folder, name), bytes);
   const words = ['--port', '0', '--data', path.join(folder, 'data'), '--maps', folder, '--log', 'off', ...flags];
-  const daemon = spawn(path.join(BUILD, 'refshotd'), words, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const daemon = spawn(path.join(build, 'refshotd'), words, { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     return await work(/http\S+/.exec(await once(daemon.stdout, 'data'))[0], daemon.pid);
   } finally {

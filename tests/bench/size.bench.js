@@ -6,6 +6,7 @@ import path from 'node:path';
 
 import { BUILD, withDaemon } from './daemon.js';
 import { gameDump } from './game-dump.js';
+import { groundGlb } from './ground.js';
 
 /** @param {string} url @param {string} method @param {object | Buffer} [body] */
 async function ask(url, method, body) {
@@ -31,30 +32,13 @@ async function compare(what, usual, prepare) {
   console.log(`${what}: ${usual} take ${text(small)}; ${10 * usual} take ${text(large)}: ${(large.seconds / small.seconds).toFixed(1)} times the time`);
 }
 
-/** A GLB of hilly ground. @param {number} triangles */
-function ground(triangles) {
-  const side = Math.ceil(Math.sqrt(triangles / 2)) + 1;
-  const positions = Float32Array.from({ length: 3 * side * side }, (_, i) => [((i / 3) | 0) % side, 5 * Math.sin(i / 50), (i / 3 / side) | 0][i % 3] / side);
-  const indices = Uint32Array.from({ length: 3 * triangles }, (_, i) => ((i / 6) | 0) + ((i / 6 / (side - 1)) | 0) + [0, side, 1, 1, side, side + 1][i % 6]);
-  const binary = Buffer.concat([positions, indices].map(({ buffer }) => Buffer.from(buffer)));
-  const text = JSON.stringify({
-    asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }], meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
-    buffers: [{ byteLength: binary.length }],
-    bufferViews: [{ buffer: 0, byteLength: positions.byteLength }, { buffer: 0, byteOffset: positions.byteLength, byteLength: indices.byteLength }],
-    accessors: [{ bufferView: 0, componentType: 5126, count: side * side, type: 'VEC3', min: [0, -1, 0], max: [1, 1, 1] }, { bufferView: 1, componentType: 5125, count: indices.length, type: 'SCALAR' }],
-  });
-  const json = Buffer.from(text.padEnd((text.length + 3) & ~3));
-  const words = (...list) => Buffer.from(Uint32Array.from(list).buffer);
-  return Buffer.concat([words(0x46546c67, 2, 28 + json.length + binary.length, json.length, 0x4e4f534a), json, words(binary.length, 0x4e4942), binary]);
-}
-
 /** @param {Buffer} map @param {number} step */
 const uploadAndDraw = (map, step) => async (url) => {
   await ask(`${url}/v1/maps/m`, 'PUT', map);
   await ask(`${url}/v1/shot?map=m&step=${step}`, 'GET');
 };
 
-await compare('triangles, uploaded and drawn', 100000, (count) => uploadAndDraw(ground(count), 0));
+await compare('triangles, uploaded and drawn', 100000, (count) => uploadAndDraw(groundGlb(count), 0));
 
 await compare('frames of a dump of 4.1 MB each, uploaded and drawn to the last', 13, (count) => uploadAndDraw(gameDump(count), count - 1));
 

@@ -4,8 +4,11 @@ import path from 'node:path';
 
 import { PNG } from 'pngjs';
 
+import { Gltf } from '../http/support/files.js';
 import { Dump, PSM, SPRITE, STRIP, longs, showing, tag, words } from '../http/support/gs.js';
 import { RED, SHADES, cube, drawMap, scene, sprite, texture, wall } from '../http/support/maps.js';
+import { asGlb } from '../http/support/models.js';
+import { encodeBlockDds, encodeDds } from '../http/support/pictures.js';
 import { Rom, object, offsetOf, stream } from '../http/support/rom.js';
 
 const folder = process.argv[2];
@@ -34,6 +37,27 @@ save('map', [...examples, ...[drawn, staged, inMemory].map((map) => JSON.stringi
 const picture = (colorType) => PNG.sync.write({ width: 9, height: 5, data: Buffer.from(Array.from({ length: 180 }, (_, i) => 7 * i)) }, { colorType, deflateLevel: 0 });
 const header = "{'descr': '<u4', 'fortran_order': False, 'shape': (2, 3), }\n";
 save('picture', [...[0, 2, 6].map(picture), Buffer.concat([Buffer.from(`\x93NUMPY\x01\x00${String.fromCharCode(header.length)}\x00${header}`, 'latin1'), Buffer.alloc(24)])]);
+
+const gltf = new Gltf();
+const rows = (...row) => Array(4).fill(row);
+const skinned = gltf.square({ material: 0, targets: [{ POSITION: gltf.accessor(rows(0, 1, 0)) }] },
+  { JOINTS_0: gltf.accessor(rows(0, 1, 0, 0), Uint8Array), WEIGHTS_0: gltf.accessor(rows(0.5, 0.5, 0, 0)), COLOR_0: gltf.accessor(rows(9, 9, 9, 9), Uint8Array, { normalized: true }) });
+const sparse = { count: 1, indices: { bufferView: 1, componentType: 5121 }, values: { bufferView: 0 } };
+const instances = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: gltf.accessor(rows(1, 2, 3), Float32Array, { sparse }) } } };
+const use = { index: 0, extensions: { KHR_texture_transform: { rotation: 1, scale: [2, 2] } } };
+const parts = {
+  animations: [gltf.animation('a', 1, 'rotation', [0, 1], rows(0, 0, 0, 1).slice(2)), gltf.animation('b', 0, 'weights', [0], [0, 1, 0], 'CUBICSPLINE')],
+  skins: [{ joints: [1, 2], inverseBindMatrices: gltf.accessor(rows(...Array(16).keys()).slice(2)) }],
+  materials: [{ alphaMode: 'MASK', emissiveFactor: [1, 0, 0], emissiveTexture: use, pbrMetallicRoughness: { baseColorTexture: use } }],
+  textures: [{ source: 0, sampler: 0 }], images: [{ bufferView: 0 }], samplers: [{ minFilter: 9728 }], cameras: [{ perspective: { yfov: 1 } }],
+};
+const level = gltf.finish([{ mesh: skinned, skin: 0 }, { children: [2], extras: { a: [1] } }, { camera: 0, mesh: gltf.square({ mode: 5 }), extensions: instances }], parts);
+const meshopt = { EXT_meshopt_compression: { buffer: 0, byteLength: 48, byteStride: 12, count: 4, mode: 'ATTRIBUTES', filter: 'EXPONENTIAL' } };
+const packed = { ...level, bufferViews: level.bufferViews.map((view, i) => (i ? view : { ...view, extensions: meshopt })) };
+const obj = 'mtllib a.mtl\no a\nv 0 0 0 1 0 0\nv 3 0 0\nv 3 3 0 1\nv 1 1 0\nv 0 3 0\nvt 0 1\nvn 0 0 1\n#MRGB ff112233\nvc 1 2 3\nusemtl m\nf 1/1/1 2/1/1 3//1 -2 5\ng b\nl 1 2\nf 1 2 \\\n3';
+const mtl = 'newmtl m\nKd 1 0.5 0\nKe 1\nd -halo 0.5\nTr 0.2\nmap_Kd -s 2 2 -o 1 -clamp on "a b.png"\nmap_d k.png\nbump b.png';
+save('model', [JSON.stringify(level), asGlb(level), asGlb(packed), `${obj}\n%%\n${mtl}`, encodeDds(2, rows(1, 2, 3, 4)),
+  ...['DXT1', 'DXT3', 'DXT5'].map((name) => encodeBlockDds(2, rows(1, 2, 3, 4), name))]);
 
 const shot = '{"map":"m","width":8,"height":8}';
 const image = picture(6).toString('base64');

@@ -6,29 +6,11 @@ import test from 'node:test';
 
 import { assertNear, assertSameBytes, folderWith, startDaemon } from './support/daemon.js';
 import { Gltf, encodePng, tarOf, unlit, zipOf } from './support/files.js';
-import { BLUE, FOCAL, GREEN, RED, WHITE, dataUri, scene } from './support/maps.js';
+import { BLUE, GREEN, RED, WHITE, dataUri, scene } from './support/maps.js';
+import { FRONT, OBJ, at, oneSquare, quarters, quartersPng, spanOn, textured } from './support/squares.js';
 
 const daemon = await startDaemon();
-const FRONT = { camera: { eye: [0, 0, 1000], target: [0, 0, 0] }, width: 512, height: 512 };
-const quartersPng = encodePng(2, [RED, GREEN, BLUE, WHITE].map((color) => [...color.slice(0, 3), 255]));
-
-/** The value at a point of the plane z = 0, in metres. */
-const at = (picture, x, y) => picture.at(Math.round(256 + (FOCAL * x) / 10), Math.round(256 - (FOCAL * y) / 10));
-const quarters = (picture) => [[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(([x, y]) => at(picture, x, y));
-
-function oneSquare(material, node = {}, more = {}) {
-  const gltf = new Gltf();
-  return gltf.finish([{ mesh: gltf.square({ material: 0 }), ...node }], { materials: [material], ...more });
-}
-
-const textured = (uri, use = {}, sampler = {}, material = {}) => oneSquare(unlit({ baseColorTexture: { index: 0, ...use } }, material), {},
-  { images: [{ uri }], textures: [{ source: 0, sampler: 0 }], samplers: [{ magFilter: 9728, ...sampler }] });
-
-/** The left and right edges of what is drawn along y = 0, in metres. */
-async function span(map, fields) {
-  const xs = (await daemon.shot(map, { ...FRONT, buffer: 'id', ...fields })).where((id, _, y) => id && y === 256);
-  return [xs[0][0], xs.at(-1)[0] + 1].map((x) => Math.round(((x - 256.5) * 100) / FOCAL) / 10 + 0);
-}
+const span = (map, fields) => spanOn(daemon, map, fields);
 
 test('a texture\'s top left is at UV (0, 0)', async () => {
   assert.deepEqual(quarters(await daemon.shot(textured(dataUri(quartersPng)), FRONT)), [RED, GREEN, BLUE, WHITE]);
@@ -142,7 +124,6 @@ test('morph targets follow their weights', async () => {
   assert.deepEqual([await span(map), await span(map, { animation: 'grow', step: 15 })], [[-1, 1.5], [-1, 2]]);
 });
 
-const OBJ = 'mtllib my walls.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3 4/4\n';
 const MTL = 'newmtl m\nKd 0.8 0.8 0.8\nmap_Kd art/brick é.png\n';
 
 test('an OBJ reads the same however it was saved or packed', async () => {
@@ -192,12 +173,12 @@ test('a damaged model gets a reason', async () => {
   await refused(/scene\.bin: no such file; upload the map and its files together/, { ...good, buffers: [{ uri: 'scene.bin', byteLength: 9 }] });
   await refused(/cut short/, Buffer.from('glTF\x02\0\0\0\x50\0\0\0\x40\0\0\0JSON{}', 'latin1'));
   await refused(/asset\.version is 1\.0/, { asset: { version: '1.0' } });
-  await refused(/requires the glTF extension EXT_meshopt/, { ...good, extensionsRequired: ['EXT_meshopt_compression'] });
-  await refused(/cannot be read|importer stopped/, { ...good, nodes: [{ mesh: 0, children: [0] }] });
+  await refused(/requires the glTF extension ACME_voxels/, { ...good, extensionsRequired: ['ACME_voxels'] });
+  await refused(/nodes\[0\] is in the scene twice/, { ...good, nodes: [{ mesh: 0, children: [0] }] });
   await refused(/nodes\[1\] is in the scene twice/, { ...good, nodes: [{ children: [1, 1] }, { mesh: 0 }] });
-  await refused(/infinite, NaN or beyond/, oneSquare({}, { translation: [1e30, 0, 0] }));
+  assert.match((await daemon.put('far', oneSquare({}, { translation: [1e30, 0, 0] }))).warnings[0], /nodes\[0\]\.translation/);
   await refused(/20000 x 1; the limit is 16384/, textured(dataUri(encodePng(20000, [], 1))), 413);
-  await refused(/not a map/, 'ply\nformat ascii 1.0\n');
+  await refused(/PLY header has no end_header/, 'ply\nformat ascii 1.0\n');
   await refused(/more than one map, such as .\.gltf and .\.gltf/, zipOf({ 'a.gltf': good, 'b.gltf': good }));
   await refused(/not a readable zip/, zipOf({ 'a.gltf': good }).subarray(0, 150));
 });

@@ -19,12 +19,13 @@ function bigEndian(...words) {
   return Buffer.from(new Uint32Array(words).buffer).swap32();
 }
 
+function chunk(name, body) {
+  const named = Buffer.concat([Buffer.from(name), body]);
+  return Buffer.concat([bigEndian(body.length), named, bigEndian(crc32(named))]);
+}
+
 /** `pixels` are [r, g, b, a] with alpha up to 255. */
 export function encodePng(width, pixels, height = pixels.length / width) {
-  const chunk = (name, body) => {
-    const named = Buffer.concat([Buffer.from(name), body]);
-    return Buffer.concat([bigEndian(body.length), named, bigEndian(crc32(named))]);
-  };
   const rows = pixels.flatMap((pixel, i) => (i % width ? pixel : [0, ...pixel]));
   return Buffer.concat([
     Buffer.from('89504e470d0a1a0a', 'hex'),
@@ -67,6 +68,12 @@ export function decodePng(file) {
     .filter(({ name }) => name === 'IDAT' || name === 'fdAT')
     .map(({ name, body }) => unfilter(body.subarray(name === 'fdAT' ? 4 : 0), header.readUInt32BE(0), height));
   return { width: header.readUInt32BE(0), height, depth: header[8], colorType: header[9], chunks, frames };
+}
+
+/** The same PNG, with its text changed. */
+export function withComment(file, change) {
+  const chunks = decodePng(file).chunks.map(({ name, body }) => chunk(name, name.endsWith('Xt') ? Buffer.from(change(`${body}`)) : body));
+  return Buffer.concat([file.subarray(0, 8), ...chunks]);
 }
 
 export const withoutAlpha = (rgba) => Buffer.from(rgba.filter((_, i) => i % 4 !== 3));

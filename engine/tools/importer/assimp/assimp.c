@@ -174,6 +174,9 @@ static void add_meshes(const Assimp *a, const Nodes *nodes) {
 static const struct aiScene *parse(Bytes content, FileType type) {
     static const char *const hints[] = {
         [FILE_COLLADA] = "dae", [FILE_FBX] = "fbx", [FILE_PLY] = "ply", [FILE_STL] = "stl"};
+    /* Assimp would look for it without end. */
+    if (type == FILE_PLY && !memmem(content.data, content.size, "end_header", 10))
+        fail("the PLY header has no end_header; is the file cut short?");
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const struct aiScene *scene = aiImportFileFromMemoryWithProperties(

@@ -76,11 +76,20 @@ static Column gather(const Obj *obj, const Sharing *s, ObjList list, Vec otherwi
     return float_column(has_any ? rows : NULL, s->vertices.count, (unsigned)width);
 }
 
+static int by_number(const void *number, const void *mention) {
+    const uint32_t a = *(const uint32_t *)number, b = ((const ObjMention *)mention)->number;
+    return (a > b) - (a < b);
+}
+
+/* One that no face uses does no harm. */
 static void check_positions(const Obj *obj, const Sharing *s) {
-    for (size_t i = 0; i < obj->unsound_positions.count; i++)
-        if (s->latest[obj->unsound_positions.items[i].number - 1])
-            fail("line %zu: the vertex has a number that is " NOT_A_MODEL_NUMBER,
-                 obj->unsound_positions.items[i].line);
+    for (size_t v = 0; obj->invalid_positions.count && v < s->vertices.count; v++) {
+        const ObjMention *invalid =
+            bsearch(&s->vertices.items[v].in[OBJ_POSITION], obj->invalid_positions.items,
+                    obj->invalid_positions.count, sizeof *invalid, by_number);
+        if (invalid)
+            fail("line %zu: the vertex has a number that is " NOT_A_MODEL_NUMBER, invalid->line);
+    }
 }
 
 static bool has_alpha(const Column *colors) {

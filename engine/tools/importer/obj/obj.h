@@ -29,7 +29,7 @@ typedef struct {
      * the last that is given, and one that is not given has a red of NaN. */
     ARRAY(float) lists[OBJ_LISTS];
     ObjMention highest[OBJ_LISTS];
-    ARRAY(ObjMention) unsound_positions;
+    ARRAY(ObjMention) invalid_positions;
     ARRAY(ObjCorner) corners;
     ARRAY(uint32_t) face_sizes;
     ARRAY(ObjRun) runs;

@@ -50,7 +50,7 @@ static void read_position(Parser *p, Bytes line) {
     if (count >= 6)
         set_color(p, vertex, v + 3, count - 3);
     if (!is_model_number(v[0]) || !is_model_number(v[1]) || !is_model_number(v[2]))
-        need_memory(ARRAY_PUSH(p->obj->unsound_positions,
+        need_memory(ARRAY_PUSH(p->obj->invalid_positions,
                                (ObjMention){(uint32_t)vertex + 1, p->lines.number}));
 }
 
