@@ -42,6 +42,7 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"texture_bytes", LIMIT_TEXTURE_BYTES},
         {"triangles", LIMIT_TRIANGLES},
         {"objects", LIMIT_OBJECTS},
+        {"concave_corners", LIMIT_CONCAVE_CORNERS},
         {"steps", LIMIT_STEPS},
         {"dump_steps", LIMIT_DUMP_STEPS},
         {"dump_step_bytes", LIMIT_DUMP_STEP_BYTES},

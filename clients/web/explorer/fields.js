@@ -46,9 +46,10 @@ export function cameraGroup(session) {
     });
     return field(label, box);
   });
+  const animations = map.animations.length > 1 && !map.animations.includes('all') ? [...map.animations, 'all'] : map.animations;
   return group(h('h2', '', 'Camera'), field('Camera', chooser), boxes,
-    map.animations.length > 0 &&
-      field('Animation', select('Animation', [{ value: '', label: "The map's own" }, ...named(map.animations)], page.bind('animation'))));
+    animations.length > 0 &&
+      field('Animation', select('Animation', [{ value: '', label: "The map's own" }, ...named(animations)], page.bind('animation'))));
 }
 
 /** @param {Session} session */
