@@ -30,7 +30,7 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 x86_only := render/soft/kernel_avx2.c render/soft/kernel_avx512.c
 not_for_this_cpu := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),,$(x86_only))
 importer := $(call sources,engine/tools/importer)
-map_maker := $(call sources,engine/bundled/maker)
+map_maker := $(call sources,engine/tools/map-maker)
 core := $(filter-out $(not_for_this_cpu) $(importer) $(map_maker),$(call sources,render engine api))
 test_support := $(call sources,tests/support)
 unit_tests := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
@@ -41,7 +41,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter %_avx2.c,$(1)),-mavx2) \
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl) \
 	$(if $(filter engine/%,$(1)),-frounding-math) \
-	$(if $(filter engine/scene/% render/codecs/% render/soft/bins.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
+	$(if $(filter engine/kinds/scene/% render/image/codecs/% render/soft/bins.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
 .PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-pictures
 .SECONDARY:
@@ -64,19 +64,19 @@ $(BUILD)/objects/%.o: %.cpp Makefile
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
-$(call objects,api/about.c): api/openapi.json
-$(call objects,api/dashboard.c): $(BUILD)/web.tar
+$(call objects,api/routes/about.c): api/openapi.json
+$(call objects,api/routes/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms)
-$(call objects,engine/bundled/maker/tiles/ink.c): engine/bundled/maker/tiles/sprites.txt
-$(call objects,engine/bundled/maker/tiles/tile_rooms.c): engine/bundled/maker/tiles/rooms.json
-$(call objects,engine/room/catalog.c): engine/room/objects.tsv
+$(call objects,engine/tools/map-maker/tiles/ink.c): engine/tools/map-maker/tiles/sprites.txt
+$(call objects,engine/tools/map-maker/tiles/tile_rooms.c): engine/tools/map-maker/tiles/rooms.json
+$(call objects,engine/kinds/room/catalog.c): engine/kinds/room/objects.tsv
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
-$(BUILD)/map-maker: $(call objects,$(map_maker) engine/algebra.c \
+$(BUILD)/map-maker: $(call objects,$(map_maker) engine/model/algebra.c \
 		$(call sources,engine/input) \
-		$(patsubst %,render/codecs/%.c,png_write png_rows deflate repeats huffman) \
+		$(patsubst %,render/image/codecs/%.c,png_write png_rows deflate repeats huffman) \
 		render/support/pool.c render/support/error.c render/support/memory.c)
 	@$(link)
 
@@ -98,7 +98,7 @@ $(BUILD)/librefshot.a: $(call objects,$(core))
 $(BUILD)/refshotd: $(call objects,$(call sources,server)) $(BUILD)/librefshot.a
 	@$(link) -lmicrohttpd
 
-$(BUILD)/refshot: $(call objects,$(patsubst %,clients/cli/%.c,main flags console diff)) \
+$(BUILD)/refshot: $(call objects,$(patsubst %,clients/cli/%.c,main flags terminal diff)) \
 		$(BUILD)/librefshot.a
 	@$(link)
 

@@ -1,6 +1,6 @@
 #include "api/access.h"
 
-#include "api/routes.h"
+#include "api/routes/routes.h"
 #include "engine/input/encoding.h"
 
 #include <arpa/inet.h>

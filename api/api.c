@@ -1,7 +1,7 @@
 #include "api/access.h"
-#include "api/fields.h"
-#include "api/routes.h"
-#include "engine/limits.h"
+#include "api/request_fields.h"
+#include "api/routes/routes.h"
+#include "engine/input/limits.h"
 
 #include <stdlib.h>
 

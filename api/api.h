@@ -1,8 +1,8 @@
 /* What each route does, with no knowledge of sockets. Any number of threads may call at once. */
 #pragma once
 
-#include "engine/version.h"
-#include "render/canvas.h"
+#include "engine/input/version.h"
+#include "render/list/canvas.h"
 #include "render/soft/soft.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "api/metrics.h"
 
-#include "api/routes.h"
-#include "engine/limits.h"
+#include "api/routes/routes.h"
+#include "engine/input/limits.h"
 
 #include <pthread.h>
 #include <stdlib.h>

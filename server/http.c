@@ -1,7 +1,7 @@
 #include "server/http.h"
 
-#include "engine/clock.h"
-#include "engine/limits.h"
+#include "engine/input/limits.h"
+#include "render/support/clock.h"
 #include "server/log.h"
 #include "server/workers.h"
 

@@ -1,7 +1,7 @@
 /* Two maps can part and meet again, so steps are tried in order. */
 #include "clients/cli/bundle.h"
-#include "clients/cli/console.h"
 #include "clients/cli/routing.h"
+#include "clients/cli/terminal.h"
 #include "render/support/integer.h"
 
 /* Draws are tried in order up to here, and by halving beyond. */

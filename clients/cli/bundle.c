@@ -2,8 +2,8 @@
  * JSON, any string may be a file's name. */
 #include "clients/cli/bundle.h"
 
-#include "clients/cli/console.h"
 #include "clients/cli/routing.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/archive.h"
 #include "engine/input/file_type.h"
 #include "engine/input/find.h"

@@ -1,8 +1,8 @@
 #include "clients/cli/check.h"
 
 #include "clients/cli/bundle.h"
-#include "clients/cli/console.h"
 #include "clients/cli/lfs.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/disk.h"
 #include "render/support/integer.h"
 #include "render/support/pool.h"

@@ -1,9 +1,9 @@
 #include "clients/cli/command.h"
-#include "clients/cli/console.h"
 #include "clients/cli/lfs.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/disk.h"
-#include "render/codecs/png.h"
-#include "render/compare/compare.h"
+#include "render/image/codecs/png.h"
+#include "render/image/compare/compare.h"
 #include "render/support/pool.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* refshot: the command line, its help, and which command runs. */
 #include "clients/cli/command.h"
-#include "clients/cli/console.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/disk.h"
+#include "engine/input/version.h"
 #include "engine/input/words.h"
-#include "engine/version.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 /* shot, put and maps. */
 #include "clients/cli/bundle.h"
-#include "clients/cli/console.h"
 #include "clients/cli/rooms.h"
 #include "clients/cli/routing.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
 #include "engine/input/words.h"

@@ -1,7 +1,7 @@
 /* approve, reject, undo, promote and prune. */
-#include "clients/cli/console.h"
-#include "clients/cli/file_home.h"
+#include "clients/cli/file_references.h"
 #include "clients/cli/server.h"
+#include "clients/cli/terminal.h"
 
 #include <stdio.h>
 

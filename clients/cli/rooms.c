@@ -1,7 +1,7 @@
 #include "clients/cli/rooms.h"
 
-#include "clients/cli/console.h"
 #include "clients/cli/routing.h"
+#include "clients/cli/terminal.h"
 #include "engine/input/words.h"
 
 #include <stdlib.h>

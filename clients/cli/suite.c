@@ -3,8 +3,8 @@
 #include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
 #include "engine/input/words.h"
-#include "engine/room/json/room_json.h"
-#include "engine/room/rom/rom.h"
+#include "engine/kinds/room/json/room_json.h"
+#include "engine/kinds/room/rom/rom.h"
 
 #include <fnmatch.h>
 #include <libgen.h>

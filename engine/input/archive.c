@@ -2,7 +2,7 @@
 
 #include "engine/input/file_type.h"
 #include "engine/input/find.h"
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>

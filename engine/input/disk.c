@@ -1,6 +1,6 @@
 #include "engine/input/disk.h"
 
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "engine/input/field.h"
 
 #include "engine/input/words.h"
-#include "render/image.h"
+#include "render/image/image.h"
 
 #include <math.h>
 #include <stdarg.h>

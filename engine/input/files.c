@@ -1,7 +1,7 @@
 #include "engine/input/files.h"
 
 #include "engine/input/disk.h"
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -2,10 +2,10 @@
 
 #include "engine/input/archive.h"
 #include "engine/input/file_type.h"
+#include "engine/input/limits.h"
 #include "engine/input/listing.h"
 #include "engine/input/spelling.h"
 #include "engine/input/words.h"
-#include "engine/limits.h"
 
 #include <limits.h>
 

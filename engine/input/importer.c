@@ -3,7 +3,7 @@
 #include "engine/input/disk.h"
 #include "engine/input/find.h"
 #include "engine/input/json.h"
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>

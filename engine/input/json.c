@@ -2,8 +2,8 @@
 
 #include "engine/input/encoding.h"
 #include "engine/input/json_text.h"
-#include "engine/limits.h"
-#include "render/image.h"
+#include "engine/input/limits.h"
+#include "render/image/image.h"
 
 #include <malloc.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "engine/input/protocol.h"
 
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <errno.h>
 #include <sys/socket.h>

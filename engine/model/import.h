@@ -1,7 +1,7 @@
 /* Loading a model's file, through the importer. */
 #pragma once
 
-#include "engine/kind.h"
+#include "engine/map/kind.h"
 #include "engine/model/model.h"
 
 /* Fills a zeroed model, which the caller frees whatever the result. Its textures and its warnings

@@ -4,9 +4,9 @@
  * checked. Inline meshes and terrain are models too. */
 #pragma once
 
-#include "engine/algebra.h"
-#include "render/image.h"
-#include "render/state.h"
+#include "engine/model/algebra.h"
+#include "render/image/image.h"
+#include "render/list/state.h"
 #include "render/support/memory.h"
 
 /* Some rows of a table. */

@@ -1,6 +1,6 @@
 #include "engine/model/pictures.h"
 
-#include "engine/picture.h"
+#include "engine/map/picture.h"
 #include "render/support/integer.h"
 
 #include <stdlib.h>

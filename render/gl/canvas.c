@@ -1,6 +1,6 @@
 #include "render/gl/canvas.h"
 
-#include "render/lifetimes.h"
+#include "render/list/lifetimes.h"
 
 #include <stdlib.h>
 #include <string.h>

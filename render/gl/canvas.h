@@ -1,4 +1,5 @@
-/* A canvas whose surfaces are GL buffers: render/host_canvas.c's walk, a round at each step. */
+/* A canvas whose surfaces are GL buffers: render/list/host_canvas.c's walk, a round at each step.
+ */
 #pragma once
 
 #include "render/gl/device.h"

@@ -1,6 +1,6 @@
 #include "render/gl/device.h"
 
-#include "render/formats.h"
+#include "render/gs/formats.h"
 
 #include <stdlib.h>
 

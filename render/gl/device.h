@@ -1,9 +1,9 @@
 /* A context with the programs and buffers that its canvases share. Only the GL thread uses it. */
 #pragma once
 
-#include "render/canvas.h"
-#include "render/gl/round.h"
+#include "render/gl/batch.h"
 #include "render/gl/shaders.h"
+#include "render/list/canvas.h"
 
 typedef struct {
     GlContext context;

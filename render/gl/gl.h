@@ -4,7 +4,7 @@
  * once. docs/gl.md describes the design. */
 #pragma once
 
-#include "render/canvas.h"
+#include "render/list/canvas.h"
 
 typedef struct Gl Gl;
 

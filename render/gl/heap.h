@@ -6,7 +6,7 @@
 #pragma once
 
 #include "render/gl/uploader.h"
-#include "render/image.h"
+#include "render/image/image.h"
 #include "render/support/memory.h"
 
 /* Something to sample: an image, or else the first `bytes` of a buffer. */

@@ -1,7 +1,7 @@
 #include "render/gl/shaders.h"
 
-#include "render/canvas.h"
-#include "render/formats.h"
+#include "render/gs/formats.h"
+#include "render/list/canvas.h"
 #include "render/support/embed.h"
 
 EMBED(state_glsl, "render/gl/shaders/state.glsl")

@@ -1,6 +1,6 @@
 #include "render/reference/coverage.h"
 
-#include "render/geometry.h"
+#include "render/list/geometry.h"
 
 #include <math.h>
 #include <stdlib.h>

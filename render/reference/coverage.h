@@ -1,7 +1,7 @@
 /* Which pixels a primitive covers, and its attributes at each. */
 #pragma once
 
-#include "render/drawlist.h"
+#include "render/list/drawlist.h"
 
 typedef struct {
     int x, y;

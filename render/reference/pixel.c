@@ -1,6 +1,6 @@
 #include "render/reference/pixel.h"
 
-#include "render/formats.h"
+#include "render/gs/formats.h"
 #include "render/reference/sampler.h"
 #include "render/support/integer.h"
 

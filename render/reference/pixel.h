@@ -1,7 +1,7 @@
 /* The pixel pipeline: what becomes of one fragment. */
 #pragma once
 
-#include "render/host_canvas.h"
+#include "render/list/host_canvas.h"
 #include "render/reference/coverage.h"
 
 /* `written` if the fragment wrote its colour, or else the test that stopped it. */

@@ -1,6 +1,6 @@
 #include "render/reference/sampler.h"
 
-#include "render/formats.h"
+#include "render/gs/formats.h"
 #include "render/support/integer.h"
 
 #include <string.h>

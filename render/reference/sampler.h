@@ -1,8 +1,8 @@
 /* Reading a texture: wrapping, filtering and mip levels. Coordinates are in 1/16 texel. */
 #pragma once
 
-#include "render/image.h"
-#include "render/state.h"
+#include "render/image/image.h"
+#include "render/list/state.h"
 
 /* The level of detail at Q, in 1/16 level, before clamping. */
 int sampler_lod(const TextureState *state, float q);

@@ -1,7 +1,7 @@
 /* Transfers, a pixel at a time. */
 #pragma once
 
-#include "render/host_canvas.h"
+#include "render/list/host_canvas.h"
 
 /* Does the part of the pass's transfer that lies in `area`. */
 void transfer_plainly(const HostPass *pass, Rect area);

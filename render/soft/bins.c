@@ -1,6 +1,6 @@
 #include "render/soft/bins.h"
 
-#include "render/geometry.h"
+#include "render/list/geometry.h"
 #include "render/support/wide.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * binned and drawn in several rounds. */
 #pragma once
 
-#include "render/host_canvas.h"
+#include "render/list/host_canvas.h"
 #include "render/support/pool.h"
 
 enum { TILE_WIDTH = 64, TILE_HEIGHT = 32, BINS_MAX_CHUNKS = 64 };

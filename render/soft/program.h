@@ -1,7 +1,7 @@
 /* What the kernels need to know about a draw's state, worked out once for each pass. */
 #pragma once
 
-#include "render/host_canvas.h"
+#include "render/list/host_canvas.h"
 
 /* When a fragment meets the depth buffer. */
 typedef enum {

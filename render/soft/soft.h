@@ -1,7 +1,7 @@
 /* The default back end: primitives are binned into tiles, which threads draw with SIMD kernels. */
 #pragma once
 
-#include "render/canvas.h"
+#include "render/list/canvas.h"
 #include "render/support/pool.h"
 
 /* The kernels' instruction sets, slowest first. */

@@ -1,7 +1,7 @@
 /* Transfers, by whole columns of local memory and on all threads. */
 #pragma once
 
-#include "render/host_canvas.h"
+#include "render/list/host_canvas.h"
 #include "render/support/pool.h"
 
 /* A column's size in pixels, by the bits that each takes up. */

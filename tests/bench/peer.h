@@ -5,8 +5,8 @@
  * GL has no equal of a GS stage it does the nearest cheap thing, so its picture is only similar. */
 #pragma once
 
-#include "render/drawlist.h"
 #include "render/gl/context.h"
+#include "render/list/drawlist.h"
 
 typedef struct Peer Peer;
 

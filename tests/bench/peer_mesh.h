@@ -1,7 +1,7 @@
 /* A draw list's geometry as GL wants it: clip-space vertices, and indices in batches. */
 #pragma once
 
-#include "render/drawlist.h"
+#include "render/list/drawlist.h"
 
 #include <epoxy/gl.h>
 

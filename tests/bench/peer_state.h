@@ -1,8 +1,8 @@
 /* A draw's state as GL's. */
 #pragma once
 
-#include "render/drawlist.h"
 #include "render/gl/context.h"
+#include "render/list/drawlist.h"
 
 enum { PEER_STAGE_COUNT = 8 };
 

@@ -1,7 +1,7 @@
 /* Seeking in the bundled cutscene, as the daemon does it for a request. */
 #pragma once
 
-#include "engine/timeline.h"
+#include "engine/map/timeline.h"
 
 enum { PLAYBACK_BUDGET = 256 * 1000 * 1000 };
 

@@ -1,7 +1,7 @@
 /* The frames that are timed. */
 #pragma once
 
-#include "engine/map.h"
+#include "engine/map/map.h"
 #include "tests/bench/bench.h"
 
 typedef struct {

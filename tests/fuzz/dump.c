@@ -1,5 +1,5 @@
 /* A dump file, less the zeros of its memory and most of its first register block. */
-#include "engine/dump/dump.h"
+#include "engine/kinds/dump/dump.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { HEAD = 512, LEFT_OUT = (4 << 20) - 128, MIDDLE = 512, LEFT_OUT_AFTER = 7680 };

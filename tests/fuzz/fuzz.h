@@ -1,9 +1,9 @@
 /* What the libFuzzer targets share. Each is one file here, with seeds from seeds.js. */
 #pragma once
 
-#include "engine/clock.h"
-#include "engine/kind.h"
+#include "engine/map/kind.h"
 #include "render/soft/soft.h"
+#include "render/support/clock.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,6 +1,6 @@
 /* GIF data, planned and drawn. */
-#include "engine/dump/gs.h"
-#include "engine/memory/plan.h"
+#include "engine/gs/gs.h"
+#include "engine/gs/memory/plan.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

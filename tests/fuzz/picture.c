@@ -1,6 +1,6 @@
 /* The two picture formats that refshot reads itself. */
-#include "render/codecs/npy.h"
-#include "render/codecs/png.h"
+#include "render/image/codecs/npy.h"
+#include "render/image/codecs/png.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <libdeflate.h>

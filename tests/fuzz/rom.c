@@ -1,8 +1,8 @@
 /* Patches to the ROM that FUZZ_ROM names: a room, how many 4 KiB to cut off, and then records of a
  * three-byte offset and a value. */
-#include "engine/room/rom/rom.h"
+#include "engine/kinds/room/rom/rom.h"
 #include "engine/input/disk.h"
-#include "engine/room/paint.h"
+#include "engine/kinds/room/paint.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

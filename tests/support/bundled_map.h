@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/bundled/bundled.h"
-#include "engine/map.h"
+#include "engine/map/map.h"
 
 static inline Map *bundled_load(const char *name, Error *error) {
     const BundledMap *bundled = bundled_find(name);

@@ -12,7 +12,7 @@
  *   writes its Z, and then the bits of its colour that are not masked. */
 #pragma once
 
-#include "engine/memory/frame.h"
+#include "engine/gs/memory/frame.h"
 
 /* `memory` has the palette's row, as local_memory.h says. The frame's `start` is not looked at. */
 void interpret_op(const MemoryFrame *frame, const MemoryOp *op, Image *memory);

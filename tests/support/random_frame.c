@@ -1,6 +1,6 @@
 #include "tests/support/random_frame.h"
 
-#include "render/geometry.h"
+#include "render/list/geometry.h"
 #include "render/support/integer.h"
 #include "tests/support/random.h"
 

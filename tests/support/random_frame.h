@@ -1,7 +1,7 @@
 /* Random frames in local memory, whose buffers, textures and palettes lie over one another. */
 #pragma once
 
-#include "engine/memory/frame.h"
+#include "engine/gs/memory/frame.h"
 
 enum { RANDOM_FRAME_WIDTH = 96, RANDOM_FRAME_HEIGHT = 72 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/random_list.h"
 
-#include "render/capture.h"
+#include "render/list/capture.h"
 #include "render/support/integer.h"
 #include "tests/support/random.h"
 

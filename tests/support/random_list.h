@@ -1,7 +1,7 @@
 /* Random draw lists over every state, for holding a back end to the reference. */
 #pragma once
 
-#include "render/canvas.h"
+#include "render/list/canvas.h"
 
 enum { RANDOM_LIST_IMAGES = 4 };
 

@@ -2,8 +2,8 @@
  * source. */
 #pragma once
 
-#include "engine/room/catalog.h"
-#include "engine/room/paint.h"
+#include "engine/kinds/room/catalog.h"
+#include "engine/kinds/room/paint.h"
 #include "tests/support/check.h"
 
 #define ROOM_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

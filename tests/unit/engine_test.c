@@ -1,7 +1,7 @@
 /* The engine's arithmetic, against figures from the console. */
-#include "engine/scene/fog.h"
-#include "engine/scene/lens.h"
-#include "engine/scene/script.h"
+#include "engine/kinds/scene/fog.h"
+#include "engine/kinds/scene/lens.h"
+#include "engine/kinds/scene/script.h"
 #include "tests/support/check.h"
 
 #include <fenv.h>

@@ -1,6 +1,6 @@
 /* The planner's passes leave memory, the palette and the picture as the interpreter does. SEED and
  * LISTS choose other random frames. */
-#include "engine/memory/plan.h"
+#include "engine/gs/memory/plan.h"
 #include "render/reference/reference.h"
 #include "render/soft/soft.h"
 #include "tests/support/check.h"

@@ -1,5 +1,5 @@
 /* What refshot encodes, libpng decodes, with every checksum right. */
-#include "render/codecs/png.h"
+#include "render/image/codecs/png.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

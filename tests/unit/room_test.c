@@ -1,7 +1,7 @@
 /* A room's stream and objects, cell by cell. */
-#include "engine/room/json/tileset.h"
-#include "engine/room/rom/lz2.h"
-#include "engine/room/stream.h"
+#include "engine/kinds/room/json/tileset.h"
+#include "engine/kinds/room/rom/lz2.h"
+#include "engine/kinds/room/stream.h"
 #include "tests/support/random.h"
 #include "tests/support/room_fixture.h"
 

@@ -1,7 +1,7 @@
 /* One attribute of many vertices, read where it lies. */
 #pragma once
 
-#include "engine/algebra.h"
+#include "engine/model/algebra.h"
 
 #include <string.h>
 

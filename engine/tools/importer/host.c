@@ -1,6 +1,6 @@
 #include "engine/tools/importer/host.h"
 
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 #include "engine/tools/importer/importer.h"
 
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "engine/tools/importer/mesh.h"
 
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <stdlib.h>
 

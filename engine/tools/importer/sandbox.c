@@ -1,7 +1,7 @@
 #include "engine/tools/importer/sandbox.h"
 
 #include "engine/input/importer.h"
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 
 #include <errno.h>
 #include <seccomp.h>

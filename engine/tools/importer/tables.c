@@ -1,5 +1,5 @@
 /* Adding rows to a model's tables. */
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 #include "engine/tools/importer/importer.h"
 
 #include <stdlib.h>

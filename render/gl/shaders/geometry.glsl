@@ -1,4 +1,4 @@
-// render/geometry.h, and the form in which setup.comp hands primitives to tile.comp.
+// render/list/geometry.h, and the form in which setup.comp hands primitives to tile.comp.
 //
 // Where the reference has 64-bit integers these shaders have doubles, which every GL 4 driver
 // offers. No such value reaches 2^53, so they are exact. Arithmetic that does round is `precise`,

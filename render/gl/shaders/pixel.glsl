@@ -19,7 +19,7 @@ bool passes(uint test, uint value, uint against) {
     return (passing >> test & 1u) != 0;
 }
 
-// render/formats.c
+// render/gs/formats.c
 uint depth_encode(uint format, uint z) {
     if (format == DEPTH_Z32)
         return z;

@@ -1,4 +1,4 @@
-// render/state.h and the draw of render/gl/round.h, word for word.
+// render/list/state.h and the draw of render/gl/batch.h, word for word.
 
 const uint TEST_ALWAYS = 0, TEST_NEVER = 1, TEST_LESS = 2, TEST_LEQUAL = 3, TEST_EQUAL = 4,
            TEST_GEQUAL = 5, TEST_GREATER = 6, TEST_NOTEQUAL = 7;
@@ -126,7 +126,7 @@ layout(std430, binding = BINDING_DRAWS) restrict readonly buffer Draws {
     Draw draws[];
 };
 
-// render/gl/round.h's GlRoundHeader.
+// render/gl/batch.h's GlRoundHeader.
 layout(std140, binding = 0) uniform Round {
     int width, height;
     uint draw_count, primitive_count;

@@ -1,11 +1,11 @@
-// render/local_memory.c and render/reference/transfer.c, one invocation for each pixel.
+// render/gs/local_memory.c and render/reference/transfer.c, one invocation for each pixel.
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 
 const uint TRANSFER_UPLOAD = 1, TRANSFER_READ = 2, TRANSFER_WRITE = 3, TRANSFER_CHANGES = 4,
            TRANSFER_MERGE = 5, TRANSFER_PALETTE = 6;
 
-// render/gl/device.h's GlTransfer: render/transfer.h's words, and where the surface's level lies.
+// render/gl/device.h's GlTransfer: render/gs/transfer.h's words, and where the surface's level lies.
 layout(std140, binding = 1) uniform Transfer {
     uint kind;
     uint psm, base, width, bits, stored_bits, shift;

@@ -1,8 +1,8 @@
 /* A tile's pixels while it is drawn: block after block, so that each block is one vector. */
 #pragma once
 
-#include "render/formats.h"
-#include "render/geometry.h"
+#include "render/gs/formats.h"
+#include "render/list/geometry.h"
 #include "render/soft/kernel.h"
 
 enum {

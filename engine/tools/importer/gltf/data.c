@@ -1,5 +1,5 @@
 /* Buffers, their views, and accessors. */
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 #include "engine/tools/importer/gltf/gltf.h"
 
 Bytes gltf_uri(const Field *object, const char **name) {

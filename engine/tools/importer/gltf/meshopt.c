@@ -1,6 +1,6 @@
 /* EXT_meshopt_compression. The library undoes the lossless coding. The filters are worked out here,
  * as its own round differently from one CPU to another. */
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 #include "engine/tools/importer/gltf/gltf.h"
 
 #include <meshoptimizer.h>

@@ -1,5 +1,5 @@
 /* Reading an OBJ file's lines. */
-#include "engine/limits.h"
+#include "engine/input/limits.h"
 #include "engine/tools/importer/obj/obj.h"
 #include "engine/tools/importer/obj/text.h"
 

@@ -1,0 +1,266 @@
+#include "api/cache/map_registry.h"
+
+#include "api/cache/map_cache.h"
+#include "api/store/uploads.h"
+#include "engine/bundled/bundled.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define HASH_PREFIX "sha256:"
+
+enum { LONGEST_NAME = 512 };
+
+/* In the cache, a bundled map's key is its name, a file's its real path, an upload's its hash. */
+struct Library {
+    Store *store;
+    MapCache *cache;
+    char *folder; /* a real path */
+    const char *root;
+};
+
+static bool open_folder(Library *library, const char *folder, Error *error) {
+    struct stat status;
+    library->folder = realpath(folder, NULL);
+    if (!library->folder || stat(library->folder, &status) != 0)
+        return FAIL(error, ERROR_INVALID, "%s: %s", folder, strerror(errno));
+    return S_ISDIR(status.st_mode) || FAIL(error, ERROR_INVALID, "%s: not a folder", folder);
+}
+
+Library *library_open(Store *store, const char *folder, const char *root, size_t cache_budget,
+                      Error *error) {
+    Library *library = calloc(1, sizeof *library);
+    bool ok =
+        (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
+    if (ok && (!folder || open_folder(library, folder, error))) {
+        library->store = store;
+        library->root = root;
+        return library;
+    }
+    library_close(library);
+    return NULL;
+}
+
+void library_close(Library *library) {
+    if (!library)
+        return;
+    map_cache_destroy(library->cache);
+    free(library->folder);
+    free(library);
+}
+
+size_t library_bytes(Library *library) {
+    return map_cache_bytes(library->cache);
+}
+
+size_t library_loads(Library *library) {
+    return map_cache_loads(library->cache);
+}
+
+static bool is_hash_name(const char *name) {
+    return bytes_start_with(text_bytes(name), HASH_PREFIX);
+}
+
+/* What a name must not be, or NULL. */
+static const char *fault_in_name(const char *name) {
+    json_t *text = json_string(name);
+    bool is_utf8 = text != NULL;
+    json_decref(text);
+    if (!is_utf8 || strlen(name) > LONGEST_NAME)
+        return "UTF-8 text of at most 512 bytes";
+    for (const char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 127)
+            return "free of control characters";
+    for (const char *part = name;; part += strcspn(part, "/") + 1) {
+        size_t length = strcspn(part, "/");
+        if (length <= 2 && strspn(part, ".") >= length)
+            return "parts between slashes, none of them empty, \".\" or \"..\"";
+        if (!part[length])
+            return NULL;
+    }
+}
+
+static bool find_file(const Library *library, const char *name, char real[PATH_MAX]) {
+    char path[PATH_MAX];
+    struct stat status;
+    return library->folder && !fault_in_name(name) &&
+           snprintf(path, sizeof path, "%s/%s", library->folder, name) < PATH_MAX &&
+           realpath(path, real) && path_is_beneath(real, library->folder) &&
+           stat(real, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+const char *library_source_of(const Library *library, const char *name) {
+    char path[PATH_MAX];
+    return bundled_find(name)                                      ? "bundled"
+           : !is_hash_name(name) && find_file(library, name, path) ? "folder"
+                                                                   : "upload";
+}
+
+bool library_may_be_file(const Library *library, const char *name) {
+    return library->folder && !bundled_find(name) && !is_hash_name(name);
+}
+
+static Map *load_bundled(const char *name, void *context, Error *error) {
+    (void)context;
+    return map_load_bytes(bundled_find(name)->archive(), error);
+}
+
+static Map *load_file(const char *path, void *library, Error *error) {
+    return map_load_file(path, ((const Library *)library)->root, error);
+}
+
+static Map *load_upload(const char *hash, void *store, Error *error) {
+    Buffer content = {0};
+    Map *map = store_read_upload(store, hash, &content, error)
+                   ? map_load_bytes(buffer_bytes(&content), error)
+                   : NULL;
+    buffer_free(&content);
+    return map;
+}
+
+static Map *get_upload(Library *library, const char *name, Error *error) {
+    Hash hash = {""};
+    const char *hex = is_hash_name(name) ? name + strlen(HASH_PREFIX) : NULL;
+    if (hex && strlen(hex) == sizeof hash.hex - 1 &&
+        strspn(hex, "0123456789abcdefABCDEF") == strlen(hex))
+        for (size_t i = 0; hex[i]; i++)
+            hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
+    else if (!store_find_upload(library->store, name, &hash, error))
+        return NULL;
+    return map_cache_get(library->cache, hash.hex, load_upload, library->store, error);
+}
+
+static void explain(const char *name, Error *error) {
+    if (error->kind == ERROR_NOT_FOUND)
+        error_set(error, ERROR_NOT_FOUND, "no map is named \"%.200s\"; GET /v1/maps lists them",
+                  name);
+    else
+        error_prefix(error, "%.200s", name);
+}
+
+Map *library_get(Library *library, const char *name, Error *error) {
+    char path[PATH_MAX];
+    Map *map;
+    if (bundled_find(name))
+        map = map_cache_get(library->cache, name, load_bundled, NULL, error);
+    else if (!is_hash_name(name) && find_file(library, name, path))
+        map = map_cache_get(library->cache, path, load_file, library, error);
+    else
+        map = get_upload(library, name, error);
+    if (!map)
+        explain(name, error);
+    return map;
+}
+
+static bool is_writable(const Library *library, const char *name, Error *error) {
+    const char *source = library_source_of(library, name), *fault = fault_in_name(name);
+    if (fault)
+        return FAIL(error, ERROR_INVALID, "name: a map's name is %s", fault);
+    return strcmp(source, "upload") == 0 ||
+           FAIL(error, ERROR_CONFLICT,
+                "\"%.200s\" is a %s map, and is read-only; choose another name", name, source);
+}
+
+static Map *load_content(const char *hash, void *content, Error *error) {
+    (void)hash;
+    return map_load_bytes(*(const Bytes *)content, error);
+}
+
+/* A body that is just a hash name gives another name to content that is already here. */
+static bool is_hash_body(Bytes content) {
+    return content.size == strlen(HASH_PREFIX) + sizeof(Hash) - 1 &&
+           bytes_start_with(content, HASH_PREFIX);
+}
+
+static Map *rename_content(Library *library, const char *name, Bytes body, bool *is_new,
+                           Error *error) {
+    char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
+    Map *map = library_get(library, memcpy(hash_name, body.data, body.size), error);
+    if (map && store_name_upload(library->store, name, map_info(map)->hash.hex, is_new, error))
+        return map;
+    map_release(map);
+    return NULL;
+}
+
+Map *library_put(Library *library, const char *name, Bytes content, bool *is_new, Error *error) {
+    if (!is_writable(library, name, error))
+        return NULL;
+    if (is_hash_body(content) && !is_hash_name(name))
+        return rename_content(library, name, content, is_new, error);
+    Hash hash = hash_of(content);
+    if (is_hash_name(name) && strcmp(name + strlen(HASH_PREFIX), hash.hex) != 0) {
+        error_set(error, ERROR_CONFLICT,
+                  "that name is for other content; this is " HASH_PREFIX "%s", hash.hex);
+        return NULL;
+    }
+    Map *map = map_cache_get(library->cache, hash.hex, load_content, &content, error);
+    if (!map)
+        return NULL;
+    const Upload upload = {is_hash_name(name) ? NULL : name, hash.hex, map_info(map)->kind};
+    if (store_add_upload(library->store, &upload, content, is_new, error))
+        return map;
+    map_release(map);
+    return NULL;
+}
+
+bool library_delete(Library *library, const char *name, Error *error) {
+    if (is_hash_name(name))
+        return FAIL(error, ERROR_CONFLICT, "a map's hash stays reachable; only names are deleted");
+    if (!is_writable(library, name, error))
+        return false;
+    bool ok = store_delete_upload_name(library->store, name, error);
+    if (!ok)
+        explain(name, error);
+    return ok;
+}
+
+static bool looks_like_map(const char *path) {
+    uint8_t start[1 << 16];
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    return map_is_likely(path, (Bytes){start, size});
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void list_folder(const Library *library, json_t *maps) {
+    FTS *walk = fts_open((char *[]){library->folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
+        const char *name = entry->fts_path + strlen(library->folder);
+        char path[PATH_MAX];
+        name += *name == '/';
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (find_file(library, name, path) && looks_like_map(path))
+            json_array_append_new(maps, json_pack("{ssss}", "name", name, "source", "folder"));
+    }
+    if (walk)
+        fts_close(walk);
+}
+
+json_t *library_list(Library *library, Error *error) {
+    json_t *maps = json_array();
+    for (const BundledMap *map = bundled_maps; map->name; map++)
+        json_array_append_new(maps, json_pack("{ssss}", "name", map->name, "source", "bundled"));
+    if (library->folder)
+        list_folder(library, maps);
+    Transaction t = transaction_begin(library->store, STORE_READ, error);
+    const Uploads uploads = store_list_uploads(&t);
+    for (size_t i = 0; i < uploads.count; i++) {
+        const Upload *upload = &uploads.items[i];
+        json_t *entry = json_pack("{ssssssss+}", "name", upload->name, "source", "upload", "kind",
+                                  upload->kind, "hash", HASH_PREFIX, upload->hash);
+        transaction_allocated(&t, json_array_append_new(maps, entry) == 0);
+    }
+    if (transaction_end(&t))
+        return maps;
+    json_decref(maps);
+    return NULL;
+}

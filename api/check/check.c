@@ -1,0 +1,144 @@
+#include "api/check/check.h"
+
+#include "api/check/rules.h"
+#include "api/check/verdict.h"
+
+void read_base64(const Field *parent, const char *key, Buffer *out) {
+    const char *text = get_string(parent, key, NULL);
+    Error error;
+    if (text && !base64_decode(out, text, &error))
+        field_fail_with(parent, key, &error);
+}
+
+static bool draw(Check *check, Call *call, const Field *fields, bool color_only) {
+    ShotRequest *shot = &check->shot;
+    if (!shot_request_open(shot, call, field_at(fields, "shot"), "", "step upto"))
+        return false;
+    shot->head.options.depth = shot->head.options.tags = !color_only;
+    const Image *color = shot_request_play(shot, playhead_draw)
+                             ? canvas_read(shot->head.canvas, PLANE_COLOR, call->error)
+                             : NULL;
+    if (color)
+        check->fingerprint =
+            fingerprint_of((Bytes){(const uint8_t *)color->pixels, image_bytes(color)});
+    return color != NULL;
+}
+
+bool check_begin(Check *check, Call *call, const Field *fields, bool color_only) {
+    check->has_shot = field_has(fields, "shot");
+    check->has_image = field_has(fields, "image");
+    if (!check->has_shot && !check->has_image)
+        field_fail(fields, NULL, "a check needs a \"shot\", an \"image\" or both");
+    read_base64(fields, "image", &check->actual.png);
+    if (check->has_image && !png_is_file(buffer_bytes(&check->actual.png)))
+        field_fail(fields, "image", "not a PNG");
+    if (!field_ok(fields) || (check->has_shot && !draw(check, call, fields, color_only)))
+        return false;
+    if (!check->has_shot)
+        check->fingerprint = fingerprint_of(buffer_bytes(&check->actual.png));
+    Field compare = field_at(fields, "compare");
+    rules_read(&compare, check->has_shot ? map_info(check->shot.map)->hideable : NULL);
+    return field_ok(fields);
+}
+
+static bool decode(Snapshot *snapshot, const char *what, Error *error) {
+    bool ok = !snapshot->png.size || snapshot_decode(snapshot, error);
+    if (!ok)
+        error_prefix(error, "%s", what);
+    return ok;
+}
+
+static bool compare_pictures(Check *check, json_t *compare, Error *error) {
+    const Image *was = check->expected.color, *is = check->actual.color;
+    Field field = field_root(compare, &(Reader){error});
+    CompareRules rules = rules_read(&field, NULL);
+    Image *fine[2] = {NULL, NULL};
+    Bytes files[2] = {buffer_bytes(&check->expected.png), buffer_bytes(&check->actual.png)};
+    bool is_deep = png_is_deep(files[0]) && png_is_deep(files[1]), ok = field_ok(&field);
+    for (int i = 0; ok && is_deep && i < 2; i++)
+        ok = (fine[i] = png_decode_low_bytes(files[i], error)) != NULL;
+    Comparison comparison = {0};
+    if (ok && (ok = comparison_begin(&comparison, was, is) || error_no_memory(error))) {
+        rules_mask(compare, &check->expected, &check->actual, &comparison);
+        comparison_run(&comparison, was, is, is_deep ? (const Image *const *)fine : NULL, &rules);
+        bool passes = comparison_passes(&comparison, &rules);
+        check->verdict = verdict_of(&comparison, passes, &check->expected, &check->actual);
+        if (comparison.hidden)
+            json_object_set_new(check->verdict, "hidden", json_integer(comparison.hidden));
+        if (!passes)
+            comparison_write_picture(&comparison, was, &check->difference);
+    }
+    comparison_free(&comparison);
+    image_release(fine[0]);
+    image_release(fine[1]);
+    return ok;
+}
+
+bool check_has_passed(const Check *check) {
+    return check->verdict && strcmp(json_text(check->verdict, "status"), "passed") == 0;
+}
+
+bool check_judge(Check *check, json_t *compare, Error *error) {
+    if (!decode(&check->actual, "image", error) ||
+        !decode(&check->expected, "the reference", error))
+        return false;
+    if (check->has_shot && !snapshot_take(check->has_image ? &check->expected : &check->actual,
+                                          &check->shot, check->fingerprint.text))
+        return false;
+    /* An emulator's picture may hold the GS's alpha, which is no part of what is seen. */
+    if (!check_takes_reference(check))
+        make_opaque(check->actual.color);
+    if (!check->expected.color)
+        check->verdict = verdict_plain("new", "no reference yet");
+    else if (!compare_pictures(check, compare, error))
+        return false;
+    if (!check->verdict || check->difference.failed)
+        return error_no_memory(error);
+    return check_has_passed(check) ||
+           (snapshot_encode(&check->actual, error) &&
+            (check_takes_reference(check) || snapshot_encode(&check->expected, error)));
+}
+
+void check_free(Check *check, bool is_sound) {
+    shot_request_close(&check->shot, is_sound);
+    snapshot_free(&check->actual);
+    snapshot_free(&check->expected);
+    json_decref(check->verdict);
+    buffer_free(&check->difference);
+}
+
+static json_t *files_json(const Check *check) {
+    return json_pack(
+        "{so*so*so*so*}", "color", json_base64(buffer_bytes(&check->actual.png)), "buffers",
+        json_base64(buffer_bytes(&check->actual.buffers)), "difference",
+        json_base64(buffer_bytes(&check->difference)), "reference",
+        check_takes_reference(check) ? NULL : json_base64(buffer_bytes(&check->expected.png)));
+}
+
+/* A reference that is only a fingerprint gets "passed" or "unknown"; the client then sends its
+ * files. */
+bool post_compare(Call *call) {
+    const Field *fields = &call->fields;
+    Field reference = field_at(fields, "reference");
+    field_is_object(fields, "", CHECK_KEYS " reference");
+    field_is_object(&reference, "", "fingerprint color buffers");
+    const char *fingerprint = get_string(&reference, "fingerprint", NULL);
+    Check check = {0};
+    read_base64(&reference, "color", &check.expected.png);
+    read_base64(&reference, "buffers", &check.expected.buffers);
+    if (reference.json && field_has(fields, "shot") && field_has(fields, "image"))
+        field_fail(&reference, NULL, "an image that is held against a shot takes none");
+    bool ok = check_begin(&check, call, fields, fingerprint != NULL);
+    if (ok && fingerprint)
+        check.verdict =
+            strcmp(fingerprint, check.fingerprint.text) == 0
+                ? verdict_plain("passed", "0 pixels")
+                : verdict_plain("unknown", "the fingerprint differs; send the reference's files");
+    else if (ok && (ok = check_judge(&check, field_at(fields, "compare").json, call->error)) &&
+             !check_has_passed(&check))
+        json_object_set_new(check.verdict, "files", files_json(&check));
+    if (ok)
+        reply_json(call->reply, json_incref(check.verdict));
+    check_free(&check, ok);
+    return ok;
+}

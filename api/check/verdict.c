@@ -1,0 +1,154 @@
+#include "api/check/verdict.h"
+
+#include <stdlib.h>
+
+enum { MOST_CAUSES = 200, CLAUSES = 4, NAMES_IN_A_CLAUSE = 2 };
+
+json_t *verdict_plain(const char *status, const char *summary) {
+    return json_pack("{ssso}", "status", status, "summary", json_lossy_string(summary));
+}
+
+static void append_count(Buffer *out, int64_t count) {
+    int64_t unit = 1;
+    while (unit * 1000 <= count)
+        unit *= 1000;
+    buffer_printf(out, "%d", (int)(count / unit));
+    while ((unit /= 1000) > 0)
+        buffer_printf(out, ",%03d", (int)(count / unit % 1000));
+}
+
+static const char *name_of(const Cause *cause) {
+    return cause->name ? cause->name : "background";
+}
+
+/* Everything of one kind: "crate, barrel and 3 more moved (1,190)", "fog changed on wall (12)". */
+static void append_clause(Buffer *out, const Causes *causes, CauseKind kind) {
+    int64_t pixels = 0;
+    size_t count = 0, named = 0;
+    for (size_t i = 0; i < causes->count; i++) {
+        count += causes->items[i].kind == kind;
+        pixels += causes->items[i].kind == kind ? causes->items[i].pixels : 0;
+    }
+    bool is_noun = kind == CAUSE_FOG || kind == CAUSE_SHADING;
+    if (is_noun)
+        buffer_printf(out, "%s changed on ", cause_names[kind]);
+    for (size_t i = 0; i < causes->count && named < NAMES_IN_A_CLAUSE; i++) {
+        if (causes->items[i].kind != kind)
+            continue;
+        named++;
+        buffer_printf(out, "%s%s",
+                      named == 1       ? ""
+                      : named == count ? " and "
+                                       : ", ",
+                      name_of(&causes->items[i]));
+    }
+    if (count > named)
+        buffer_printf(out, " and %zu more", count - named);
+    if (!is_noun)
+        buffer_printf(out, " %s", cause_names[kind]);
+    if (kind < CAUSE_UNCOVERED) {
+        buffer_printf(out, " (");
+        append_count(out, pixels);
+        buffer_printf(out, ")");
+    }
+}
+
+static void append_causes(Buffer *out, const Causes *causes) {
+    bool told[CAUSE_KIND_COUNT] = {0};
+    for (size_t i = 0, clauses = 0; i < causes->count && clauses < CLAUSES; i++) {
+        CauseKind kind = causes->items[i].kind;
+        if (told[kind] || kind == CAUSE_COVERED)
+            continue;
+        told[kind] = true;
+        buffer_printf(out, "%s", clauses++ ? ", " : "; ");
+        append_clause(out, causes, kind);
+    }
+}
+
+static json_t *box_json(Rect box) {
+    return json_pack("[iiii]", box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0);
+}
+
+static json_t *causes_json(const Causes *causes) {
+    json_t *list = json_array();
+    for (const Cause *c = causes->items;
+         c && c < causes->items + causes->count && c < causes->items + MOST_CAUSES; c++)
+        json_array_append_new(list, json_pack("{ss?sssIso}", "object", c->name, "change",
+                                              cause_names[c->kind], "pixels", (json_int_t)c->pixels,
+                                              "box", box_json(c->box)));
+    return list;
+}
+
+static bool members_differ(const json_t *a, const json_t *b, const char *key) {
+    json_t *first = json_object_get(a, key), *second = json_object_get(b, key);
+    return (first || second) && !json_equal(first, second);
+}
+
+/* Which of map, request, revision and importer. What the request calls the map is no part of it. */
+static json_t *differences(const json_t *before, const json_t *after) {
+    json_t *list = json_array();
+    if (!before || !after)
+        return list;
+    json_t *requests[2] = {json_copy(json_object_get(before, "request")),
+                           json_copy(json_object_get(after, "request"))};
+    for (int i = 0; i < 2; i++)
+        json_object_del(requests[i], "map");
+    if (members_differ(before, after, "map"))
+        json_array_append_new(list, json_string("map"));
+    if (!json_equal(requests[0], requests[1]))
+        json_array_append_new(list, json_string("request"));
+    if (members_differ(before, after, "revision"))
+        json_array_append_new(list, json_string("revision"));
+    if (json_text(before, "importer") && json_text(after, "importer") &&
+        members_differ(before, after, "importer"))
+        json_array_append_new(list, json_string("importer"));
+    json_decref(requests[0]);
+    json_decref(requests[1]);
+    return list;
+}
+
+static void append_differences(Buffer *out, const json_t *list, const json_t *before,
+                               const json_t *after) {
+    size_t count = json_array_size(list);
+    for (size_t i = 0; i < count; i++) {
+        const char *what = json_string_value(json_array_get(list, i));
+        buffer_printf(out, "%sthe %s%s",
+                      i == 0           ? "; "
+                      : i + 1 == count ? " and "
+                                       : ", ",
+                      strcmp(what, "revision") == 0 ? "renderer's " : "", what);
+        if (strcmp(what, "importer") == 0)
+            buffer_printf(out, " (%.60s, now %s)", json_text(before, what), json_text(after, what));
+    }
+    if (count)
+        buffer_printf(out, " differ%s", count == 1 ? "s" : "");
+}
+
+json_t *verdict_of(const Comparison *c, bool passes, const Snapshot *expected,
+                   const Snapshot *actual) {
+    const Image *was = expected->color, *is = actual->color;
+    Causes causes = {0};
+    Buffer text = {0};
+    json_t *differs = differences(expected->about, actual->about);
+    if (c->sizes_differ)
+        buffer_printf(&text, "%d x %d, but the reference is %d x %d; ", is->width, is->height,
+                      was->width, was->height);
+    else if (!passes && expected->tags && actual->tags)
+        text.failed = !causes_find(&causes, c, &expected->evidence, &actual->evidence);
+    append_count(&text, c->different);
+    buffer_printf(&text, " pixel%s%s", c->different == 1 ? "" : "s",
+                  passes && c->different ? ", within the allowance" : "");
+    append_causes(&text, &causes);
+    if (!passes)
+        append_differences(&text, differs, expected->about, actual->about);
+    json_t *verdict =
+        text.failed ? NULL : verdict_plain(passes ? "passed" : "changed", (const char *)text.data);
+    json_object_update_new(
+        verdict, json_pack("{sI so* s[ii] s[ii] so so}", "different", (json_int_t)c->different,
+                           "box", c->different ? box_json(c->box) : NULL, "size", is->width,
+                           is->height, "reference_size", was->width, was->height, "causes",
+                           causes_json(&causes), "differs", differs));
+    buffer_free(&text);
+    free(causes.items);
+    return verdict;
+}

@@ -1,0 +1,56 @@
+/* Serves the dashboard: clients/web/, which the build packs into the program. */
+#include "api/routes/routes.h"
+#include "engine/input/archive.h"
+#include "render/support/embed.h"
+
+EMBED(packed_files, BUILD_FOLDER "/web.tar")
+
+/* Trusted Types turns any assignment of markup into an error, so a name can never become HTML. */
+#define POLICY                                                                                     \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "            \
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+
+bool dashboard_unpack(Files *files, Error *error) {
+    return archive_unpack(files, packed_files(), error);
+}
+
+static const char *type_of(const char *path) {
+    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
+                                           {".js", "text/javascript; charset=utf-8"},
+                                           {".css", "text/css; charset=utf-8"},
+                                           {".svg", "image/svg+xml"}};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(types); i++)
+        if (strcmp(ending, types[i][0]) == 0)
+            return types[i][1];
+    return "application/octet-stream";
+}
+
+static bool send_file(Call *call, const char *path) {
+    const Files *files = &call->api->dashboard;
+    size_t i = 0;
+    while (i < files->held.count && strcmp(files->held.items[i]->path, path) != 0)
+        i++;
+    if (i == files->held.count)
+        return FAIL(call->error, ERROR_NOT_FOUND, "the dashboard has no file %.200s", path);
+    Bytes content = buffer_bytes(&files->held.items[i]->content);
+    Fingerprint tag = fingerprint_of(content);
+    reply_header(call->reply, "ETag", "\"%s\"", tag.text);
+    reply_header(call->reply, "Cache-Control", "no-cache");
+    reply_header(call->reply, "Content-Security-Policy", POLICY);
+    reply_header(call->reply, "Content-Type", "%s", type_of(path));
+    if (call->request->if_none_match && strstr(call->request->if_none_match, tag.text))
+        call->reply->status = 304;
+    else
+        buffer_append(&call->reply->body, content.data, content.size);
+    return true;
+}
+
+bool get_dashboard(Call *call) {
+    return send_file(call, "index.html");
+}
+
+bool get_dashboard_file(Call *call) {
+    return send_file(call, call->name);
+}

@@ -1,0 +1,151 @@
+/* /v1/view and /v1/draws: what a shot is made of, without its pixels or its geometry. */
+#include "api/routes/shot_request.h"
+#include "engine/kinds/draw/in_memory.h"
+#include "engine/kinds/draw/state_json.h"
+#include "render/support/integer.h"
+
+enum { MOST_LISTED_DRAWS = 100000 };
+
+static json_t *vector_json(const float v[3]) {
+    return json_pack("[ooo]", json_plain_number(v[0]), json_plain_number(v[1]),
+                     json_plain_number(v[2]));
+}
+
+static bool answer_view(ShotRequest *shot) {
+    const MapInfo *info = map_info(shot->map);
+    Camera c = {0};
+    if (info->find_camera && !info->find_camera(shot->map, &shot->view, &c))
+        return error_no_memory(shot->call->error);
+    json_t *view = shot_request_identity(shot);
+    json_object_set_new(view, "camera",
+                        info->find_camera
+                            ? json_pack("{sosososo}", "eye", vector_json(c.eye), "target",
+                                        vector_json(c.target), "up", vector_json(c.up), "fov",
+                                        json_plain_number(c.fov))
+                            : json_null());
+    json_object_set_new(view, "warnings", map_warnings(shot->map, &shot->view));
+    return reply_json(shot->call->reply, view);
+}
+
+bool get_view(Call *call) {
+    return shot_request_run(call, "", "step upto", answer_view);
+}
+
+/* The pixels of its target that lie within the draw's vertices and its scissor. */
+static json_t *box_json(const Draw *draw, const Vertex *vertices, const uint32_t *indices,
+                        Rect target) {
+    Rect span = {INT32_MAX / 2, INT32_MAX / 2, INT32_MIN / 2, INT32_MIN / 2};
+    /* Unlike an area's, the far ends of points and lines are drawn. */
+    const int end = draw->prim < PRIM_TRIANGLES;
+    for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
+        const Vertex *v = &vertices[draw->indexed && indices ? indices[i] : i];
+        span = (Rect){min_int(span.x0, v->x >> 4), min_int(span.y0, v->y >> 4),
+                      max_int(span.x1, ((v->x + 15) >> 4) + end),
+                      max_int(span.y1, ((v->y + 15) >> 4) + end)};
+    }
+    Rect box = rect_intersect(rect_intersect(span, draw->state.scissor), target);
+    return rect_is_empty(box) ? json_null()
+                              : json_pack("[iiii]", box.x0 - target.x0, box.y0 - target.y0,
+                                          box.x1 - box.x0, box.y1 - box.y0);
+}
+
+typedef struct {
+    json_t *draws, *states;
+    json_t *numbers; /* of the states, by their text */
+    bool failed;
+} Outline;
+
+/* Most draws share their state with many others, so each is listed once. Releases the state. */
+static json_t *number_of_state(Outline *outline, json_t *json) {
+    Buffer text = {0};
+    json_append_new(&text, json_incref(json), 0);
+    const char *key = text.failed ? NULL : (const char *)text.data;
+    if (key && !json_object_get(outline->numbers, key)) {
+        json_object_set_new(outline->numbers, key,
+                            json_integer((json_int_t)json_array_size(outline->states)));
+        outline->failed |= json_array_append(outline->states, json) != 0;
+    }
+    json_t *number = key ? json_object_get(outline->numbers, key) : NULL;
+    buffer_free(&text);
+    json_decref(json);
+    return number;
+}
+
+static void add_draw(Outline *outline, const Draw *draw, bool is_off_screen, json_t *box,
+                     json_t *state) {
+    json_t *json = json_pack("{ss? si si ss sI sb so sO}", "name", draw->name, "id", (int)draw->id,
+                             "layer", draw->layer, "prim", prim_names[draw->prim], "primitives",
+                             (json_int_t)draw_primitive_count(draw), "off_screen", is_off_screen,
+                             "box", box, "state", number_of_state(outline, state));
+    outline->failed |= json_array_append_new(outline->draws, json) != 0;
+}
+
+static bool has_room(const Outline *outline) {
+    return json_array_size(outline->draws) < MOST_LISTED_DRAWS;
+}
+
+static void add_pass(Outline *outline, const DrawList *list, const Pass *pass) {
+    const Surface *target = &list->surfaces.items[pass->color];
+    for (uint32_t i = 0; !pass->internal && i < pass->draw_count && has_room(outline); i++) {
+        const Draw *draw = &list->draws.items[pass->first_draw + i];
+        const Surface *texture = &list->surfaces.items[draw->state.texture.surface];
+        json_t *state = json_object();
+        state_write(&draw->state, state);
+        json_object_set_new(json_object_get(state, "texture"), "size",
+                            json_pack("[ii]", texture->width, texture->height));
+        add_draw(outline, draw, pass->color != SURFACE_COLOR,
+                 box_json(draw, list->vertices.items, list->indices.items,
+                          (Rect){0, 0, target->width, target->height}),
+                 state);
+    }
+}
+
+/* The list has these draws cut up and without their buffers, so they are taken from the map. */
+static void add_in_memory(Outline *outline, ShotRequest *shot) {
+    const DrawList *list = shot->head.list;
+    const Rect shown = {list->shown_x, list->shown_y, list->shown_x + list->width,
+                        list->shown_y + list->height};
+    MemoryFrame frame = {0};
+    shot->view.is_traced = true;
+    map_fill_frame(shot->map, &shot->view, &frame);
+    outline->failed |= frame.failed;
+    for (size_t i = 0; i < frame.ops.count && has_room(outline) && !frame.failed; i++) {
+        const MemoryDraw *op = &frame.ops.items[i].draw;
+        if (frame.ops.items[i].kind != OP_DRAW)
+            continue;
+        const bool is_shown = circuit_shows(display_main(&frame.display), &op->frame);
+        json_t *state = json_object();
+        state_write(&op->draw.state, state);
+        memory_write_buffers(op, state);
+        add_draw(outline, &op->draw, !is_shown,
+                 box_json(&op->draw, frame.vertices.items, NULL,
+                          is_shown ? shown : (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
+                 state);
+    }
+    memory_frame_free(&frame);
+}
+
+static bool answer_draws(ShotRequest *shot) {
+    if (shot_request_is_cached(shot, false))
+        return true;
+    if (!shot_request_play(shot, playhead_build))
+        return false;
+    const DrawList *list = shot->head.list;
+    const MapInfo *info = map_info(shot->map);
+    Outline outline = {json_array(), json_array(), json_object()};
+    if (map_has_memory(shot->map))
+        add_in_memory(&outline, shot);
+    for (size_t p = 0; !map_has_memory(shot->map) && p < list->passes.count; p++)
+        add_pass(&outline, list, &list->passes.items[p]);
+    json_decref(outline.numbers);
+    reply_json(shot->call->reply,
+               json_pack("{sIsoso sososo}", "count", (json_int_t)drawlist_draw_count(list), "draws",
+                         outline.draws, "states", outline.states, "objects",
+                         objects_json(shot->map), "layers", json_deep_copy(info->layers),
+                         "warnings", map_warnings(shot->map, &shot->view)));
+    return !outline.failed || error_no_memory(shot->call->error);
+}
+
+bool get_draws(Call *call) {
+    return shot_request_run(call, "", "step upto", answer_draws);
+}

@@ -1,0 +1,57 @@
+/* The routes under /v1/maps. */
+#include "api/routes/routes.h"
+#include "engine/map/own_fields.h"
+
+json_t *objects_json(const Map *map) {
+    const MapInfo *info = map_info(map);
+    json_t *objects = json_array();
+    for (size_t i = 0; i < info->objects.count; i++)
+        if (info->objects.items[i].id)
+            json_array_append_new(objects, json_pack("{siss}", "id", (int)info->objects.items[i].id,
+                                                     "name", info->objects.items[i].name));
+    return objects;
+}
+
+/* Releases the map. */
+static bool describe(Call *call, Map *map) {
+    if (!map)
+        return false;
+    const MapInfo *info = map_info(map);
+    json_t *description =
+        json_pack("{sosssss s+ sisisisi sosososo so ss*}", "name", json_lossy_string(call->name),
+                  "source", library_source_of(call->api->library, call->name), "kind", info->kind,
+                  "hash", "sha256:", info->hash.hex, "width", info->width, "height", info->height,
+                  "steps", info->steps, "rate", info->rate, "cameras", json_keys(info->cameras),
+                  "animations", json_keys(info->animations), "layers", json_deep_copy(info->layers),
+                  "objects", objects_json(map), "warnings", json_deep_copy(info->warnings),
+                  "importer", map_importer(info));
+    json_object_update_new(description, own_description(map));
+    reply_json(call->reply, description);
+    map_release(map);
+    return true;
+}
+
+bool list_maps(Call *call) {
+    json_t *maps = library_list(call->api->library, call->error);
+    return maps && reply_json(call->reply, json_pack("{so}", "maps", maps));
+}
+
+bool get_map(Call *call) {
+    return describe(call, library_get(call->api->library, call->name, call->error));
+}
+
+bool put_map(Call *call) {
+    bool is_new = false;
+    Map *map =
+        library_put(call->api->library, call->name, call->request->body, &is_new, call->error);
+    call->api->name_changes++;
+    call->reply->status = is_new ? 201 : 200;
+    return describe(call, map);
+}
+
+bool delete_map(Call *call) {
+    call->reply->status = 204;
+    const bool ok = library_delete(call->api->library, call->name, call->error);
+    call->api->name_changes++;
+    return ok;
+}

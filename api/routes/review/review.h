@@ -1,0 +1,32 @@
+/* What the routes for runs and stored references share. */
+#pragma once
+
+#include "api/routes/routes.h"
+#include "api/store/review.h"
+
+/* The name of a project, branch or shot, or a commit: a line of text. */
+const char *get_label(const Field *parent, const char *key, const char *otherwise);
+
+/* Checks the list `names`, which may be left out, and gives it or NULL. */
+json_t *get_names(const Field *fields);
+/* Such a list as the keys of an object, which the caller releases. */
+json_t *name_set(Transaction *t, const json_t *names);
+
+/* `project`, `branch`, `before` and `limit`. */
+RunFilter get_run_filter(const Field *fields, int most, int otherwise);
+
+/* The run that the path names. If there is none, it fails the transaction and gives NULL. */
+const Run *find_run(Transaction *t, const Call *call);
+
+/* Ends the transaction, and replies with the value, which it takes. */
+bool reply_after(Call *call, Transaction *t, json_t *value);
+
+/* Takes the value, and fails the transaction if memory ran out. */
+void append_to(Transaction *t, json_t *array, json_t *value);
+
+/* Records as replies give them. Each is NULL if memory ran out. */
+json_t *run_json(const Run *run);
+json_t *counted_run_json(const CountedRun *counted);
+json_t *result_json(const Result *result);
+json_t *past_result_json(const PastResult *past);
+json_t *revision_json(const Revision *revision);

@@ -1,0 +1,281 @@
+#include "api/routes/shot_request.h"
+
+#include "api/cache/url_cache.h"
+#include "api/request_fields.h"
+#include "engine/input/limits.h"
+#include "engine/input/names.h"
+#include "engine/map/own_fields.h"
+#include "render/support/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", "gs", NULL};
+
+static float get_fov(const Field *object, float otherwise) {
+    return (float)get_number(object, "fov", CAMERA_MIN_FOV, CAMERA_MAX_FOV, otherwise);
+}
+
+/* A camera's fields stand in `camera`, or beside the others as they do in a query. */
+static void read_camera(View *view, const Field *fields) {
+    Field camera = field_at(fields, "camera");
+    bool is_beside =
+        field_has(fields, "eye") || field_has(fields, "target") || field_has(fields, "up");
+    view->fov = get_fov(fields, 0);
+    view->has_camera = is_beside || json_is_object(camera.json);
+    if (!view->has_camera) {
+        view->camera_name = get_string(&camera, NULL, NULL);
+        return;
+    }
+    if (is_beside && camera.json)
+        field_fail(&camera, NULL, "give either this, or eye and target");
+    const Field *object = is_beside ? fields : &camera;
+    field_is_object(object, "eye target", is_beside ? NULL : "up fov");
+    Camera *c = &view->camera;
+    get_floats(object, "eye", 3, c->eye);
+    get_floats(object, "target", 3, c->target);
+    get_floats(object, "up", 3, c->up);
+    c->fov = get_fov(object, view->fov > 0 ? view->fov : CAMERA_DEFAULT_FOV);
+    view->fov = 0;
+    if (c->eye[0] == c->target[0] && c->eye[1] == c->target[1] && c->eye[2] == c->target[2])
+        field_fail(object, "target", "it is where the eye is, so the camera looks nowhere");
+}
+
+/* A number, or a ratio such as "16:9". */
+static double read_aspect(const Field *fields) {
+    const double widest = TARGET_MAX_SIDE;
+    const char *text = json_string_value(field_at(fields, "aspect").json);
+    char *end = NULL;
+    double across = text ? strtod(text, &end) : 0;
+    double down = end && (*end == ':' || *end == '/') ? strtod(end + 1, &end) : 0;
+    if (end && down > 0 && !*end && across / down >= 1 / widest && across / down <= widest)
+        return across / down;
+    return get_number(fields, "aspect", 1 / widest, widest, 0);
+}
+
+static void read_switches(View *view, const Field *fields) {
+    Field off = field_at(fields, "off");
+    json_t *names = read_names(&off, NULL);
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
+        off.json = json_string(json_object_iter_key(at));
+        view->off[get_choice(&off, NULL, switch_names, 0)] = true;
+        json_decref(off.json);
+    }
+    json_decref(names);
+}
+
+static void read_view(View *view, const Field *fields) {
+    view->step = get_int(fields, "step", 0, INT32_MAX, 0);
+    view->width = get_int(fields, "width", 1, TARGET_MAX_SIDE, 0);
+    view->height = get_int(fields, "height", 1, TARGET_MAX_SIDE, 0);
+    view->aspect = read_aspect(fields);
+    view->has_upto = field_has(fields, "upto");
+    view->upto = (size_t)get_int(fields, "upto", 0, INT32_MAX, 0);
+    read_camera(view, fields);
+    read_switches(view, fields);
+}
+
+static bool find_map(ShotRequest *shot) {
+    Error *error = shot->call->error;
+    json_t *map = field_at(&shot->fields, "map").json;
+    shot->map_name = json_string_value(map);
+    if (shot->map_name)
+        shot->map = library_get(shot->call->api->library, shot->map_name, error);
+    else if (!json_is_object(map))
+        field_fail(&shot->fields, "map", "expected a map's name, or a whole map");
+    else if (!(shot->map = map_load_json(map, error)))
+        error_prefix(error, "map");
+    return shot->map != NULL;
+}
+
+bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
+                       const char *optional) {
+    *shot = (ShotRequest){call, own_fields, .started = clock_ms()};
+    char needed[64], allowed[512];
+    snprintf(needed, sizeof needed, "map%s%s", *required ? " " : "", required);
+    snprintf(allowed, sizeof allowed,
+             "camera eye target up fov animation backend width height aspect off hide %s%s",
+             optional, own_field_names().text);
+    const Field *fields = &shot->fields;
+    field_is_object(fields, needed, allowed);
+    read_view(&shot->view, fields);
+    shot->view.pool = studios_pool(call->api->studios);
+    shot->backend = get_choice(fields, "backend", backend_names, BACKEND_SOFT);
+    shot->buffer = get_choice(fields, "buffer", buffer_names, BUFFER_COLOR);
+    shot->format = get_choice(fields, "format", format_names, FORMAT_PNG);
+    if (!field_ok(fields) || !find_map(shot))
+        return false;
+    own_fields_read(&shot->map, fields, &shot->view);
+    Field hide = field_at(fields, "hide");
+    shot->view.hide = hide.json ? read_names(&hide, map_info(shot->map)->hideable) : NULL;
+    Field animation = field_at(fields, "animation");
+    shot->view.animations = animations_read(&animation, map_info(shot->map)->animations);
+    shot->load_ms = clock_ms() - shot->started;
+    return field_ok(fields) && map_check_view(shot->map, &shot->view, shot->call->error);
+}
+
+static json_t *vector_json(const float v[3]) {
+    return json_pack("[ooo]", json_plain_number(v[0]), json_plain_number(v[1]),
+                     json_plain_number(v[2]));
+}
+
+static json_t *camera_json(const View *view) {
+    const Camera *c = &view->camera;
+    if (!view->has_camera)
+        return view->camera_name ? json_string(view->camera_name) : NULL;
+    return json_pack("{sosososo}", "eye", vector_json(c->eye), "target", vector_json(c->target),
+                     "up", vector_json(c->up), "fov", json_plain_number(c->fov));
+}
+
+/* Appends to an array that starts as NULL. */
+static json_t *with_name(json_t *names, const char *name) {
+    names = names ? names : json_array();
+    json_array_append_new(names, json_string(name));
+    return names;
+}
+
+/* One name stands alone. */
+static json_t *animations_json(const View *view) {
+    const size_t count = json_object_size(view->animations);
+    return count > 1 ? json_keys(view->animations)
+           : count   ? json_string(json_object_iter_key(json_object_iter(view->animations)))
+                     : NULL;
+}
+
+json_t *shot_request_identity(const ShotRequest *shot) {
+    const View *view = &shot->view;
+    json_t *off = NULL, *hide = NULL;
+    for (Switch s = 0; s < OFF_COUNT; s++)
+        off = view->off[s] ? with_name(off, switch_names[s]) : off;
+    for (void *at = json_object_iter(view->hide); at; at = json_object_iter_next(view->hide, at))
+        hide = with_name(hide, json_object_iter_key(at));
+    json_t *request = json_pack("{ss* si so* so* so* si si sf so* so* so*}", "map", shot->map_name,
+                                "step", view->step, "camera", camera_json(view), "fov",
+                                view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
+                                animations_json(view), "width", view->width, "height", view->height,
+                                "aspect", view->aspect, "off", off, "hide", hide, "upto",
+                                view->has_upto ? json_integer((json_int_t)view->upto) : NULL);
+    if (view->own)
+        json_object_update(request, view->own);
+    const MapInfo *info = map_info(shot->map);
+    return json_pack("{soss+siss*}", "request", request, "map", "sha256:", info->hash.hex,
+                     "revision", RENDER_REVISION, "importer", map_importer(info));
+}
+
+bool shot_request_is_cached(ShotRequest *shot, bool weak) {
+    const Request *request = shot->call->request;
+    Buffer key = {0};
+    buffer_printf(&key, "%s %s %d %d", REFSHOT_VERSION, request->path, shot->buffer, shot->format);
+    json_append_new(&key, shot_request_identity(shot), 0);
+    for (const char *const *own = (const char *const[]){"x", "y", "to", NULL}; *own; own++)
+        buffer_printf(&key, " %.0f",
+                      field_has(&shot->fields, *own) ? get_float(&shot->fields, *own, 0) : -1);
+    char tag[40];
+    Reply *reply = shot->call->reply;
+    shot->key = hash_of(buffer_bytes(&key));
+    snprintf(tag, sizeof tag, "\"%.32s\"", shot->key.hex);
+    reply->headers.failed |= key.failed;
+    buffer_free(&key);
+    reply_header(reply, "ETag", "%s%s", weak ? "W/" : "", tag);
+    if (request->if_none_match && strstr(request->if_none_match, tag))
+        reply->status = 304;
+    /* No back end stands in for another, even from the cache. */
+    shot->key.hex[0] = (char)('0' + shot->backend);
+    shot->may_be_kept = !weak && !request->wants_fresh;
+    if (reply->status == 304 || !shot->may_be_kept)
+        return reply->status == 304;
+    Api *api = shot->call->api;
+    const bool is_kept = reply_cache_get(api->replies, &shot->key, reply);
+    ++*(is_kept ? &api->shot_hits : &api->shot_misses);
+    return is_kept;
+}
+
+bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *)) {
+    Call *call = shot->call;
+    double start = clock_ms();
+    if (!shot->studio) {
+        shot->studio = studios_borrow(call->api->studios, shot->backend, call->error);
+        if (!shot->studio)
+            return false;
+        Playhead *head = &shot->head;
+        *head = (Playhead){call->api->timeline,          shot->map,           shot->studio->canvas,
+                           backend_names[shot->backend], &shot->studio->list, head->options};
+        head->options.deadline = call->request->deadline;
+    }
+    bool ok = play(&shot->head, &shot->view, call->error);
+    shot->draw_ms += clock_ms() - start;
+    return ok;
+}
+
+/* Milliseconds by stage, when it has taken `total` in all. */
+static void split_time(const ShotRequest *shot, double total, double stages[STAGE_COUNT]) {
+    stages[STAGE_LOAD] = shot->load_ms;
+    stages[STAGE_BUILD] = shot->head.build_ms;
+    stages[STAGE_DRAW] = shot->draw_ms - shot->head.build_ms;
+    stages[STAGE_ENCODE] = total - shot->load_ms - shot->draw_ms;
+}
+
+json_t *shot_request_timings(const ShotRequest *shot) {
+    double total = clock_ms() - shot->started, stages[STAGE_COUNT];
+    split_time(shot, total, stages);
+    return json_pack("{sfsfsfsfsf}", "load", stages[STAGE_LOAD], "build", stages[STAGE_BUILD],
+                     "draw", stages[STAGE_DRAW], "encode", stages[STAGE_ENCODE], "total", total);
+}
+
+static void add_timings(const ShotRequest *shot) {
+    Reply *reply = shot->call->reply;
+    json_t *timings = shot_request_timings(shot);
+    Buffer text = {0};
+    for (void *at = json_object_iter(timings); at; at = json_object_iter_next(timings, at))
+        buffer_printf(&text, "%s%s;dur=%.3f", text.size ? ", " : "", json_object_iter_key(at),
+                      json_real_value(json_object_iter_value(at)));
+    if (text.size)
+        reply_header(reply, "Server-Timing", "%s", (const char *)text.data);
+    buffer_free(&text);
+    json_decref(timings);
+}
+
+static void add_headers(const ShotRequest *shot) {
+    Reply *reply = shot->call->reply;
+    const MapInfo *info = map_info(shot->map);
+    reply_header(reply, "Cache-Control", "no-cache");
+    reply_header(reply, "Refshot-Revision", "%d", RENDER_REVISION);
+    reply_header(reply, "Refshot-Map", "sha256:%s", info->hash.hex);
+    reply_header(reply, "Refshot-Size", "%dx%d", shot->view.width, shot->view.height);
+    reply_header(reply, "Refshot-Frames-Drawn", "%d", shot->head.frames_drawn);
+    json_t *warnings = map_warnings(shot->map, &shot->view);
+    reply_header(reply, "Refshot-Warnings", "%zu", json_array_size(warnings));
+    json_decref(warnings);
+}
+
+void shot_request_close(ShotRequest *shot, bool is_sound) {
+    double stages[STAGE_COUNT];
+    split_time(shot, clock_ms() - shot->started, stages);
+    for (Stage stage = STAGE_LOAD; shot->studio && stage < STAGE_COUNT; stage++)
+        metrics_time_stage(shot->call->api->metrics, stage, stages[stage]);
+    playhead_finish(&shot->head);
+    if (shot->studio)
+        studios_return(shot->call->api->studios, shot->studio, is_sound);
+    map_release(shot->map);
+    json_decref(shot->view.hide);
+    json_decref(shot->view.animations);
+    json_decref(shot->view.own);
+}
+
+bool shot_request_run(Call *call, const char *required, const char *optional,
+                      bool (*answer)(ShotRequest *shot)) {
+    ShotRequest shot;
+    const size_t changes = call->api->name_changes;
+    bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot);
+    if (ok && shot.may_be_kept && !call->reply->shared)
+        reply_cache_put(call->api->replies, &shot.key, call->reply);
+    if (ok) {
+        add_headers(&shot);
+        if (call->reply->shared && shot.map_name &&
+            !library_may_be_file(call->api->library, shot.map_name))
+            shortcut_keep(call, changes);
+        add_timings(&shot);
+    }
+    shot_request_close(&shot, ok);
+    return ok;
+}

@@ -1,0 +1,65 @@
+/* What the shot, drawlist, pixel and clip routes have in common: a map, a view and a back end. */
+#pragma once
+
+#include "api/routes/routes.h"
+#include "engine/input/field.h"
+#include "render/list/buffers.h"
+
+#define LIMIT_CLIP_PIXELS ((size_t)1 << 29) /* over all frames */
+enum { LIMIT_PIXEL_FRAGMENTS = 100000 };
+
+typedef enum {
+    FORMAT_PNG,
+    FORMAT_RAW,
+    FORMAT_NPY,
+    FORMAT_JSON,
+    FORMAT_TAR,
+    FORMAT_HASH,
+    FORMAT_GS
+} Format;
+
+typedef struct {
+    Call *call;
+    Field fields;         /* for a route to read its own from */
+    const char *map_name; /* NULL if the map came inline */
+    Map *map;             /* or the part of it that the fields pick out */
+    View view;
+    Backend backend;
+    BufferKind buffer;
+    Format format;
+
+    Hash key; /* in the cache of replies */
+    bool may_be_kept;
+
+    Studio *studio;
+    Playhead head;
+    double started, load_ms, draw_ms; /* by clock_ms */
+} ShotRequest;
+
+/* Reads the fields, finds the map and checks the view. The two lists, parted by spaces, name the
+ * fields that the route takes besides the usual ones. Close it whatever the result. */
+bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
+                       const char *optional);
+/* Accepts a zeroed one. */
+void shot_request_close(ShotRequest *shot, bool is_sound);
+
+/* Opens one from the call's own fields, has it answered, adds the headers and closes it. */
+bool shot_request_run(Call *call, const char *required, const char *optional,
+                      bool (*answer)(ShotRequest *shot));
+
+/* Sets the ETag, from all the fields and the map. True if the client has that, or the cache has the
+ * reply. */
+bool shot_request_is_cached(ShotRequest *shot, bool weak);
+
+/* Runs playhead_draw or playhead_build at the view, on the back end asked for. */
+bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *));
+
+/* {"request", "map", "revision", and maybe "importer"}: all that the pixels depend on, spelt in one
+ * way. */
+json_t *shot_request_identity(const ShotRequest *shot);
+
+/* Milliseconds so far, by stage. */
+json_t *shot_request_timings(const ShotRequest *shot);
+
+/* For format=gs. */
+bool answer_dump(ShotRequest *shot);

@@ -1,0 +1,31 @@
+/* The `dump` kind: a PCSX2 GS dump, with a step for each vertical sync. */
+#pragma once
+
+#include "engine/gs/memory/pages.h"
+#include "engine/kinds/dump/file.h"
+#include "engine/map/kind.h"
+
+/* Draws of a step past this many share the last name. */
+enum { DUMP_NAMED_DRAWS = 65536 };
+
+typedef struct {
+    GsState state;     /* before it */
+    size_t start, end; /* of its packets */
+    Display display;
+    int width, height;
+    Pages targets; /* the first page of each frame buffer that it draws to */
+    size_t bytes;  /* that its MemoryFrame takes */
+} DumpStep;
+
+typedef struct {
+    Map map;
+    Buffer file; /* unpacked */
+    const Image *memory;
+    ARRAY(DumpStep) steps;
+} DumpMap;
+
+bool dump_claims(Bytes content);
+void dump_load(const Source *source, const Field *document);
+
+/* A GS that is about to play a step into the frame. */
+Gs dump_begin_step(const DumpMap *map, int step, MemoryFrame *frame);

@@ -1,0 +1,160 @@
+#include "engine/kinds/dump/file.h"
+
+enum { NEW_HEADER_BYTES = 36, OLDEST_STATE = 5, NEWEST_STATE = 9, MEMORY_BYTES = 4 * MEMORY_WORDS };
+
+static uint32_t word_at(Bytes file, size_t offset) {
+    uint32_t word = 0;
+    if (offset <= file.size && file.size - offset >= sizeof word)
+        memcpy(&word, file.data + offset, sizeof word);
+    return word;
+}
+
+static bool has_new_header(Bytes file) {
+    return word_at(file, 0) == UINT32_MAX;
+}
+
+/* The old header has no mark, but its state's size can only be a little over that of memory. */
+bool dump_is_likely(Bytes start) {
+    return has_new_header(start) ||
+           (word_at(start, 4) - MEMORY_BYTES < 4096 && word_at(start, 8) < 256);
+}
+
+/* Reads on through a state. Past its end it gives zeros. */
+typedef struct {
+    Bytes state;
+    size_t at;
+} Cursor;
+
+static uint32_t take_32(Cursor *c) {
+    c->at += 4;
+    return word_at(c->state, c->at - 4);
+}
+
+static uint64_t take_64(Cursor *c) {
+    uint64_t low = take_32(c);
+    return low | (uint64_t)take_32(c) << 32;
+}
+
+static void take_registers(Cursor *c, uint64_t *registers, const uint8_t *addresses, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        registers[addresses[i]] = take_64(c);
+}
+
+#define TAKE(registers, ...)                                                                       \
+    take_registers(c, registers, (const uint8_t[]){__VA_ARGS__},                                   \
+                   sizeof((const uint8_t[]){__VA_ARGS__}))
+
+static void read_registers(Cursor *c, uint32_t version, uint64_t *r) {
+    enum { SIX_WITHOUT_TEX2 = 4194760 }; /* from a few builds of October 2021 */
+    TAKE(r, PRIM);
+    if (version <= 6)
+        TAKE(r, PRMODE);
+    TAKE(r, PRMODECONT, TEXCLUT, SCANMSK, TEXA, FOGCOL, DIMX, DTHE, COLCLAMP, PABE, BITBLTBUF,
+         TRXDIR, TRXPOS, TRXREG);
+    c->at += 8;
+    for (int context = 0; context < 2; context++) {
+        TAKE(r + context, XYOFFSET, TEX0, TEX1);
+        c->at += version <= 6 && c->state.size != SIX_WITHOUT_TEX2 ? 8 : 0;
+        TAKE(r + context, CLAMP, MIPTBP1, MIPTBP2, SCISSOR, ALPHA, TEST, FBA, FRAME, ZBUF);
+    }
+    TAKE(r, RGBAQ, ST);
+    r[UV] = take_32(c);
+    r[FOG] = (uint64_t)take_32(c) << 56;
+    c->at += 16;
+    if (version <= 6 && !bit_of(r[PRMODECONT], 0))
+        r[PRIM] = (r[PRIM] & 7) | (r[PRMODE] & 0x7f8);
+}
+
+static void read_inflow(Cursor *c, uint32_t version, GsState *state) {
+    uint64_t latched[REGISTER_COUNT];
+    memcpy(latched, state->registers, sizeof latched);
+    int64_t x = (int32_t)take_32(c), y = (int32_t)take_32(c);
+    bool is_from_host = bits_of(latched[TRXDIR], 0, 1) == 0;
+    if (version >= 9) {
+        c->at += 8;
+        TAKE(latched, BITBLTBUF, TRXPOS, TRXREG);
+        c->at += 28;
+        is_from_host &= (word_at(c->state, c->at++) & 255) != 0;
+    }
+    Inflow in = inflow_of(latched[BITBLTBUF], latched[TRXPOS], latched[TRXREG]);
+    if (is_from_host && x >= in.area.x0 && x < in.area.x1 && y >= in.area.y0 && y < in.area.y1) {
+        in.done = (uint32_t)((y - in.area.y0) * (in.area.x1 - in.area.x0) + x - in.area.x0);
+        state->inflow = in;
+    }
+}
+
+static void read_paths(Cursor *c, uint32_t version, GsState *state) {
+    for (int i = 0; i < (version == 5 ? 3 : GIF_PATHS); i++) {
+        GifPath *path = &state->paths[i];
+        path->tag = take_64(c);
+        path->descriptors = take_64(c);
+        path->loops_left = bits_of(path->tag, 0, 14);
+        path->next = take_32(c) % ((bits_of(path->tag, 60, 63) + 15) % 16 + 1);
+    }
+    state->q_latch = take_32(c);
+}
+
+static bool read_state(Bytes state, size_t offset, DumpStart *start, Error *error) {
+    Cursor *c = &(Cursor){state};
+    uint32_t version = take_32(c);
+    if (version < OLDEST_STATE || version > NEWEST_STATE)
+        return FAIL(error, ERROR_INVALID,
+                    "offset %zu: the state is version %u; refshot reads %d to %d", offset, version,
+                    OLDEST_STATE, NEWEST_STATE);
+    read_registers(c, version, start->state.registers);
+    read_inflow(c, version, &start->state);
+    size_t memory = c->at;
+    c->at += MEMORY_BYTES;
+    read_paths(c, version, &start->state);
+    if (c->at > state.size)
+        return FAIL(error, ERROR_INVALID,
+                    "offset %zu: the state has %zu bytes, and one of version %u needs %zu", offset,
+                    state.size, version, c->at);
+    start->memory = state.data + memory;
+    return true;
+}
+
+bool dump_read_start(Bytes file, DumpStart *start, Error *error) {
+    const bool is_new = has_new_header(file);
+    const size_t state = is_new ? 8 + (size_t)word_at(file, 4) : 8,
+                 size = word_at(file, is_new ? 12 : 4);
+    *start = (DumpStart){.packets = state + size + PRIVILEGED_BYTES};
+    if (is_new && file.size >= 8 && word_at(file, 4) < NEW_HEADER_BYTES)
+        return FAIL(error, ERROR_INVALID, "offset 4: the header's size is %u; expected %d or more",
+                    word_at(file, 4), NEW_HEADER_BYTES);
+    if (start->packets > file.size)
+        return FAIL(
+            error, ERROR_INVALID,
+            "offset %zu: the dump ends before its first packet, which its header puts at %zu",
+            file.size, start->packets);
+    start->privileged = file.data + state + size;
+    return read_state((Bytes){file.data + state, size}, state, start, error);
+}
+
+bool dump_read_packet(Bytes file, size_t *at, Packet *packet, Error *error) {
+    static const size_t heads[] = {
+        [PACKET_TRANSFER] = 6, [PACKET_VSYNC] = 2, [PACKET_READ_FIFO] = 5, [PACKET_REGISTERS] = 1};
+    const uint8_t kind = file.data[*at];
+    const size_t left = file.size - *at;
+    if (kind > PACKET_REGISTERS)
+        return FAIL(error, ERROR_INVALID, "offset %zu: the packet's type is %d; expected 0 to 3",
+                    *at, kind);
+    const size_t size = kind == PACKET_REGISTERS  ? PRIVILEGED_BYTES
+                        : kind == PACKET_TRANSFER ? word_at(file, *at + 2)
+                                                  : 0;
+    *packet =
+        (Packet){PACKET_CUT_SHORT, kind == PACKET_TRANSFER && left > 1 ? file.data[*at + 1] : 0};
+    if (packet->path >= GIF_PATHS)
+        return FAIL(error, ERROR_INVALID, "offset %zu: the packet's path is %d; expected 0 to 3",
+                    *at + 1, packet->path);
+    if (size % QUADWORD)
+        return FAIL(error, ERROR_INVALID,
+                    "offset %zu: the packet has %zu bytes, which is not whole quadwords", *at + 2,
+                    size);
+    if (left < heads[kind] + size)
+        return true;
+    packet->kind = kind;
+    packet->data = (Bytes){file.data + *at + heads[kind], size};
+    *at += heads[kind] + size;
+    return true;
+}

@@ -1,0 +1,37 @@
+/* PCSX2's dump files: a header, the frozen state, the privileged registers, and packets. */
+#pragma once
+
+#include "engine/gs/display.h"
+#include "engine/gs/gs.h"
+
+/* Whether the unpacked file starts as a dump does. */
+bool dump_is_likely(Bytes start);
+
+/* What comes before the packets. The pointers are into the file. */
+typedef struct {
+    GsState state;
+    const uint8_t *memory, *privileged;
+    size_t packets; /* their offset */
+} DumpStart;
+
+bool dump_read_start(Bytes file, DumpStart *start, Error *error);
+
+typedef enum {
+    PACKET_TRANSFER,
+    PACKET_VSYNC,
+    PACKET_READ_FIFO,
+    PACKET_REGISTERS,
+    PACKET_CUT_SHORT
+} PacketKind;
+
+typedef struct {
+    PacketKind kind;
+    int path;
+    Bytes data;
+} Packet;
+
+/* Moves `at`, which is before the file's end, past a packet. Not past one that is cut short. */
+bool dump_read_packet(Bytes file, size_t *at, Packet *packet, Error *error);
+
+/* A version 8 state, which every PCSX2 since 2022 reads. */
+enum { STATE_8_BYTES = 4194752, STATE_8_PRMODECONT = 12 };

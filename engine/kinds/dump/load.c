@@ -1,0 +1,174 @@
+/* Loading plays the whole dump once, without drawing, to find its steps and the state before each.
+ */
+#include "engine/input/archive.h"
+#include "engine/input/file_type.h"
+#include "engine/input/limits.h"
+#include "engine/kinds/dump/dump.h"
+
+#include <stdio.h>
+
+bool dump_claims(Bytes content) {
+    Buffer start = {0};
+    if (file_type_of(content) == FILE_COMPRESSED)
+        archive_peek(content, &start);
+    bool is_dump = dump_is_likely(start.size ? buffer_bytes(&start) : content);
+    buffer_free(&start);
+    return is_dump;
+}
+
+/* A state lacks the palette, so it is loaded as if the context's TEX0 had just been written. */
+Gs dump_begin_step(const DumpMap *map, int step, MemoryFrame *frame) {
+    Gs gs = {map->steps.items[step].state, frame};
+    if (step == 0)
+        gs_load_palette(&gs, bit_of(gs.state.registers[PRIM], CTXT));
+    return gs;
+}
+
+typedef struct {
+    DumpMap *map;
+    MemoryFrame frame;
+    const uint8_t *privileged;
+    uint32_t most_draws;
+    Pages targets;
+    Error error;
+} Survey;
+
+/* In helpings, so that the limit is noticed soon. */
+static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
+    for (size_t done = 0, size; done < packet->data.size; done += size) {
+        size = packet->data.size - done;
+        size = size > MIB && packet->path != 0 ? MIB : size;
+        gif_feed(gs, packet->path, (Bytes){packet->data.data + done, size});
+        if (memory_frame_bytes(&s->frame) > LIMIT_DUMP_STEP_BYTES)
+            return FAIL(
+                &s->error, ERROR_TOO_LARGE,
+                "offset %zu: step %zu is over the limit of %zu MiB of draws, vertices and uploads",
+                offset, s->map->steps.count - 1, LIMIT_DUMP_STEP_BYTES / MIB);
+    }
+    return !s->frame.failed || error_no_memory(&s->error);
+}
+
+static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
+    step->display = display_from_registers(s->privileged);
+    display_size(&step->display, &step->width, &step->height);
+    step->bytes = memory_frame_bytes(&s->frame);
+    for (size_t i = 0; i < s->frame.ops.count; i++)
+        if (s->frame.ops.items[i].kind == OP_DRAW)
+            pages_add(&step->targets, s->frame.ops.items[i].draw.frame.base / PAGE_BLOCKS);
+    pages_join(&s->targets, &step->targets);
+    s->most_draws = gs->draws > s->most_draws ? gs->draws : s->most_draws;
+}
+
+/* Plays the last step, up to its vertical sync or the file's end. `last` is its last packet's kind.
+ */
+static bool survey_step(Survey *s, GsState *after, PacketKind *last) {
+    DumpMap *map = s->map;
+    DumpStep *step = &map->steps.items[map->steps.count - 1];
+    s->frame.ops.count = s->frame.vertices.count = s->frame.stream.count = 0;
+    Gs gs = dump_begin_step(map, (int)map->steps.count - 1, &s->frame);
+    Packet packet = {PACKET_TRANSFER};
+    while (step->end < map->file.size && packet.kind != PACKET_VSYNC &&
+           packet.kind != PACKET_CUT_SHORT) {
+        size_t offset = step->end;
+        if (!dump_read_packet(buffer_bytes(&map->file), &step->end, &packet, &s->error) ||
+            (packet.kind == PACKET_TRANSFER && !feed(s, &gs, &packet, offset)))
+            return false;
+        s->privileged = packet.kind == PACKET_REGISTERS ? packet.data.data : s->privileged;
+    }
+    gs_send_pixels(&gs);
+    describe_step(s, step, &gs);
+    *after = gs.state;
+    *last = packet.kind;
+    return true;
+}
+
+/* What follows the last vertical sync is a step too, if it does anything. */
+static bool survey_steps(Survey *s, const DumpStart *start, bool is_cut_short) {
+    DumpMap *map = s->map;
+    GsState state = start->state;
+    PacketKind last = PACKET_VSYNC;
+    size_t at = start->packets;
+    while (last == PACKET_VSYNC && (at < map->file.size || map->steps.count == 0)) {
+        if (map->steps.count == LIMIT_DUMP_STEPS)
+            return FAIL(&s->error, ERROR_TOO_LARGE, "offset %zu: a dump has at most %d steps", at,
+                        LIMIT_DUMP_STEPS);
+        if (!ARRAY_PUSH(map->steps, (DumpStep){state, at, at}))
+            return error_no_memory(&s->error);
+        if (!survey_step(s, &state, &last))
+            return false;
+        at = map->steps.items[map->steps.count - 1].end;
+    }
+    if (last != PACKET_VSYNC && map->steps.count > 1 && s->frame.ops.count == 0)
+        map->steps.count--;
+    if (last != PACKET_VSYNC || is_cut_short)
+        map_warn(&map->map, "the dump is cut short; it plays up to offset %zu", at);
+    return true;
+}
+
+/* A step that shows nothing has the size of the one before, or else of the first that does. */
+static void settle_sizes(DumpMap *map) {
+    MapInfo *info = &map->map.info;
+    size_t first = 0;
+    while (first + 1 < map->steps.count && !map->steps.items[first].width)
+        first++;
+    int width = info->width = map->steps.items[first].width ? map->steps.items[first].width : 640;
+    int height = info->height =
+        map->steps.items[first].width ? map->steps.items[first].height : 448;
+    if (!map->steps.items[first].width)
+        map_warn(&map->map, "the display is never on; the shot field \"memory\" reads any buffer");
+    for (DumpStep *step = map->steps.items; step < map->steps.items + map->steps.count; step++) {
+        step->width = width = step->width ? step->width : width;
+        step->height = height = step->height ? step->height : height;
+    }
+}
+
+static void describe(const Survey *s, const Field *document) {
+    enum { PAL = 3 };
+    DumpMap *map = s->map;
+    MapInfo *info = &map->map.info;
+    settle_sizes(map);
+    info->steps = (int)map->steps.count;
+    info->aspect = 4.0 / 3;
+    info->rate = (s->privileged[SMODE1 + 1] >> 5 & 3) == PAL ? 50 : 60;
+    info->bytes = map->file.size + map->steps.capacity * sizeof(DumpStep);
+    char name[32];
+    for (uint32_t i = 0; i < s->most_draws && i < DUMP_NAMED_DRAWS; i++) {
+        snprintf(name, sizeof name, "draw %u", i);
+        map_add_object(&map->map, document, i + 1, name);
+    }
+    for (int page = 0; page < MEMORY_PAGES; page++)
+        if (pages_have(&s->targets, (uint32_t)page) && snprintf(name, sizeof name, "%d", page) > 0)
+            map_add_layer(&map->map, document, name, page);
+}
+
+static bool unpack(DumpMap *map, Bytes content, bool *is_cut_short, Error *error) {
+    if (dump_is_likely(content))
+        buffer_append(&map->file, content.data, content.size);
+    else if (!archive_inflate(content, &map->file, is_cut_short, error))
+        return false;
+    return !map->file.failed || error_no_memory(error);
+}
+
+static bool keep_memory(DumpMap *map, const uint8_t *bytes, Error *error) {
+    Image *memory = image_create_checked(MEMORY_WIDTH, MEMORY_HEIGHT, 1, error);
+    if (memory) {
+        memcpy(memory->pixels, bytes, MEMORY_WORDS * sizeof(uint32_t));
+        memset(memory->pixels + MEMORY_WORDS, 0, MEMORY_WIDTH * sizeof(uint32_t));
+    }
+    return (map->memory = map_keep_image(&map->map, memory, error)) != NULL;
+}
+
+void dump_load(const Source *source, const Field *document) {
+    Survey s = {(DumpMap *)source->map};
+    DumpStart start;
+    bool is_cut_short = false;
+    bool ok = unpack(s.map, buffer_bytes(&source->file->content), &is_cut_short, &s.error) &&
+              dump_read_start(buffer_bytes(&s.map->file), &start, &s.error) &&
+              keep_memory(s.map, start.memory, &s.error);
+    s.privileged = ok ? start.privileged : NULL;
+    if (ok && survey_steps(&s, &start, is_cut_short))
+        describe(&s, document);
+    else
+        field_fail_with(document, NULL, &s.error);
+    memory_frame_free(&s.frame);
+}

@@ -1,0 +1,113 @@
+#include "engine/kinds/scene/triangles.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { MOST_QUEUED_PIECES = 1024, WORTH_THREADS = 4 };
+
+typedef struct {
+    const Surfacing *surfacing;
+    size_t first;  /* triangle */
+    uint32_t base; /* of its vertices in the list */
+    Yield yield;
+} Job;
+
+typedef struct {
+    Frame *frame;
+    Job *jobs;
+    pthread_mutex_t lock; /* over the list */
+} Shift;
+
+static size_t piece_count(const Surfacing *s) {
+    return (s->posed.mesh->indices.count / 3 + PIECE_TRIANGLES - 1) / PIECE_TRIANGLES;
+}
+
+/* Vertices go into the list in any order, while they are still in this thread's cache. */
+static void do_job(void *context, size_t index) {
+    Shift *shift = context;
+    DrawList *list = shift->frame->list;
+    Job *job = &shift->jobs[index];
+    Yield yield = {0};
+    const int rounding = fegetround();
+    fesetround(FE_TOWARDZERO);
+    piece_make(&shift->frame->lens, job->surfacing, job->first, &yield);
+    fesetround(rounding);
+    pthread_mutex_lock(&shift->lock);
+    job->base = (uint32_t)list->vertices.count;
+    if (!(list->failed |= yield.failed || !ARRAY_RESERVE(list->vertices, yield.vertices.count)) &&
+        yield.vertices.count) {
+        memcpy(list->vertices.items + job->base, yield.vertices.items,
+               yield.vertices.count * sizeof(Vertex));
+        list->vertices.count += yield.vertices.count;
+    }
+    pthread_mutex_unlock(&shift->lock);
+    free(yield.vertices.items);
+    job->yield = yield;
+}
+
+/* True if any of the jobs' triangles is seen. */
+static bool gather(DrawList *list, const Job *jobs, size_t count, Draw *draw) {
+    bool is_seen = false;
+    draw->indexed = true;
+    draw->first = (uint32_t)list->indices.count;
+    for (const Job *job = jobs; job < jobs + count; job++) {
+        const uint32_t *from = job->yield.indices.items, base = job->base;
+        const size_t size = job->yield.indices.count;
+        if (!(list->failed |= !ARRAY_RESERVE(list->indices, size + 1))) {
+            uint32_t *to = list->indices.items + list->indices.count;
+            for (size_t i = 0; i < size; i++)
+                to[i] = base + from[i];
+            list->indices.count += size;
+        }
+        is_seen |= job->yield.is_seen;
+        free(job->yield.indices.items);
+    }
+    draw->count = (uint32_t)list->indices.count - draw->first;
+    return is_seen && !list->failed;
+}
+
+/* The finished jobs, mesh by mesh; NULL if memory ran out. */
+static Job *run_jobs(Frame *frame, const QueuedMesh *meshes, size_t pieces) {
+    Shift shift = {frame, calloc(pieces + 1, sizeof(Job)), PTHREAD_MUTEX_INITIALIZER};
+    if (!frame_allocated(frame, shift.jobs != NULL))
+        return NULL;
+    for (size_t done = 0; done < pieces; meshes++)
+        for (size_t n = 0; n < piece_count(&meshes->surfacing); n++)
+            shift.jobs[done++] = (Job){&meshes->surfacing, n * PIECE_TRIANGLES};
+    pool_run(pieces >= WORTH_THREADS ? frame->view->pool : NULL, pieces, do_job, &shift);
+    return shift.jobs;
+}
+
+void frame_settle_triangles(Frame *frame) {
+    Job *jobs = run_jobs(frame, frame->queue.items, frame->queued_pieces);
+    for (size_t i = 0, done = 0; jobs && i < frame->queue.count; i++) {
+        const QueuedMesh *mesh = &frame->queue.items[i];
+        Packet *packet = &frame->packets.items[mesh->packet];
+        if (!gather(frame->list, jobs + done, piece_count(&mesh->surfacing), &packet->draw))
+            packet->type = PACKET_EMPTY;
+        done += piece_count(&mesh->surfacing);
+    }
+    free(jobs);
+    frame->queue.count = frame->queued_pieces = 0;
+    frame->list->failed |= deadline_is_due(frame->view->deadline);
+}
+
+/* A deformed mesh cannot wait, as the next takes its memory. */
+void frame_send_triangles(Frame *frame, const Surfacing *surfacing, const Packet *packet) {
+    const size_t number = frame->packets.count;
+    frame_send(frame, packet);
+    if (frame->packets.count == number ||
+        !frame_allocated(frame, ARRAY_PUSH(frame->queue, (QueuedMesh){*surfacing, number})))
+        return;
+    frame->queued_pieces += piece_count(surfacing);
+    if (surfacing->posed.deformed || frame->queued_pieces >= MOST_QUEUED_PIECES)
+        frame_settle_triangles(frame);
+}
+
+bool frame_add_triangles(Frame *frame, const Surfacing *surfacing, Draw *draw) {
+    Job *jobs = run_jobs(frame, &(QueuedMesh){*surfacing}, piece_count(surfacing));
+    bool is_seen = jobs && gather(frame->list, jobs, piece_count(surfacing), draw);
+    free(jobs);
+    return is_seen;
+}

@@ -1,0 +1,56 @@
+/* What a request says about the frame that it wants from a map. Zeroed, it is the map's default. */
+#pragma once
+
+#include "engine/input/field.h"
+#include "render/list/canvas.h"
+#include "render/support/pool.h"
+
+typedef struct {
+    float eye[3], target[3], up[3]; /* a zero `up` is +Y */
+    float fov;                      /* horizontal, in degrees */
+} Camera;
+
+#define CAMERA_DEFAULT_FOV 45
+#define CAMERA_MIN_FOV 0.01
+#define CAMERA_MAX_FOV 179
+
+typedef enum { OFF_FOG, OFF_SHADES, OFF_FEEDBACK, OFF_NOISE, OFF_FADE, OFF_COUNT } Switch;
+
+extern const char *const switch_names[OFF_COUNT + 1];
+
+typedef struct {
+    int step;
+    const char *camera_name;
+    bool has_camera; /* `camera` is used, in place of any of the map's */
+    Camera camera;
+    float fov; /* replaces that of the map's camera */
+    int width, height;
+    double aspect;
+    json_t *animations; /* an object whose keys name those that every model plays, if it has them */
+    bool off[OFF_COUNT];
+    json_t *hide; /* an object whose keys name objects and layers */
+    json_t *own;  /* the fields that only the map's kind takes, as it spells them; may be NULL */
+    bool has_upto;
+    size_t upto;
+    /* More than the colour is wanted, so the list must have the draws that made the picture, even
+     * if they are of earlier steps. The colour is the same either way. */
+    bool is_traced;
+    bool
+        is_only_drawn; /* nobody will read the list, so it may lack triangles that cover no pixel */
+    Pool *pool;        /* for building the list; may be NULL */
+    Deadline deadline; /* gives up building the list */
+} View;
+
+static inline bool view_hides(const View *view, const char *name) {
+    return view->hide && name && json_object_get(view->hide, name);
+}
+
+/* By its name, or by its layer's number. */
+bool view_hides_draw(const View *view, const Draw *draw);
+
+/* For a kind of map that has no other effect. */
+bool view_turns_off_only_fog(const View *view, const char *kind, Error *error);
+
+/* The animations that a field names, as a new object's keys, in the order of those that are
+ * `known`. "all" is each of those, unless one has that name. NULL if the field is left out. */
+json_t *animations_read(const Field *field, json_t *known);

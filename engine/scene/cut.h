@@ -1,8 +1,0 @@
-/* Cutting a triangle at the planes that it crosses. */
-#pragma once
-
-#include "engine/scene/surfacing.h"
-
-/* `outside` is the bounds that any of its three vertices is beyond. */
-void cut_triangle(const Lens *lens, const Surfacing *s, const uint32_t *index, uint32_t outside,
-                  Yield *out);

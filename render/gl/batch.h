@@ -1,0 +1,66 @@
+/* A round is as much of a pass as the shaders take at once. This cuts a pass into rounds and lays
+ * each out as shaders/state.glsl expects. It makes no GL call. */
+#pragma once
+
+#include "render/gl/heap.h"
+#include "render/list/drawlist.h"
+
+typedef struct {
+    int32_t width, height;
+    uint32_t level_starts[IMAGE_MAX_LEVELS]; /* in the heap, in words */
+} GlPlacement;
+
+/* The part of a draw that is in a round. */
+typedef struct {
+    DrawState state;
+    GlPlacement textures[2]; /* colour and Z */
+    float st_scale[2];       /* from S and T to 1/16 texel */
+    Prim prim;
+    Flag indexed;
+    uint32_t first;
+    uint32_t id;
+    uint32_t skipped; /* its primitives in earlier rounds */
+    uint32_t start;   /* the round's primitives before it */
+} GlDraw;
+
+typedef struct {
+    _Alignas(16) int32_t width;
+    int32_t height;
+    uint32_t draw_count, primitive_count;
+    ColorFormat color_format;
+    DepthFormat depth_format;
+    Flag has_depth, has_tags;
+    Flag clear;
+    uint32_t clear_color, clear_depth;
+} GlRoundHeader;
+
+/* A place among a pass's primitives. */
+typedef struct {
+    uint32_t draw, primitive;
+} GlCursor;
+
+/* A round ends when it passes either, but holds at least one primitive. */
+typedef struct {
+    uint64_t work; /* pixels in the primitives' boxes */
+    size_t source_bytes;
+} GlRoundLimits;
+
+/* Zeroed or used; planning keeps a used one's memory. */
+typedef struct {
+    GlRoundHeader header; /* all but `has_tags` */
+    uint64_t work;
+    ARRAY(GlDraw) draws;
+    ARRAY(GlSource) sources;   /* all but their buffers and offsets */
+    ARRAY(uint32_t) surfaces;  /* by source */
+    ARRAY(uint32_t) source_of; /* by surface; true only where `surfaces` points back */
+    size_t source_bytes;
+} GlRound;
+
+/* Plans the round that starts at the cursor, and moves the cursor on. False if memory ran out. */
+bool gl_round_plan(GlRound *round, const DrawList *list, const Pass *pass, GlCursor *cursor,
+                   GlRoundLimits limits);
+
+/* Tells the draws where their textures are, once the sources have been placed. */
+void gl_round_link(GlRound *round, const DrawList *list);
+
+void gl_round_free(GlRound *round);

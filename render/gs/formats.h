@@ -1,0 +1,34 @@
+/* The GS's and the GameCube's storage formats, and the level-of-detail tables. */
+#pragma once
+
+#include "render/list/state.h"
+
+#include <stdbool.h>
+
+/* The bits of a colour word that a target of this format stores. */
+static inline uint32_t color_bits(ColorFormat format) {
+    return format == COLOR_16 ? 0x80f8f8f8 : UINT32_MAX;
+}
+
+/* What a depth buffer of this format compares and stores for `z`. */
+uint32_t depth_encode(DepthFormat format, uint32_t z);
+/* The least Z that is stored as `code`. */
+uint32_t depth_decode(DepthFormat format, uint32_t code);
+
+/* TEXA: the alpha that texels without one of their own are given. */
+typedef struct {
+    int ta0, ta1;
+    Flag black_is_clear; /* AEM */
+} AlphaExpansion;
+
+uint32_t texel_from_24(uint32_t rgb, AlphaExpansion alpha);
+uint32_t texel_from_16(uint16_t texel, AlphaExpansion alpha);
+
+enum { LOD_TABLE_SIZE = 128, LOD_MAX_L = 3 };
+
+/* 16 * 2^L * log2(1 + m / 128) as the console rounds it, by L and then m. */
+typedef struct {
+    _Alignas(4) uint8_t entries[LOD_MAX_L + 1][LOD_TABLE_SIZE];
+} LodTables;
+
+const LodTables *lod_tables(void);

@@ -1,0 +1,62 @@
+/* A canvas draws frames with one back end and owns the surfaces they are drawn on.
+ *
+ * It remembers its last frame, which a list may sample as SURFACE_PREVIOUS, so a run of feedback
+ * frames stays wherever the back end keeps its pixels. One thread uses a canvas at a time. Every
+ * back end gives the same words for the same list. */
+#pragma once
+
+#include "render/list/drawlist.h"
+#include "render/support/error.h"
+
+/* A frame's buffers, numbered as their surfaces are. A tag is a draw's id << 8 | F. Local memory
+ * can be read too, after a list that had it. */
+typedef enum { PLANE_COLOR, PLANE_DEPTH, PLANE_TAG, PLANE_COUNT, PLANE_MEMORY = PLANE_COUNT } Plane;
+
+_Static_assert((int)PLANE_TAG == SURFACE_TAGS && (int)PLANE_MEMORY == SURFACE_MEMORY, "");
+
+enum { TAG_NOTHING = 255 };
+
+/* Asked now and then, from any thread, while a frame is drawn; true gives the frame up. */
+typedef struct {
+    bool (*is_due)(const void *context);
+    const void *context;
+} Deadline;
+
+typedef struct {
+    bool depth, tags; /* which planes will be read, besides colour */
+    Deadline deadline;
+} DrawOptions;
+
+typedef struct Canvas Canvas;
+
+/* What a back end fills in. Everyone else calls the functions below. */
+struct Canvas {
+    bool (*draw)(Canvas *canvas, const DrawList *list, const DrawOptions *options, Error *error);
+    const Image *(*read)(Canvas *canvas, Plane plane, Error *error);
+    void (*close)(Canvas *canvas);
+};
+
+static inline bool canvas_draw(Canvas *canvas, const DrawList *list, const DrawOptions *options,
+                               Error *error) {
+    return list->failed ? error_no_memory(error) : canvas->draw(canvas, list, options, error);
+}
+
+/* A plane of the last frame, valid until the next draw; NULL on failure. */
+static inline const Image *canvas_read(Canvas *canvas, Plane plane, Error *error) {
+    return canvas->read(canvas, plane, error);
+}
+
+static inline void canvas_close(Canvas *canvas) {
+    if (canvas)
+        canvas->close(canvas);
+}
+
+static inline bool deadline_is_due(Deadline deadline) {
+    return deadline.is_due && deadline.is_due(deadline.context);
+}
+
+/* False, with the error set, once the deadline is due. */
+static inline bool deadline_check(Deadline deadline, Error *error) {
+    return !deadline_is_due(deadline) ||
+           FAIL(error, ERROR_UNAVAILABLE, "drawing was stopped: it ran past the time limit");
+}

@@ -1,0 +1,147 @@
+#include "render/list/host_canvas.h"
+
+#include "render/list/lifetimes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The walk over one list. */
+typedef struct {
+    HostCanvas *canvas;
+    const DrawList *list;
+    size_t *last_pass;
+    size_t pass;
+    bool failed;
+} Walk;
+
+static bool fits(const Image *image, const Surface *surface) {
+    return image && image->width == surface->width && image->height == surface->height &&
+           image->levels == surface->last_level + 1;
+}
+
+static Image *take_spare(HostCanvas *canvas, size_t index) {
+    Image *image = canvas->spares.items[index];
+    canvas->spare_bytes -= image_bytes(image);
+    memmove(canvas->spares.items + index, canvas->spares.items + index + 1,
+            (--canvas->spares.count - index) * sizeof(Image *));
+    return image;
+}
+
+static Image *image_for(HostCanvas *canvas, const Surface *surface) {
+    for (size_t i = canvas->spares.count; i-- > 0;)
+        if (fits(canvas->spares.items[i], surface))
+            return take_spare(canvas, i);
+    return image_create(surface->width, surface->height, surface->last_level + 1);
+}
+
+static void keep_as_spare(HostCanvas *canvas, Image *image) {
+    enum { MOST_SPARES = 512 };
+    if (!ARRAY_PUSH(canvas->spares, image)) {
+        image_release(image);
+        return;
+    }
+    canvas->spare_bytes += image_bytes(image);
+    while (canvas->spare_bytes > HOST_SPARE_BYTES || canvas->spares.count > MOST_SPARES)
+        image_release(take_spare(canvas, 0));
+}
+
+static void open_surface(void *context, uint32_t number) {
+    Walk *walk = context;
+    const Surface *surface = &walk->list->surfaces.items[number];
+    Image **target = &walk->canvas->targets.items[number];
+    bool is_own = !surface->image || number == SURFACE_MEMORY;
+    if (is_own && !fits(*target, surface)) {
+        image_release(*target);
+        walk->failed |= !(*target = image_for(walk->canvas, surface));
+        if (*target && (number == SURFACE_PREVIOUS || number == SURFACE_MEMORY))
+            memset((*target)->pixels, 0, image_bytes(*target));
+    }
+    walk->canvas->surfaces.items[number] = is_own ? *target : surface->image;
+}
+
+static void close_surface(void *context, uint32_t number) {
+    Walk *walk = context;
+    Image **target = &walk->canvas->targets.items[number];
+    if (number >= SURFACE_FIXED_COUNT && walk->last_pass[number] == walk->pass && *target) {
+        keep_as_spare(walk->canvas, *target);
+        *target = NULL;
+    }
+}
+
+static bool start_memory(Walk *walk, Error *error) {
+    const Image *start = walk->list->surfaces.items[SURFACE_MEMORY].image;
+    if (start)
+        open_surface(walk, SURFACE_MEMORY);
+    if (start && !walk->failed)
+        memcpy(walk->canvas->targets.items[SURFACE_MEMORY]->pixels, start->pixels,
+               image_bytes(start));
+    return !walk->failed || error_no_memory(error);
+}
+
+static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
+    HostCanvas *canvas = walk->canvas;
+    const Pass *pass = &walk->list->passes.items[walk->pass];
+    if (!pass->clear && pass->draw_count == 0 && pass->transfer.kind == TRANSFER_NONE)
+        return true;
+    lifetimes_visit(walk->list, pass, open_surface, walk);
+    if (walk->failed)
+        return error_no_memory(error);
+    HostPass run = {
+        .list = walk->list,
+        .pass = pass,
+        .surfaces = canvas->surfaces.items,
+        .color = canvas->targets.items[pass->color],
+        .depth = pass->has_depth ? canvas->targets.items[pass->depth] : NULL,
+        .tags = options->tags && pass->has_tags ? canvas->targets.items[pass->tags] : NULL,
+        .memory = canvas->targets.items[SURFACE_MEMORY],
+        .keep_depth = pass->has_depth && (walk->last_pass[pass->depth] > walk->pass ||
+                                          (options->depth && pass->depth == SURFACE_DEPTH)),
+        .deadline = options->deadline,
+    };
+    bool ok = canvas->run_pass(canvas, &run, error) && deadline_check(options->deadline, error);
+    lifetimes_visit(walk->list, pass, close_surface, walk);
+    return ok;
+}
+
+static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options, Error *error) {
+    HostCanvas *canvas = (HostCanvas *)base;
+    while (canvas->targets.count < list->surfaces.count)
+        if (!ARRAY_PUSH(canvas->targets, NULL))
+            return error_no_memory(error);
+    if (!ARRAY_RESERVE(canvas->surfaces, list->surfaces.count))
+        return error_no_memory(error);
+
+    if (drawlist_reads_previous(list)) {
+        Image **targets = canvas->targets.items;
+        Image *last = targets[SURFACE_COLOR];
+        targets[SURFACE_COLOR] = targets[SURFACE_PREVIOUS];
+        targets[SURFACE_PREVIOUS] = last;
+    }
+
+    Walk walk = {.canvas = canvas, .list = list, .last_pass = lifetimes_of_surfaces(list)};
+    bool ok = walk.last_pass ? start_memory(&walk, error) : error_no_memory(error);
+    for (; ok && walk.pass < list->passes.count; walk.pass++)
+        ok = run_pass(&walk, options, error);
+    free(walk.last_pass);
+    return ok;
+}
+
+static const Image *read_plane(Canvas *base, Plane plane, Error *error) {
+    (void)error;
+    return ((HostCanvas *)base)->targets.items[plane];
+}
+
+void host_canvas_init(HostCanvas *canvas) {
+    canvas->canvas.draw = draw;
+    canvas->canvas.read = read_plane;
+}
+
+void host_canvas_release(HostCanvas *canvas) {
+    for (size_t i = 0; i < canvas->targets.count; i++)
+        image_release(canvas->targets.items[i]);
+    for (size_t i = 0; i < canvas->spares.count; i++)
+        image_release(canvas->spares.items[i]);
+    free(canvas->spares.items);
+    free(canvas->targets.items);
+    free(canvas->surfaces.items);
+}

@@ -1,0 +1,40 @@
+#include "render/list/lifetimes.h"
+
+#include <stdlib.h>
+
+void lifetimes_visit(const DrawList *list, const Pass *pass,
+                     void (*visit)(void *context, uint32_t surface), void *context) {
+    visit(context, pass->color);
+    if (pass->has_depth)
+        visit(context, pass->depth);
+    if (pass->has_tags)
+        visit(context, pass->tags);
+    if (pass->transfer.kind != TRANSFER_NONE)
+        visit(context, SURFACE_MEMORY);
+    if (pass->transfer.kind == TRANSFER_CHANGES)
+        visit(context, pass->transfer.original);
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        const DrawState *state = &list->draws.items[pass->first_draw + i].state;
+        if (state->texture.enabled)
+            visit(context, state->texture.surface);
+        if (state->z_texture.op != ZTEX_DISABLE)
+            visit(context, state->z_texture.surface);
+    }
+}
+
+typedef struct {
+    size_t *last_pass;
+    size_t pass;
+} Walk;
+
+static void note_use(void *context, uint32_t surface) {
+    Walk *walk = context;
+    walk->last_pass[surface] = walk->pass;
+}
+
+size_t *lifetimes_of_surfaces(const DrawList *list) {
+    Walk walk = {calloc(list->surfaces.count, sizeof(size_t)), 0};
+    for (; walk.last_pass && walk.pass < list->passes.count; walk.pass++)
+        lifetimes_visit(list, &list->passes.items[walk.pass], note_use, &walk);
+    return walk.last_pass;
+}
