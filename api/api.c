@@ -71,14 +71,14 @@ Api *api_open(const ApiSettings *settings, Error *error) {
     api->settings = *settings;
     api->store = store_open(settings->data, error);
     if (api->store)
-        api->library = library_open(api->store, settings->maps, settings->root,
-                                    (size_t)settings->map_cache_mib * MIB, error);
-    api->studios = studios_create(settings);
+        api->maps = registry_open(api->store, settings->maps, settings->root,
+                                  (size_t)settings->map_cache_mib * MIB, error);
+    api->canvases = canvas_pool_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
     api->replies = reply_cache_create((size_t)settings->shot_cache_mib * MIB);
     api->metrics = metrics_create();
-    if (api->library &&
-        ((api->studios && api->timeline && api->replies && api->metrics) ||
+    if (api->maps &&
+        ((api->canvases && api->timeline && api->replies && api->metrics) ||
          error_no_memory(error)) &&
         dashboard_unpack(&api->dashboard, error))
         return api;
@@ -90,9 +90,9 @@ void api_close(Api *api) {
     files_close(&api->dashboard);
     metrics_destroy(api->metrics);
     reply_cache_destroy(api->replies);
-    studios_destroy(api->studios);
+    canvas_pool_destroy(api->canvases);
     timeline_destroy(api->timeline);
-    library_close(api->library);
+    registry_close(api->maps);
     store_close(api->store);
     free(api);
 }

@@ -10,75 +10,75 @@
 
 const char *const backend_names[] = {"soft", "gl", "reference", NULL};
 
-/* What idle studios may hold between them. */
+/* What idle canvases may hold between them. */
 #define IDLE_BYTES (128 * MIB)
 
-struct Studios {
+struct CanvasPool {
     pthread_mutex_t lock;
-    Studio *idle; /* the last returned is first */
-    Pool *pool;
+    PooledCanvas *idle; /* the last returned is first */
+    Pool *threads;
     SimdLevel simd;
     Gl *gl;
 };
 
-Studios *studios_create(const ApiSettings *settings) {
-    Studios *studios = malloc(sizeof *studios);
-    if (!studios)
+CanvasPool *canvas_pool_create(const ApiSettings *settings) {
+    CanvasPool *pool = malloc(sizeof *pool);
+    if (!pool)
         return NULL;
-    *studios =
-        (Studios){PTHREAD_MUTEX_INITIALIZER, NULL, pool_create(settings->threads), settings->simd,
-                  gl_create(settings->gl_device, (size_t)settings->gl_texture_mib * MIB)};
-    if (studios->pool && studios->gl)
-        return studios;
-    studios_destroy(studios);
+    *pool = (CanvasPool){PTHREAD_MUTEX_INITIALIZER, NULL, pool_create(settings->threads),
+                         settings->simd,
+                         gl_create(settings->gl_device, (size_t)settings->gl_texture_mib * MIB)};
+    if (pool->threads && pool->gl)
+        return pool;
+    canvas_pool_destroy(pool);
     return NULL;
 }
 
-static void close_studios(Studio *studio) {
-    for (Studio *next; studio; studio = next) {
-        next = studio->next;
-        canvas_close(studio->canvas);
-        drawlist_free(&studio->list);
-        free(studio);
+static void close_all(PooledCanvas *pooled) {
+    for (PooledCanvas *next; pooled; pooled = next) {
+        next = pooled->next;
+        canvas_close(pooled->canvas);
+        drawlist_free(&pooled->list);
+        free(pooled);
     }
 }
 
-void studios_destroy(Studios *studios) {
-    if (!studios)
+void canvas_pool_destroy(CanvasPool *pool) {
+    if (!pool)
         return;
-    close_studios(studios->idle);
-    gl_destroy(studios->gl);
-    pool_destroy(studios->pool);
-    free(studios);
+    close_all(pool->idle);
+    gl_destroy(pool->gl);
+    pool_destroy(pool->threads);
+    free(pool);
 }
 
-static Studio *open_studio(Studios *studios, Backend backend, Error *error) {
-    Studio *studio = calloc(1, sizeof *studio);
+static PooledCanvas *open_canvas(CanvasPool *pool, Backend backend, Error *error) {
+    PooledCanvas *pooled = calloc(1, sizeof *pooled);
     error_no_memory(error);
-    if (!studio)
+    if (!pooled)
         return NULL;
-    studio->backend = backend;
-    studio->canvas = backend == BACKEND_GL     ? gl_open(studios->gl, error)
-                     : backend == BACKEND_SOFT ? soft_open(studios->pool, studios->simd)
+    pooled->backend = backend;
+    pooled->canvas = backend == BACKEND_GL     ? gl_open(pool->gl, error)
+                     : backend == BACKEND_SOFT ? soft_open(pool->threads, pool->simd)
                                                : reference_open(NULL);
-    if (studio->canvas)
-        return studio;
-    free(studio);
+    if (pooled->canvas)
+        return pooled;
+    free(pooled);
     return NULL;
 }
 
-Studio *studios_borrow(Studios *studios, Backend backend, Error *error) {
-    pthread_mutex_lock(&studios->lock);
-    Studio **link = &studios->idle;
+PooledCanvas *canvas_pool_borrow(CanvasPool *pool, Backend backend, Error *error) {
+    pthread_mutex_lock(&pool->lock);
+    PooledCanvas **link = &pool->idle;
     while (*link && (*link)->backend != backend)
         link = &(*link)->next;
-    Studio *studio = *link;
-    if (studio) {
-        *link = studio->next;
-        studio->next = NULL;
+    PooledCanvas *pooled = *link;
+    if (pooled) {
+        *link = pooled->next;
+        pooled->next = NULL;
     }
-    pthread_mutex_unlock(&studios->lock);
-    return studio ? studio : open_studio(studios, backend, error);
+    pthread_mutex_unlock(&pool->lock);
+    return pooled ? pooled : open_canvas(pool, backend, error);
 }
 
 static size_t bytes_of(const DrawList *list) {
@@ -88,46 +88,46 @@ static size_t bytes_of(const DrawList *list) {
            list->vertices.capacity * sizeof(Vertex) + list->indices.capacity * sizeof(uint32_t);
 }
 
-/* Unlinks the idle studios that are over the budget, and all of a back end that has failed: a lost
+/* Unlinks the idle canvases that are over the budget, and all of a back end that has failed: a lost
  * GL context takes every canvas with it. */
-static Studio *take_surplus(Studios *studios, Backend failed) {
-    Studio *surplus = NULL;
+static PooledCanvas *take_surplus(CanvasPool *pool, Backend failed) {
+    PooledCanvas *surplus = NULL;
     size_t bytes = 0;
-    for (Studio **link = &studios->idle, *studio; (studio = *link);) {
-        if (studio->backend != failed && bytes + bytes_of(&studio->list) <= IDLE_BYTES) {
-            bytes += bytes_of(&studio->list);
-            link = &studio->next;
+    for (PooledCanvas **link = &pool->idle, *pooled; (pooled = *link);) {
+        if (pooled->backend != failed && bytes + bytes_of(&pooled->list) <= IDLE_BYTES) {
+            bytes += bytes_of(&pooled->list);
+            link = &pooled->next;
             continue;
         }
-        *link = studio->next;
-        studio->next = surplus;
-        surplus = studio;
+        *link = pooled->next;
+        pooled->next = surplus;
+        surplus = pooled;
     }
     return surplus;
 }
 
-void studios_return(Studios *studios, Studio *studio, bool is_sound) {
-    if (!studio)
+void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled, bool is_sound) {
+    if (!pooled)
         return;
-    pthread_mutex_lock(&studios->lock);
-    studio->next = studios->idle;
-    studios->idle = studio;
-    Studio *surplus = take_surplus(studios, is_sound ? BACKEND_COUNT : studio->backend);
-    pthread_mutex_unlock(&studios->lock);
-    close_studios(surplus);
+    pthread_mutex_lock(&pool->lock);
+    pooled->next = pool->idle;
+    pool->idle = pooled;
+    PooledCanvas *surplus = take_surplus(pool, is_sound ? BACKEND_COUNT : pooled->backend);
+    pthread_mutex_unlock(&pool->lock);
+    close_all(surplus);
 }
 
-json_t *studios_describe(Studios *studios) {
+json_t *canvas_pool_describe(CanvasPool *pool) {
     char device[512];
     Error error;
-    bool has_gl = gl_describe(studios->gl, device, sizeof device, &error);
+    bool has_gl = gl_describe(pool->gl, device, sizeof device, &error);
     return json_pack("{s{sbsssi}s{sbso}s{sb}}", "soft", "available", true, "simd",
-                     simd_names[studios->simd], "threads", pool_threads(studios->pool), "gl",
+                     simd_names[pool->simd], "threads", pool_threads(pool->threads), "gl",
                      "available", has_gl, has_gl ? "device" : "reason",
                      json_lossy_string(has_gl ? device : error.text), "reference", "available",
                      true);
 }
 
-Pool *studios_pool(const Studios *studios) {
-    return studios->pool;
+Pool *canvas_pool_threads(const CanvasPool *pool) {
+    return pool->threads;
 }

@@ -10,26 +10,26 @@ typedef enum { BACKEND_SOFT, BACKEND_GL, BACKEND_REFERENCE, BACKEND_COUNT } Back
 extern const char *const backend_names[BACKEND_COUNT + 1];
 
 /* A canvas and a list, whose memory serves one request after another. */
-typedef struct Studio {
-    struct Studio *next;
+typedef struct PooledCanvas {
+    struct PooledCanvas *next;
     Backend backend;
     Canvas *canvas;
     DrawList list;
-} Studio;
+} PooledCanvas;
 
-typedef struct Studios Studios;
+typedef struct CanvasPool CanvasPool;
 
 /* NULL if memory ran out. */
-Studios *studios_create(const ApiSettings *settings);
-void studios_destroy(Studios *studios);
+CanvasPool *canvas_pool_create(const ApiSettings *settings);
+void canvas_pool_destroy(CanvasPool *pool);
 
 /* NULL on failure, as when there is no GL driver. */
-Studio *studios_borrow(Studios *studios, Backend backend, Error *error);
+PooledCanvas *canvas_pool_borrow(CanvasPool *pool, Backend backend, Error *error);
 /* One on which anything failed is not used again. Accepts NULL. */
-void studios_return(Studios *studios, Studio *studio, bool is_sound);
+void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled, bool is_sound);
 
 /* By back end: whether it is available, and on what. This starts GL. */
-json_t *studios_describe(Studios *studios);
+json_t *canvas_pool_describe(CanvasPool *pool);
 
 /* The threads that draw, for encoding too. */
-Pool *studios_pool(const Studios *studios);
+Pool *canvas_pool_threads(const CanvasPool *pool);

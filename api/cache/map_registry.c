@@ -15,49 +15,49 @@
 enum { LONGEST_NAME = 512 };
 
 /* In the cache, a bundled map's key is its name, a file's its real path, an upload's its hash. */
-struct Library {
+struct MapRegistry {
     Store *store;
     MapCache *cache;
     char *folder; /* a real path */
     const char *root;
 };
 
-static bool open_folder(Library *library, const char *folder, Error *error) {
+static bool open_folder(MapRegistry *registry, const char *folder, Error *error) {
     struct stat status;
-    library->folder = realpath(folder, NULL);
-    if (!library->folder || stat(library->folder, &status) != 0)
+    registry->folder = realpath(folder, NULL);
+    if (!registry->folder || stat(registry->folder, &status) != 0)
         return FAIL(error, ERROR_INVALID, "%s: %s", folder, strerror(errno));
     return S_ISDIR(status.st_mode) || FAIL(error, ERROR_INVALID, "%s: not a folder", folder);
 }
 
-Library *library_open(Store *store, const char *folder, const char *root, size_t cache_budget,
-                      Error *error) {
-    Library *library = calloc(1, sizeof *library);
+MapRegistry *registry_open(Store *store, const char *folder, const char *root, size_t cache_budget,
+                           Error *error) {
+    MapRegistry *registry = calloc(1, sizeof *registry);
     bool ok =
-        (library && (library->cache = map_cache_create(cache_budget))) || error_no_memory(error);
-    if (ok && (!folder || open_folder(library, folder, error))) {
-        library->store = store;
-        library->root = root;
-        return library;
+        (registry && (registry->cache = map_cache_create(cache_budget))) || error_no_memory(error);
+    if (ok && (!folder || open_folder(registry, folder, error))) {
+        registry->store = store;
+        registry->root = root;
+        return registry;
     }
-    library_close(library);
+    registry_close(registry);
     return NULL;
 }
 
-void library_close(Library *library) {
-    if (!library)
+void registry_close(MapRegistry *registry) {
+    if (!registry)
         return;
-    map_cache_destroy(library->cache);
-    free(library->folder);
-    free(library);
+    map_cache_destroy(registry->cache);
+    free(registry->folder);
+    free(registry);
 }
 
-size_t library_bytes(Library *library) {
-    return map_cache_bytes(library->cache);
+size_t registry_bytes(MapRegistry *registry) {
+    return map_cache_bytes(registry->cache);
 }
 
-size_t library_loads(Library *library) {
-    return map_cache_loads(library->cache);
+size_t registry_loads(MapRegistry *registry) {
+    return map_cache_loads(registry->cache);
 }
 
 static bool is_hash_name(const char *name) {
@@ -83,24 +83,24 @@ static const char *fault_in_name(const char *name) {
     }
 }
 
-static bool find_file(const Library *library, const char *name, char real[PATH_MAX]) {
+static bool find_file(const MapRegistry *registry, const char *name, char real[PATH_MAX]) {
     char path[PATH_MAX];
     struct stat status;
-    return library->folder && !fault_in_name(name) &&
-           snprintf(path, sizeof path, "%s/%s", library->folder, name) < PATH_MAX &&
-           realpath(path, real) && path_is_beneath(real, library->folder) &&
+    return registry->folder && !fault_in_name(name) &&
+           snprintf(path, sizeof path, "%s/%s", registry->folder, name) < PATH_MAX &&
+           realpath(path, real) && path_is_beneath(real, registry->folder) &&
            stat(real, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-const char *library_source_of(const Library *library, const char *name) {
+const char *registry_source_of(const MapRegistry *registry, const char *name) {
     char path[PATH_MAX];
-    return bundled_find(name)                                      ? "bundled"
-           : !is_hash_name(name) && find_file(library, name, path) ? "folder"
-                                                                   : "upload";
+    return bundled_find(name)                                       ? "bundled"
+           : !is_hash_name(name) && find_file(registry, name, path) ? "folder"
+                                                                    : "upload";
 }
 
-bool library_may_be_file(const Library *library, const char *name) {
-    return library->folder && !bundled_find(name) && !is_hash_name(name);
+bool registry_may_be_file(const MapRegistry *registry, const char *name) {
+    return registry->folder && !bundled_find(name) && !is_hash_name(name);
 }
 
 static Map *load_bundled(const char *name, void *context, Error *error) {
@@ -108,8 +108,8 @@ static Map *load_bundled(const char *name, void *context, Error *error) {
     return map_load_bytes(bundled_find(name)->archive(), error);
 }
 
-static Map *load_file(const char *path, void *library, Error *error) {
-    return map_load_file(path, ((const Library *)library)->root, error);
+static Map *load_file(const char *path, void *registry, Error *error) {
+    return map_load_file(path, ((const MapRegistry *)registry)->root, error);
 }
 
 static Map *load_upload(const char *hash, void *store, Error *error) {
@@ -121,16 +121,16 @@ static Map *load_upload(const char *hash, void *store, Error *error) {
     return map;
 }
 
-static Map *get_upload(Library *library, const char *name, Error *error) {
+static Map *get_upload(MapRegistry *registry, const char *name, Error *error) {
     Hash hash = {""};
     const char *hex = is_hash_name(name) ? name + strlen(HASH_PREFIX) : NULL;
     if (hex && strlen(hex) == sizeof hash.hex - 1 &&
         strspn(hex, "0123456789abcdefABCDEF") == strlen(hex))
         for (size_t i = 0; hex[i]; i++)
             hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
-    else if (!store_find_upload(library->store, name, &hash, error))
+    else if (!store_find_upload(registry->store, name, &hash, error))
         return NULL;
-    return map_cache_get(library->cache, hash.hex, load_upload, library->store, error);
+    return map_cache_get(registry->cache, hash.hex, load_upload, registry->store, error);
 }
 
 static void explain(const char *name, Error *error) {
@@ -141,22 +141,22 @@ static void explain(const char *name, Error *error) {
         error_prefix(error, "%.200s", name);
 }
 
-Map *library_get(Library *library, const char *name, Error *error) {
+Map *registry_get(MapRegistry *registry, const char *name, Error *error) {
     char path[PATH_MAX];
     Map *map;
     if (bundled_find(name))
-        map = map_cache_get(library->cache, name, load_bundled, NULL, error);
-    else if (!is_hash_name(name) && find_file(library, name, path))
-        map = map_cache_get(library->cache, path, load_file, library, error);
+        map = map_cache_get(registry->cache, name, load_bundled, NULL, error);
+    else if (!is_hash_name(name) && find_file(registry, name, path))
+        map = map_cache_get(registry->cache, path, load_file, registry, error);
     else
-        map = get_upload(library, name, error);
+        map = get_upload(registry, name, error);
     if (!map)
         explain(name, error);
     return map;
 }
 
-static bool is_writable(const Library *library, const char *name, Error *error) {
-    const char *source = library_source_of(library, name), *fault = fault_in_name(name);
+static bool is_writable(const MapRegistry *registry, const char *name, Error *error) {
+    const char *source = registry_source_of(registry, name), *fault = fault_in_name(name);
     if (fault)
         return FAIL(error, ERROR_INVALID, "name: a map's name is %s", fault);
     return strcmp(source, "upload") == 0 ||
@@ -175,43 +175,44 @@ static bool is_hash_body(Bytes content) {
            bytes_start_with(content, HASH_PREFIX);
 }
 
-static Map *rename_content(Library *library, const char *name, Bytes body, bool *is_new,
+static Map *rename_content(MapRegistry *registry, const char *name, Bytes body, bool *is_new,
                            Error *error) {
     char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
-    Map *map = library_get(library, memcpy(hash_name, body.data, body.size), error);
-    if (map && store_name_upload(library->store, name, map_info(map)->hash.hex, is_new, error))
+    Map *map = registry_get(registry, memcpy(hash_name, body.data, body.size), error);
+    if (map && store_name_upload(registry->store, name, map_info(map)->hash.hex, is_new, error))
         return map;
     map_release(map);
     return NULL;
 }
 
-Map *library_put(Library *library, const char *name, Bytes content, bool *is_new, Error *error) {
-    if (!is_writable(library, name, error))
+Map *registry_put(MapRegistry *registry, const char *name, Bytes content, bool *is_new,
+                  Error *error) {
+    if (!is_writable(registry, name, error))
         return NULL;
     if (is_hash_body(content) && !is_hash_name(name))
-        return rename_content(library, name, content, is_new, error);
+        return rename_content(registry, name, content, is_new, error);
     Hash hash = hash_of(content);
     if (is_hash_name(name) && strcmp(name + strlen(HASH_PREFIX), hash.hex) != 0) {
         error_set(error, ERROR_CONFLICT,
                   "that name is for other content; this is " HASH_PREFIX "%s", hash.hex);
         return NULL;
     }
-    Map *map = map_cache_get(library->cache, hash.hex, load_content, &content, error);
+    Map *map = map_cache_get(registry->cache, hash.hex, load_content, &content, error);
     if (!map)
         return NULL;
     const Upload upload = {is_hash_name(name) ? NULL : name, hash.hex, map_info(map)->kind};
-    if (store_add_upload(library->store, &upload, content, is_new, error))
+    if (store_add_upload(registry->store, &upload, content, is_new, error))
         return map;
     map_release(map);
     return NULL;
 }
 
-bool library_delete(Library *library, const char *name, Error *error) {
+bool registry_delete(MapRegistry *registry, const char *name, Error *error) {
     if (is_hash_name(name))
         return FAIL(error, ERROR_CONFLICT, "a map's hash stays reachable; only names are deleted");
-    if (!is_writable(library, name, error))
+    if (!is_writable(registry, name, error))
         return false;
-    bool ok = store_delete_upload_name(library->store, name, error);
+    bool ok = store_delete_upload_name(registry->store, name, error);
     if (!ok)
         explain(name, error);
     return ok;
@@ -230,28 +231,28 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static void list_folder(const Library *library, json_t *maps) {
-    FTS *walk = fts_open((char *[]){library->folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+static void list_folder(const MapRegistry *registry, json_t *maps) {
+    FTS *walk = fts_open((char *[]){registry->folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
     for (FTSENT *entry; walk && (entry = fts_read(walk));) {
-        const char *name = entry->fts_path + strlen(library->folder);
+        const char *name = entry->fts_path + strlen(registry->folder);
         char path[PATH_MAX];
         name += *name == '/';
         if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
-        else if (find_file(library, name, path) && looks_like_map(path))
+        else if (find_file(registry, name, path) && looks_like_map(path))
             json_array_append_new(maps, json_pack("{ssss}", "name", name, "source", "folder"));
     }
     if (walk)
         fts_close(walk);
 }
 
-json_t *library_list(Library *library, Error *error) {
+json_t *registry_list(MapRegistry *registry, Error *error) {
     json_t *maps = json_array();
     for (const BundledMap *map = bundled_maps; map->name; map++)
         json_array_append_new(maps, json_pack("{ssss}", "name", map->name, "source", "bundled"));
-    if (library->folder)
-        list_folder(library, maps);
-    Transaction t = transaction_begin(library->store, STORE_READ, error);
+    if (registry->folder)
+        list_folder(registry, maps);
+    Transaction t = transaction_begin(registry->store, STORE_READ, error);
     const Uploads uploads = store_list_uploads(&t);
     for (size_t i = 0; i < uploads.count; i++) {
         const Upload *upload = &uploads.items[i];

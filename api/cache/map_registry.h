@@ -4,28 +4,29 @@
 #include "api/store/store.h"
 #include "engine/map/map.h"
 
-typedef struct Library Library;
+typedef struct MapRegistry MapRegistry;
 
 /* The store outlives it, and `folder` and `root` may be NULL: see map_load_file. NULL on failure.
  */
-Library *library_open(Store *store, const char *folder, const char *root, size_t cache_budget,
-                      Error *error);
-void library_close(Library *library);
-size_t library_bytes(Library *library);
-size_t library_loads(Library *library);
+MapRegistry *registry_open(Store *store, const char *folder, const char *root, size_t cache_budget,
+                           Error *error);
+void registry_close(MapRegistry *registry);
+size_t registry_bytes(MapRegistry *registry);
+size_t registry_loads(MapRegistry *registry);
 
 /* "bundled", "folder" or "upload": where a map of that name comes from, if there is one. */
-const char *library_source_of(const Library *library, const char *name);
+const char *registry_source_of(const MapRegistry *registry, const char *name);
 
 /* Whether a change in the folder could make the name mean another map. */
-bool library_may_be_file(const Library *library, const char *name);
+bool registry_may_be_file(const MapRegistry *registry, const char *name);
 
 /* A reference; NULL on failure. */
-Map *library_get(Library *library, const char *name, Error *error);
+Map *registry_get(MapRegistry *registry, const char *name, Error *error);
 
 /* Loads the content, and keeps it only if that works. Returns a reference, or NULL. */
-Map *library_put(Library *library, const char *name, Bytes content, bool *is_new, Error *error);
-bool library_delete(Library *library, const char *name, Error *error);
+Map *registry_put(MapRegistry *registry, const char *name, Bytes content, bool *is_new,
+                  Error *error);
+bool registry_delete(MapRegistry *registry, const char *name, Error *error);
 
 /* An array with each map's name and source; NULL on failure. */
-json_t *library_list(Library *library, Error *error);
+json_t *registry_list(MapRegistry *registry, Error *error);

@@ -21,7 +21,7 @@ static bool key_of(const Request *request, size_t changes, Hash *key) {
     return ok;
 }
 
-void shortcut_keep(const Call *call, size_t changes) {
+void url_cache_keep(const Call *call, size_t changes) {
     Hash key;
     if (key_of(call->request, changes, &key))
         reply_cache_put(call->api->replies, &key, call->reply);

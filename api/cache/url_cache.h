@@ -7,4 +7,4 @@
 #include "api/routes/routes.h"
 
 /* `changes` is the API's `name_changes` from before the map was looked up. */
-void shortcut_keep(const Call *call, size_t changes);
+void url_cache_keep(const Call *call, size_t changes);

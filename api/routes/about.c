@@ -72,8 +72,8 @@ bool get_info(Call *call) {
     return reply_json(call->reply,
                       json_pack("{sssssisisosos{sIsI}}", "name", "refshot", "version",
                                 REFSHOT_VERSION, "revision", RENDER_REVISION, "map_format",
-                                MAP_FORMAT_VERSION, "backends", studios_describe(api->studios),
+                                MAP_FORMAT_VERSION, "backends", canvas_pool_describe(api->canvases),
                                 "limits", limits_json(&api->settings), "in_use", "map_cache_bytes",
-                                (json_int_t)library_bytes(api->library), "checkpoint_bytes",
+                                (json_int_t)registry_bytes(api->maps), "checkpoint_bytes",
                                 (json_int_t)timeline_bytes(api->timeline)));
 }

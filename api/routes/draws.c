@@ -53,47 +53,47 @@ typedef struct {
     json_t *draws, *states;
     json_t *numbers; /* of the states, by their text */
     bool failed;
-} Outline;
+} DrawListing;
 
 /* Most draws share their state with many others, so each is listed once. Releases the state. */
-static json_t *number_of_state(Outline *outline, json_t *json) {
+static json_t *number_of_state(DrawListing *listing, json_t *json) {
     Buffer text = {0};
     json_append_new(&text, json_incref(json), 0);
     const char *key = text.failed ? NULL : (const char *)text.data;
-    if (key && !json_object_get(outline->numbers, key)) {
-        json_object_set_new(outline->numbers, key,
-                            json_integer((json_int_t)json_array_size(outline->states)));
-        outline->failed |= json_array_append(outline->states, json) != 0;
+    if (key && !json_object_get(listing->numbers, key)) {
+        json_object_set_new(listing->numbers, key,
+                            json_integer((json_int_t)json_array_size(listing->states)));
+        listing->failed |= json_array_append(listing->states, json) != 0;
     }
-    json_t *number = key ? json_object_get(outline->numbers, key) : NULL;
+    json_t *number = key ? json_object_get(listing->numbers, key) : NULL;
     buffer_free(&text);
     json_decref(json);
     return number;
 }
 
-static void add_draw(Outline *outline, const Draw *draw, bool is_off_screen, json_t *box,
+static void add_draw(DrawListing *listing, const Draw *draw, bool is_off_screen, json_t *box,
                      json_t *state) {
     json_t *json = json_pack("{ss? si si ss sI sb so sO}", "name", draw->name, "id", (int)draw->id,
                              "layer", draw->layer, "prim", prim_names[draw->prim], "primitives",
                              (json_int_t)draw_primitive_count(draw), "off_screen", is_off_screen,
-                             "box", box, "state", number_of_state(outline, state));
-    outline->failed |= json_array_append_new(outline->draws, json) != 0;
+                             "box", box, "state", number_of_state(listing, state));
+    listing->failed |= json_array_append_new(listing->draws, json) != 0;
 }
 
-static bool has_room(const Outline *outline) {
-    return json_array_size(outline->draws) < MOST_LISTED_DRAWS;
+static bool has_room(const DrawListing *listing) {
+    return json_array_size(listing->draws) < MOST_LISTED_DRAWS;
 }
 
-static void add_pass(Outline *outline, const DrawList *list, const Pass *pass) {
+static void add_pass(DrawListing *listing, const DrawList *list, const Pass *pass) {
     const Surface *target = &list->surfaces.items[pass->color];
-    for (uint32_t i = 0; !pass->internal && i < pass->draw_count && has_room(outline); i++) {
+    for (uint32_t i = 0; !pass->internal && i < pass->draw_count && has_room(listing); i++) {
         const Draw *draw = &list->draws.items[pass->first_draw + i];
         const Surface *texture = &list->surfaces.items[draw->state.texture.surface];
         json_t *state = json_object();
         state_write(&draw->state, state);
         json_object_set_new(json_object_get(state, "texture"), "size",
                             json_pack("[ii]", texture->width, texture->height));
-        add_draw(outline, draw, pass->color != SURFACE_COLOR,
+        add_draw(listing, draw, pass->color != SURFACE_COLOR,
                  box_json(draw, list->vertices.items, list->indices.items,
                           (Rect){0, 0, target->width, target->height}),
                  state);
@@ -101,15 +101,15 @@ static void add_pass(Outline *outline, const DrawList *list, const Pass *pass) {
 }
 
 /* The list has these draws cut up and without their buffers, so they are taken from the map. */
-static void add_in_memory(Outline *outline, ShotRequest *shot) {
+static void add_in_memory(DrawListing *listing, ShotRequest *shot) {
     const DrawList *list = shot->head.list;
     const Rect shown = {list->shown_x, list->shown_y, list->shown_x + list->width,
                         list->shown_y + list->height};
     MemoryFrame frame = {0};
     shot->view.is_traced = true;
     map_fill_frame(shot->map, &shot->view, &frame);
-    outline->failed |= frame.failed;
-    for (size_t i = 0; i < frame.ops.count && has_room(outline) && !frame.failed; i++) {
+    listing->failed |= frame.failed;
+    for (size_t i = 0; i < frame.ops.count && has_room(listing) && !frame.failed; i++) {
         const MemoryDraw *op = &frame.ops.items[i].draw;
         if (frame.ops.items[i].kind != OP_DRAW)
             continue;
@@ -117,7 +117,7 @@ static void add_in_memory(Outline *outline, ShotRequest *shot) {
         json_t *state = json_object();
         state_write(&op->draw.state, state);
         memory_write_buffers(op, state);
-        add_draw(outline, &op->draw, !is_shown,
+        add_draw(listing, &op->draw, !is_shown,
                  box_json(&op->draw, frame.vertices.items, NULL,
                           is_shown ? shown : (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
                  state);
@@ -132,18 +132,18 @@ static bool answer_draws(ShotRequest *shot) {
         return false;
     const DrawList *list = shot->head.list;
     const MapInfo *info = map_info(shot->map);
-    Outline outline = {json_array(), json_array(), json_object()};
+    DrawListing listing = {json_array(), json_array(), json_object()};
     if (map_has_memory(shot->map))
-        add_in_memory(&outline, shot);
+        add_in_memory(&listing, shot);
     for (size_t p = 0; !map_has_memory(shot->map) && p < list->passes.count; p++)
-        add_pass(&outline, list, &list->passes.items[p]);
-    json_decref(outline.numbers);
+        add_pass(&listing, list, &list->passes.items[p]);
+    json_decref(listing.numbers);
     reply_json(shot->call->reply,
                json_pack("{sIsoso sososo}", "count", (json_int_t)drawlist_draw_count(list), "draws",
-                         outline.draws, "states", outline.states, "objects",
+                         listing.draws, "states", listing.states, "objects",
                          objects_json(shot->map), "layers", json_deep_copy(info->layers),
                          "warnings", map_warnings(shot->map, &shot->view)));
-    return !outline.failed || error_no_memory(shot->call->error);
+    return !listing.failed || error_no_memory(shot->call->error);
 }
 
 bool get_draws(Call *call) {

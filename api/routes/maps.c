@@ -19,7 +19,7 @@ static bool describe(Call *call, Map *map) {
     const MapInfo *info = map_info(map);
     json_t *description =
         json_pack("{sosssss s+ sisisisi sosososo so ss*}", "name", json_lossy_string(call->name),
-                  "source", library_source_of(call->api->library, call->name), "kind", info->kind,
+                  "source", registry_source_of(call->api->maps, call->name), "kind", info->kind,
                   "hash", "sha256:", info->hash.hex, "width", info->width, "height", info->height,
                   "steps", info->steps, "rate", info->rate, "cameras", json_keys(info->cameras),
                   "animations", json_keys(info->animations), "layers", json_deep_copy(info->layers),
@@ -32,18 +32,17 @@ static bool describe(Call *call, Map *map) {
 }
 
 bool list_maps(Call *call) {
-    json_t *maps = library_list(call->api->library, call->error);
+    json_t *maps = registry_list(call->api->maps, call->error);
     return maps && reply_json(call->reply, json_pack("{so}", "maps", maps));
 }
 
 bool get_map(Call *call) {
-    return describe(call, library_get(call->api->library, call->name, call->error));
+    return describe(call, registry_get(call->api->maps, call->name, call->error));
 }
 
 bool put_map(Call *call) {
     bool is_new = false;
-    Map *map =
-        library_put(call->api->library, call->name, call->request->body, &is_new, call->error);
+    Map *map = registry_put(call->api->maps, call->name, call->request->body, &is_new, call->error);
     call->api->name_changes++;
     call->reply->status = is_new ? 201 : 200;
     return describe(call, map);
@@ -51,7 +50,7 @@ bool put_map(Call *call) {
 
 bool delete_map(Call *call) {
     call->reply->status = 204;
-    const bool ok = library_delete(call->api->library, call->name, call->error);
+    const bool ok = registry_delete(call->api->maps, call->name, call->error);
     call->api->name_changes++;
     return ok;
 }

@@ -12,8 +12,8 @@
 struct Api {
     ApiSettings settings;
     Store *store;
-    Library *library;
-    Studios *studios;
+    MapRegistry *maps;
+    CanvasPool *canvases;
     Timeline *timeline;
     ReplyCache *replies;
     atomic_size_t shot_hits, shot_misses;

@@ -8,7 +8,7 @@
 
 static bool read_buffer(ShotRequest *shot, BufferKind kind, ShotBuffer *out) {
     *out = (ShotBuffer){kind, canvas_read(shot->head.canvas, buffer_plane(kind), shot->call->error),
-                        shot->head.list, studios_pool(shot->call->api->studios)};
+                        shot->head.list, canvas_pool_threads(shot->call->api->canvases)};
     return out->plane != NULL;
 }
 
@@ -210,9 +210,10 @@ static bool answer_clip(ShotRequest *shot) {
     }
     reply_header(shot->call->reply, "Content-Type", "image/png");
     Buffer comment = comment_of(shot);
-    bool ok = write_clip(shot, &(PngHeader){PNG_RGB, view->width, view->height,
-                                            (const char *)comment.data, last - view->step + 1,
-                                            info->rate, studios_pool(shot->call->api->studios)});
+    bool ok =
+        write_clip(shot, &(PngHeader){PNG_RGB, view->width, view->height,
+                                      (const char *)comment.data, last - view->step + 1, info->rate,
+                                      canvas_pool_threads(shot->call->api->canvases)});
     buffer_free(&comment);
     return ok;
 }

@@ -80,7 +80,7 @@ static bool find_map(ShotRequest *shot) {
     json_t *map = field_at(&shot->fields, "map").json;
     shot->map_name = json_string_value(map);
     if (shot->map_name)
-        shot->map = library_get(shot->call->api->library, shot->map_name, error);
+        shot->map = registry_get(shot->call->api->maps, shot->map_name, error);
     else if (!json_is_object(map))
         field_fail(&shot->fields, "map", "expected a map's name, or a whole map");
     else if (!(shot->map = map_load_json(map, error)))
@@ -99,7 +99,7 @@ bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const ch
     const Field *fields = &shot->fields;
     field_is_object(fields, needed, allowed);
     read_view(&shot->view, fields);
-    shot->view.pool = studios_pool(call->api->studios);
+    shot->view.pool = canvas_pool_threads(call->api->canvases);
     shot->backend = get_choice(fields, "backend", backend_names, BACKEND_SOFT);
     shot->buffer = get_choice(fields, "buffer", buffer_names, BUFFER_COLOR);
     shot->format = get_choice(fields, "format", format_names, FORMAT_PNG);
@@ -193,13 +193,13 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *)) {
     Call *call = shot->call;
     double start = clock_ms();
-    if (!shot->studio) {
-        shot->studio = studios_borrow(call->api->studios, shot->backend, call->error);
-        if (!shot->studio)
+    if (!shot->pooled) {
+        shot->pooled = canvas_pool_borrow(call->api->canvases, shot->backend, call->error);
+        if (!shot->pooled)
             return false;
         Playhead *head = &shot->head;
-        *head = (Playhead){call->api->timeline,          shot->map,           shot->studio->canvas,
-                           backend_names[shot->backend], &shot->studio->list, head->options};
+        *head = (Playhead){call->api->timeline,          shot->map,           shot->pooled->canvas,
+                           backend_names[shot->backend], &shot->pooled->list, head->options};
         head->options.deadline = call->request->deadline;
     }
     bool ok = play(&shot->head, &shot->view, call->error);
@@ -251,11 +251,11 @@ static void add_headers(const ShotRequest *shot) {
 void shot_request_close(ShotRequest *shot, bool is_sound) {
     double stages[STAGE_COUNT];
     split_time(shot, clock_ms() - shot->started, stages);
-    for (Stage stage = STAGE_LOAD; shot->studio && stage < STAGE_COUNT; stage++)
+    for (Stage stage = STAGE_LOAD; shot->pooled && stage < STAGE_COUNT; stage++)
         metrics_time_stage(shot->call->api->metrics, stage, stages[stage]);
     playhead_finish(&shot->head);
-    if (shot->studio)
-        studios_return(shot->call->api->studios, shot->studio, is_sound);
+    if (shot->pooled)
+        canvas_pool_return(shot->call->api->canvases, shot->pooled, is_sound);
     map_release(shot->map);
     json_decref(shot->view.hide);
     json_decref(shot->view.animations);
@@ -272,8 +272,8 @@ bool shot_request_run(Call *call, const char *required, const char *optional,
     if (ok) {
         add_headers(&shot);
         if (call->reply->shared && shot.map_name &&
-            !library_may_be_file(call->api->library, shot.map_name))
-            shortcut_keep(call, changes);
+            !registry_may_be_file(call->api->maps, shot.map_name))
+            url_cache_keep(call, changes);
         add_timings(&shot);
     }
     shot_request_close(&shot, ok);

@@ -31,7 +31,7 @@ typedef struct {
     Hash key; /* in the cache of replies */
     bool may_be_kept;
 
-    Studio *studio;
+    PooledCanvas *pooled;
     Playhead head;
     double started, load_ms, draw_ms; /* by clock_ms */
 } ShotRequest;

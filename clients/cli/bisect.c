@@ -57,19 +57,19 @@ static Outcome report_parting(Bisection *b, int step) {
                           ? json_object_get(b->seen[side], "last_draw")
                           : NULL;
     if (flag(b->call, "json")) {
-        console_json(json_pack("{sbsiso?s[O?O?]}", "same", false, "step", step, "draw",
-                               count ? json_integer(count - 1) : NULL, "draws", draws[0],
-                               draws[1]));
+        terminal_json(json_pack("{sbsiso?s[O?O?]}", "same", false, "step", step, "draw",
+                                count ? json_integer(count - 1) : NULL, "draws", draws[0],
+                                draws[1]));
     } else if (count == 0) {
-        console_line(INK_PLAIN, NULL,
-                     "they part at step %d, before any draw: the size or the clear values differ",
-                     step);
+        terminal_line(INK_PLAIN, NULL,
+                      "they part at step %d, before any draw: the size or the clear values differ",
+                      step);
     } else {
-        console_line(INK_PLAIN, NULL, "they part at step %d, draw %d (--upto %d shows it)", step,
-                     count - 1, count);
+        terminal_line(INK_PLAIN, NULL, "they part at step %d, draw %d (--upto %d shows it)", step,
+                      count - 1, count);
         for (int side = 0; side < 2; side++)
-            console_line(INK_PLAIN, NULL, "  %s: %s", b->call->words[side],
-                         draws[side] ? json_text(draws[side], "name") : "no such draw");
+            terminal_line(INK_PLAIN, NULL, "  %s: %s", b->call->words[side],
+                          draws[side] ? json_text(draws[side], "name") : "no such draw");
     }
     return OUTCOME_DIFFERENT;
 }
@@ -82,18 +82,18 @@ static Outcome search(Bisection *b) {
     if (!flag_whole(b->call, "from", 0, to, &from) || !flag_whole(b->call, "to", from, to, &to))
         return OUTCOME_FAILED;
     for (int step = from; step <= to; step++) {
-        console_progress((size_t)(step - from), (size_t)(to - from) + 1);
+        terminal_progress((size_t)(step - from), (size_t)(to - from) + 1);
         if (differ(b, step, WHOLE_FRAME))
             return b->failed ? OUTCOME_FAILED : report_parting(b, step);
     }
     bool one_ends = steps[0] != steps[1] && !flag(b->call, "to");
     if (flag(b->call, "json"))
-        console_json(json_pack("{sbso?}", "same", !one_ends, "step",
-                               one_ends ? json_integer(shared) : NULL));
+        terminal_json(json_pack("{sbso?}", "same", !one_ends, "step",
+                                one_ends ? json_integer(shared) : NULL));
     else
-        console_line(INK_PLAIN, NULL, "they are the same from step %d to step %d%s%s", from, to,
-                     one_ends ? ", which is the last of " : "",
-                     one_ends ? b->call->words[steps[1] < steps[0]] : "");
+        terminal_line(INK_PLAIN, NULL, "they are the same from step %d to step %d%s%s", from, to,
+                      one_ends ? ", which is the last of " : "",
+                      one_ends ? b->call->words[steps[1] < steps[0]] : "");
     return one_ends ? OUTCOME_DIFFERENT : OUTCOME_SAME;
 }
 

@@ -96,7 +96,7 @@ void print_warnings(const char *path, const json_t *warnings) {
         Error warning;
         error_set(&warning, ERROR_INVALID, "warning: %s: %s", path,
                   json_string_value(json_array_get(warnings, i)));
-        console_complain(warning.text);
+        terminal_complain(warning.text);
     }
 }
 

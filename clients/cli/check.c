@@ -72,8 +72,8 @@ static bool send_maps(const Checking *c) {
 
 typedef struct {
     Checking *checking;
-    const Home *home;
-    pthread_mutex_t lock; /* over the rest, and the console */
+    const ReferenceStore *references;
+    pthread_mutex_t lock; /* over the rest, and the terminal */
     size_t done;
     atomic_bool is_cut_off; /* from the daemon */
 } Progress;
@@ -89,8 +89,8 @@ static json_t *check_one(const Progress *p, size_t index, Error *error) {
                   (!file.size && !FAIL(error, ERROR_INVALID, "it is empty"))))
         error_prefix(error, "%s", path.text);
     else if (!image || json_object_set_new(request, "image", json_base64(buffer_bytes(&file))) == 0)
-        result =
-            p->home->check(c, json_string_value(json_array_get(c->names, index)), request, error);
+        result = p->references->check(c, json_string_value(json_array_get(c->names, index)),
+                                      request, error);
     buffer_free(&file);
     json_decref(request);
     return result;
@@ -99,11 +99,11 @@ static json_t *check_one(const Progress *p, size_t index, Error *error) {
 static void print_result(const json_t *result) {
     bool passed = has_status(result, "passed"),
          is_plain = passed && !json_whole(result, "different");
-    console_line(passed                      ? INK_GREEN
-                 : has_status(result, "new") ? INK_YELLOW
-                                             : INK_RED,
-                 json_text(result, "status"), "%s%s%s", json_text(result, "name"),
-                 is_plain ? "" : ": ", is_plain ? "" : json_text(result, "summary"));
+    terminal_line(passed                      ? INK_GREEN
+                  : has_status(result, "new") ? INK_YELLOW
+                                              : INK_RED,
+                  json_text(result, "status"), "%s%s%s", json_text(result, "name"),
+                  is_plain ? "" : ": ", is_plain ? "" : json_text(result, "summary"));
 }
 
 static void run_shot(void *context, size_t index) {
@@ -125,7 +125,7 @@ static void run_shot(void *context, size_t index) {
     if (!p->is_cut_off && !flag(c->call, "json") &&
         !(has_status(c->results[index], "passed") && isatty(STDOUT_FILENO)))
         print_result(c->results[index]);
-    console_progress(++p->done, json_array_size(c->names));
+    terminal_progress(++p->done, json_array_size(c->names));
     pthread_mutex_unlock(&p->lock);
 }
 
@@ -147,11 +147,11 @@ static void warn_of_hidden_colors(const Checking *c) {
                 first, others));
 }
 
-static bool run_shots(Checking *c, const Home *home) {
+static bool run_shots(Checking *c, const ReferenceStore *references) {
     int jobs = clamp_int((int)sysconf(_SC_NPROCESSORS_ONLN), 2, 8);
     if (!flag_whole(c->call, "jobs", 1, 256, &jobs))
         return false;
-    Progress progress = {c, home, PTHREAD_MUTEX_INITIALIZER};
+    Progress progress = {c, references, PTHREAD_MUTEX_INITIALIZER};
     Pool *pool = pool_create(jobs);
     pool_run_in_order(pool, json_array_size(c->names), run_shot, &progress);
     pool_destroy(pool);
@@ -175,7 +175,7 @@ void append_tally(const Checking *c, Buffer *out) {
 }
 
 /* An image that is held against its shot has no reference to update. */
-static bool update(Checking *c, const Home *home) {
+static bool update(Checking *c, const ReferenceStore *references) {
     json_t *names = json_array();
     for (size_t i = 0; i < json_array_size(c->names); i++) {
         bool takes_reference = !json_object_get(shot_named(c, i), "shot") ||
@@ -186,7 +186,7 @@ static bool update(Checking *c, const Home *home) {
             json_object_set_new(c->results[i], "status", json_string("updated"));
         }
     }
-    bool ok = json_array_size(names) == 0 || home->approve(c, names);
+    bool ok = json_array_size(names) == 0 || references->approve(c, names);
     json_decref(names);
     return ok;
 }
@@ -198,38 +198,38 @@ static void print_json(const Checking *c) {
                             json_integer((json_int_t)count_of(c, statuses[i])));
     for (size_t i = 0; i < json_array_size(c->names); i++)
         json_array_append(results, c->results[i]);
-    console_json(json_pack("{ss?so*sososOsO}", "suite", c->suite.name, "run",
-                           c->run ? json_integer(c->run) : NULL, "counts", counts, "results",
-                           results, "orphans", c->orphans, "warnings", c->warnings));
+    terminal_json(json_pack("{ss?so*sososOsO}", "suite", c->suite.name, "run",
+                            c->run ? json_integer(c->run) : NULL, "counts", counts, "results",
+                            results, "orphans", c->orphans, "warnings", c->warnings));
 }
 
 static void print_summary(const Checking *c, bool has_changes) {
     const char *suite = c->call->words[0];
     for (size_t i = 0; i < json_array_size(c->orphans); i++)
-        console_line(INK_YELLOW, "orphaned", "%s: no shot has this name",
-                     json_string_value(json_array_get(c->orphans, i)));
+        terminal_line(INK_YELLOW, "orphaned", "%s: no shot has this name",
+                      json_string_value(json_array_get(c->orphans, i)));
     Buffer tally = {0};
     append_tally(c, &tally);
     if (c->run)
         buffer_printf(&tally, " in run %lld", c->run);
-    console_line(INK_PLAIN, NULL, "%s", tally.failed ? "" : (const char *)tally.data);
+    terminal_line(INK_PLAIN, NULL, "%s", tally.failed ? "" : (const char *)tally.data);
     buffer_free(&tally);
     if (has_changes && c->run)
-        console_line(INK_PLAIN, NULL, "To accept them: refshot approve --run %lld", c->run);
+        terminal_line(INK_PLAIN, NULL, "To accept them: refshot approve --run %lld", c->run);
     else if (has_changes)
-        console_line(INK_PLAIN, NULL, "See %s/report.html. To accept them: refshot approve %s",
-                     c->suite.output.text, suite);
+        terminal_line(INK_PLAIN, NULL, "See %s/report.html. To accept them: refshot approve %s",
+                      c->suite.output.text, suite);
     if (json_array_size(c->orphans) && c->run)
-        console_line(INK_PLAIN, NULL, "To remove the orphans: refshot approve --run %lld --orphans",
-                     c->run);
+        terminal_line(INK_PLAIN, NULL,
+                      "To remove the orphans: refshot approve --run %lld --orphans", c->run);
     else if (json_array_size(c->orphans))
-        console_line(INK_PLAIN, NULL, "To remove the orphans: refshot prune %s", suite);
+        terminal_line(INK_PLAIN, NULL, "To remove the orphans: refshot prune %s", suite);
 }
 
 static Outcome conclude(const Checking *c) {
     bool has_changes = count_of(c, "changed") || count_of(c, "new");
     for (size_t i = 0; i < json_array_size(c->warnings); i++)
-        console_warn(json_string_value(json_array_get(c->warnings, i)));
+        terminal_warn(json_string_value(json_array_get(c->warnings, i)));
     if (flag(c->call, "json"))
         print_json(c);
     else
@@ -239,18 +239,19 @@ static Outcome conclude(const Checking *c) {
 }
 
 Outcome command_check(const Invocation *call) {
-    const Home *home = flag(call, "store") || flag(call, "project") ? &store_home : &file_home;
+    const ReferenceStore *references =
+        flag(call, "store") || flag(call, "project") ? &store_references : &file_references;
     Checking c = {call, .orphans = json_array(), .warnings = json_array()};
-    if (home == &file_home && (flag(call, "branch") || flag(call, "commit")))
+    if (references == &file_references && (flag(call, "branch") || flag(call, "commit")))
         error_set(call->error, ERROR_INVALID,
                   "--branch and --commit are for references in the store: add --store");
     bool ok = !call->error->text[0] && suite_load(&c.suite, call) &&
               (c.names = suite_select(&c.suite, call)) &&
               ((c.results = calloc(json_array_size(c.names) + 1, sizeof(json_t *))) ||
                error_no_memory(call->error)) &&
-              (c.server = server_open(call, home == &store_home)) && send_maps(&c) &&
-              home->begin(&c) && run_shots(&c, home) && home->finish(&c) &&
-              (!flag(call, "update") || update(&c, home)) && write_reports(&c, home);
+              (c.server = server_open(call, references == &store_references)) && send_maps(&c) &&
+              references->begin(&c) && run_shots(&c, references) && references->finish(&c) &&
+              (!flag(call, "update") || update(&c, references)) && write_reports(&c, references);
     server_close(c.server);
     Outcome outcome = ok ? conclude(&c) : OUTCOME_FAILED;
     for (size_t i = 0; c.results && i < json_array_size(c.names); i++)

@@ -1,4 +1,4 @@
-/* A check in progress, and the two homes that its references may have. */
+/* A check in progress, and the two places where its references may be kept. */
 #pragma once
 
 #include "clients/cli/server.h"
@@ -27,9 +27,9 @@ typedef struct {
     bool (*approve)(const Checking *c, json_t *names);
     /* Appends one of a failed result's pictures, if there is one. */
     void (*picture)(const Checking *c, const json_t *result, PictureRole role, Buffer *out);
-} Home;
+} ReferenceStore;
 
-extern const Home file_home, store_home;
+extern const ReferenceStore file_references, store_references;
 
 static inline bool has_status(const json_t *result, const char *status) {
     return strcmp(json_text(result, "status"), status) == 0;
@@ -39,4 +39,4 @@ static inline bool has_status(const json_t *result, const char *status) {
 void append_tally(const Checking *c, Buffer *out);
 
 /* Writes those that the flags ask for. */
-bool write_reports(const Checking *c, const Home *home);
+bool write_reports(const Checking *c, const ReferenceStore *references);

@@ -87,7 +87,7 @@ static void print_result(const Invocation *call, const Comparison *c, const Imag
     long long total = (long long)c->width * c->height, different = c->different;
     Rect box = c->box;
     if (flag(call, "json")) {
-        console_json(json_pack(
+        terminal_json(json_pack(
             "{sIsIsbs[[ii][ii]]so?so*}", "different", different, "total", total, "passed", passes,
             "sizes", a->width, a->height, b->width, b->height, "box",
             different ? json_pack("[iiii]", box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0)
@@ -96,18 +96,18 @@ static void print_result(const Invocation *call, const Comparison *c, const Imag
         return;
     }
     if (c->sizes_differ)
-        console_line(INK_PLAIN, NULL, "the sizes differ: %d x %d and %d x %d", a->width, a->height,
-                     b->width, b->height);
+        terminal_line(INK_PLAIN, NULL, "the sizes differ: %d x %d and %d x %d", a->width, a->height,
+                      b->width, b->height);
     if (c->hidden)
-        console_line(INK_PLAIN, NULL, "not counted: %lld whose colours differ under an alpha of 0",
-                     (long long)c->hidden);
+        terminal_line(INK_PLAIN, NULL, "not counted: %lld whose colours differ under an alpha of 0",
+                      (long long)c->hidden);
     if (different)
-        console_line(passes ? INK_GREEN : INK_RED, passes ? "passed" : "changed",
-                     "%lld of %lld pixels, within %d x %d at (%d, %d)", different, total,
-                     box.x1 - box.x0, box.y1 - box.y0, box.x0, box.y0);
+        terminal_line(passes ? INK_GREEN : INK_RED, passes ? "passed" : "changed",
+                      "%lld of %lld pixels, within %d x %d at (%d, %d)", different, total,
+                      box.x1 - box.x0, box.y1 - box.y0, box.x0, box.y0);
     else
-        console_line(passes ? INK_GREEN : INK_RED, passes ? "passed" : "changed",
-                     "0 of %lld pixels", total);
+        terminal_line(passes ? INK_GREEN : INK_RED, passes ? "passed" : "changed",
+                      "0 of %lld pixels", total);
 }
 
 Outcome command_diff(const Invocation *call) {

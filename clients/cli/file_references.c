@@ -130,11 +130,11 @@ static json_t *check(const Checking *c, const char *name, json_t *request, Error
     return result;
 }
 
-bool file_home_has_candidate(const Suite *suite, const char *name) {
+bool file_references_has_candidate(const Suite *suite, const char *name) {
     return is_file(output_path(suite, CANDIDATE, name).text);
 }
 
-bool file_home_approve(const Suite *suite, const char *name, Error *error) {
+bool file_references_approve(const Suite *suite, const char *name, Error *error) {
     bool ok = true;
     for (size_t i = CANDIDATE; ok && i <= CANDIDATE_BUFFERS; i++) {
         Buffer content = {0};
@@ -147,7 +147,7 @@ bool file_home_approve(const Suite *suite, const char *name, Error *error) {
     return ok && write_outputs(suite, name, NULL, true, error);
 }
 
-bool file_home_remove(const Suite *suite, const char *name, Error *error) {
+bool file_references_remove(const Suite *suite, const char *name, Error *error) {
     return remove_file(reference_path(suite, CANDIDATE, name), error) &&
            remove_file(reference_path(suite, CANDIDATE_BUFFERS, name), error);
 }
@@ -174,7 +174,7 @@ static bool is_among(const json_t *paths, const char *path) {
     return realpath(path, real) && json_object_get(paths, real);
 }
 
-void file_home_find_orphans(const Suite *suite, json_t *names) {
+void file_references_find_orphans(const Suite *suite, json_t *names) {
     Path root = suite->refs;
     json_t *inputs = inputs_of(suite);
     FTS *walk =
@@ -199,22 +199,22 @@ static bool begin(Checking *c) {
 }
 
 static bool finish(Checking *c) {
-    file_home_find_orphans(&c->suite, c->orphans);
+    file_references_find_orphans(&c->suite, c->orphans);
     return true;
 }
 
 static bool approve(const Checking *c, json_t *names) {
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(names); i++)
-        ok = file_home_approve(&c->suite, json_string_value(json_array_get(names, i)),
-                               c->call->error);
+        ok = file_references_approve(&c->suite, json_string_value(json_array_get(names, i)),
+                                     c->call->error);
     return ok;
 }
 
 static void picture(const Checking *c, const json_t *result, PictureRole role, Buffer *out) {
     const Suite *suite = &c->suite;
     const char *name = json_text(result, "name");
-    bool takes_reference = file_home_has_candidate(suite, name);
+    bool takes_reference = file_references_has_candidate(suite, name);
     Path path = role == PICTURE_DIFFERENCE ? output_path(suite, DIFFERENCE, name)
                 : role == PICTURE_RESULT
                     ? output_path(suite, takes_reference ? CANDIDATE : RESULT, name)
@@ -223,4 +223,4 @@ static void picture(const Checking *c, const json_t *result, PictureRole role, B
     disk_read(path.text, out, &(Error){0});
 }
 
-const Home file_home = {begin, check, finish, approve, picture};
+const ReferenceStore file_references = {begin, check, finish, approve, picture};

@@ -4,9 +4,9 @@
 
 #include "clients/cli/suite.h"
 
-bool file_home_has_candidate(const Suite *suite, const char *name);
-bool file_home_approve(const Suite *suite, const char *name, Error *error);
+bool file_references_has_candidate(const Suite *suite, const char *name);
+bool file_references_approve(const Suite *suite, const char *name, Error *error);
 
 /* Appends the names of the references that no shot has. */
-void file_home_find_orphans(const Suite *suite, json_t *names);
-bool file_home_remove(const Suite *suite, const char *name, Error *error);
+void file_references_find_orphans(const Suite *suite, json_t *names);
+bool file_references_remove(const Suite *suite, const char *name, Error *error);

@@ -211,7 +211,7 @@ int main(int argc, char **argv) {
         Outcome outcome = run(command, wants_help ? (char *[]){"--help", NULL} : argv + 2, &call);
         json_decref(call.flags);
         if (outcome == OUTCOME_FAILED && error.text[0])
-            console_complain(error.text);
+            terminal_complain(error.text);
         return (int)outcome;
     }
     if (*name)

@@ -28,8 +28,8 @@ static bool deliver(const Invocation *call, const json_t *map, Bytes content) {
     if (!disk_write(output, content, call->error))
         return false;
     if (flag(call, "json"))
-        console_json(json_pack("{sosIss}", "output", json_lossy_string(output), "bytes",
-                               (json_int_t)content.size, "map", json_text(map, "hash")));
+        terminal_json(json_pack("{sosIss}", "output", json_lossy_string(output), "bytes",
+                                (json_int_t)content.size, "map", json_text(map, "hash")));
     return true;
 }
 
@@ -79,7 +79,7 @@ static void print_names(const char *label, json_t *names) {
     if (shown < count)
         buffer_printf(&line, " and %zu more", count - shown);
     if (line.size)
-        console_line(INK_PLAIN, NULL, "  %-12s%s", label, (const char *)line.data);
+        terminal_line(INK_PLAIN, NULL, "  %-12s%s", label, (const char *)line.data);
     buffer_free(&line);
 }
 
@@ -88,15 +88,15 @@ static Outcome print_map(const Invocation *call, const char *name, json_t *map) 
     if (!map)
         return OUTCOME_FAILED;
     if (flag(call, "json")) {
-        console_json(map);
+        terminal_json(map);
         return OUTCOME_SAME;
     }
-    console_line(INK_PLAIN, NULL, "%s: a %s map, %lld x %lld, steps 0 to %lld", name,
-                 json_text(map, "kind"), json_whole(map, "width"), json_whole(map, "height"),
-                 json_whole(map, "steps") - 1);
-    console_line(INK_PLAIN, NULL, "  %-12s%s", "hash", json_text(map, "hash"));
+    terminal_line(INK_PLAIN, NULL, "%s: a %s map, %lld x %lld, steps 0 to %lld", name,
+                  json_text(map, "kind"), json_whole(map, "width"), json_whole(map, "height"),
+                  json_whole(map, "steps") - 1);
+    terminal_line(INK_PLAIN, NULL, "  %-12s%s", "hash", json_text(map, "hash"));
     if (json_text(map, "importer"))
-        console_line(INK_PLAIN, NULL, "  %-12s%s", "importer", json_text(map, "importer"));
+        terminal_line(INK_PLAIN, NULL, "  %-12s%s", "importer", json_text(map, "importer"));
     print_names("cameras", json_object_get(map, "cameras"));
     print_names("animations", json_object_get(map, "animations"));
     if (json_object_get(map, "rooms"))
@@ -139,8 +139,8 @@ Outcome command_maps(const Invocation *call) {
         return print_map(call, call->word_count ? call->words[0] : "", reply);
     json_t *maps = json_object_get(reply, "maps");
     for (size_t i = 0; i < json_array_size(maps); i++)
-        console_line(INK_PLAIN, json_text(json_array_get(maps, i), "source"), "%s",
-                     json_text(json_array_get(maps, i), "name"));
+        terminal_line(INK_PLAIN, json_text(json_array_get(maps, i), "source"), "%s",
+                      json_text(json_array_get(maps, i), "name"));
     json_decref(reply);
     return OUTCOME_SAME;
 }

@@ -56,8 +56,8 @@ static const char *warning_at(const Checking *c, size_t index) {
     return json_string_value(json_array_get(c->warnings, index));
 }
 
-static void write_junit(const Checking *c, const Home *home, Buffer *out) {
-    (void)home;
+static void write_junit(const Checking *c, const ReferenceStore *references, Buffer *out) {
+    (void)references;
     size_t count = json_array_size(c->names), errors = 0;
     for (size_t i = 0; i < count; i++)
         errors += has_status(c->results[i], "error");
@@ -83,8 +83,8 @@ static void write_junit(const Checking *c, const Home *home, Buffer *out) {
     buffer_printf(out, "</testsuite>\n</testsuites>\n");
 }
 
-static void write_markdown(const Checking *c, const Home *home, Buffer *out) {
-    (void)home;
+static void write_markdown(const Checking *c, const ReferenceStore *references, Buffer *out) {
+    (void)references;
     append_markdown(out, "### ", title_of(c), ": ");
     append_tally(c, out);
     size_t rows = 0, orphans = json_array_size(c->orphans), total = count_failures(c) + orphans;
@@ -106,13 +106,13 @@ static void write_markdown(const Checking *c, const Home *home, Buffer *out) {
         append_markdown(out, "\nWarning: ", warning_at(c, i), "\n");
 }
 
-static void append_pictures(const Checking *c, const Home *home, const json_t *result,
-                            Buffer *out) {
+static void append_pictures(const Checking *c, const ReferenceStore *references,
+                            const json_t *result, Buffer *out) {
     static const char *const captions[] = {"Reference", "Result", "Difference"};
     buffer_printf(out, "<div class=\"pictures\">");
     for (PictureRole role = 0; role < COUNT_OF(captions); role++) {
         Buffer png = {0};
-        home->picture(c, result, role, &png);
+        references->picture(c, result, role, &png);
         if (png.size) {
             buffer_printf(
                 out,
@@ -149,7 +149,7 @@ static void append_heading(Buffer *out, const char *status, const char *name) {
     append_markup(out, " ", name, "</h2>\n");
 }
 
-static void write_html(const Checking *c, const Home *home, Buffer *out) {
+static void write_html(const Checking *c, const ReferenceStore *references, Buffer *out) {
     append_markup(out,
                   "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">"
                   "<meta name=\"viewport\" content=\"width=device-width\"><title>",
@@ -167,7 +167,7 @@ static void write_html(const Checking *c, const Home *home, Buffer *out) {
         append_heading(out, json_text(result, "status"), json_text(result, "name"));
         append_markup(out, "<p>", json_text(result, "summary"), "</p>\n");
         if (!has_status(result, "error") && shown++ < MOST_PICTURED)
-            append_pictures(c, home, result, out);
+            append_pictures(c, references, result, out);
         append_causes(json_object_get(result, "causes"), out);
         buffer_printf(out, "</section>\n");
     }
@@ -178,26 +178,26 @@ static void write_html(const Checking *c, const Home *home, Buffer *out) {
     buffer_printf(out, "</html>\n");
 }
 
-bool write_reports(const Checking *c, const Home *home) {
+bool write_reports(const Checking *c, const ReferenceStore *references) {
     Path own_page = path_in(&c->suite.output, "report.html", "");
     bool has_pictures = false;
     for (size_t i = 0; i < json_array_size(c->names); i++)
         has_pictures |= has_status(c->results[i], "changed") || has_status(c->results[i], "new");
     const struct {
         const char *path;
-        void (*write)(const Checking *c, const Home *home, Buffer *out);
+        void (*write)(const Checking *c, const ReferenceStore *references, Buffer *out);
     } reports[] = {
         {flag(c->call, "junit"), write_junit},
         {flag(c->call, "markdown"), write_markdown},
         {flag(c->call, "html"), write_html},
-        {has_pictures && home == &file_home ? own_page.text : NULL, write_html},
+        {has_pictures && references == &file_references ? own_page.text : NULL, write_html},
     };
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(reports); i++) {
         if (!reports[i].path)
             continue;
         Buffer text = {0};
-        reports[i].write(c, home, &text);
+        reports[i].write(c, references, &text);
         ok = text.failed ? error_no_memory(c->call->error)
                          : disk_write(reports[i].path, buffer_bytes(&text), c->call->error);
         buffer_free(&text);

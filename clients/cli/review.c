@@ -9,14 +9,14 @@
 static Outcome report(const Invocation *call, const char *done, json_t *names) {
     bool is_dry_run = flag(call, "dry-run");
     if (flag(call, "json")) {
-        console_json(json_pack("{sosb}", "names", names, "dry_run", is_dry_run));
+        terminal_json(json_pack("{sosb}", "names", names, "dry_run", is_dry_run));
         return OUTCOME_SAME;
     }
     for (size_t i = 0; i < json_array_size(names); i++)
-        console_line(INK_PLAIN, NULL, "%s%s %s", is_dry_run ? "would be " : "", done,
-                     json_string_value(json_array_get(names, i)));
+        terminal_line(INK_PLAIN, NULL, "%s%s %s", is_dry_run ? "would be " : "", done,
+                      json_string_value(json_array_get(names, i)));
     if (json_array_size(names) == 0)
-        console_line(INK_PLAIN, NULL, "nothing to be %s", done);
+        terminal_line(INK_PLAIN, NULL, "nothing to be %s", done);
     json_decref(names);
     return OUTCOME_SAME;
 }
@@ -96,10 +96,10 @@ Outcome command_approve(const Invocation *call) {
     json_t *chosen = suite_load(&suite, call) ? suite_select(&suite, call) : NULL,
            *names = chosen ? json_array() : NULL;
     for (size_t i = 0; i < json_array_size(chosen); i++)
-        if (file_home_has_candidate(&suite, json_string_value(json_array_get(chosen, i))))
+        if (file_references_has_candidate(&suite, json_string_value(json_array_get(chosen, i))))
             json_array_append(names, json_array_get(chosen, i));
-    Outcome outcome =
-        names ? act_on_files(call, &suite, names, file_home_approve, "approved") : OUTCOME_FAILED;
+    Outcome outcome = names ? act_on_files(call, &suite, names, file_references_approve, "approved")
+                            : OUTCOME_FAILED;
     json_decref(chosen);
     suite_free(&suite);
     return outcome;
@@ -113,11 +113,11 @@ static Outcome prune_runs(const Invocation *call) {
                             json_pack("{siss*}", "keep", keep, "project", flag(call, "project")))
             : NULL;
     if (reply && flag(call, "json"))
-        console_json(json_incref(reply));
+        terminal_json(json_incref(reply));
     else if (reply)
-        console_line(INK_PLAIN, NULL, "%s %lld runs and %lld images",
-                     flag(call, "dry-run") ? "would delete" : "deleted", json_whole(reply, "runs"),
-                     json_whole(reply, "images"));
+        terminal_line(INK_PLAIN, NULL, "%s %lld runs and %lld images",
+                      flag(call, "dry-run") ? "would delete" : "deleted", json_whole(reply, "runs"),
+                      json_whole(reply, "images"));
     Outcome outcome = outcome_of(reply != NULL);
     json_decref(reply);
     return outcome;
@@ -133,8 +133,8 @@ Outcome command_prune(const Invocation *call) {
     Outcome outcome = OUTCOME_FAILED;
     if (suite_load(&suite, call)) {
         json_t *names = json_array();
-        file_home_find_orphans(&suite, names);
-        outcome = act_on_files(call, &suite, names, file_home_remove, "removed");
+        file_references_find_orphans(&suite, names);
+        outcome = act_on_files(call, &suite, names, file_references_remove, "removed");
     }
     suite_free(&suite);
     return outcome;

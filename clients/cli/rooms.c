@@ -25,7 +25,7 @@ static void warn_of_decimals(const Invocation *call) {
         error_set(&warning, ERROR_INVALID,
                   "--%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal", name, text,
                   strtoul(text, NULL, 10), text);
-        console_warn(warning.text);
+        terminal_warn(warning.text);
     }
 }
 
@@ -49,26 +49,26 @@ json_t *room_describe(Server *server, const Invocation *call, json_t *map) {
 }
 
 static void print_object(const json_t *object) {
-    console_line(INK_PLAIN, NULL, "  list %lld      %-18s0x%03llX at (%lld, %lld), size %lld: %s",
-                 json_whole(object, "list"), json_text(object, "name"), json_whole(object, "id"),
-                 json_whole(object, "x"), json_whole(object, "y"), json_whole(object, "size"),
-                 json_text(object, "what"));
+    terminal_line(INK_PLAIN, NULL, "  list %lld      %-18s0x%03llX at (%lld, %lld), size %lld: %s",
+                  json_whole(object, "list"), json_text(object, "name"), json_whole(object, "id"),
+                  json_whole(object, "x"), json_whole(object, "y"), json_whole(object, "size"),
+                  json_text(object, "what"));
 }
 
 static void print_door(const json_t *door) {
-    console_line(INK_PLAIN, NULL, "  list %lld      %-18stype 0x%02llX, %s, position %lld",
-                 json_whole(door, "list"), json_text(door, "name"), json_whole(door, "type"),
-                 json_text(door, "direction"), json_whole(door, "position"));
+    terminal_line(INK_PLAIN, NULL, "  list %lld      %-18stype 0x%02llX, %s, position %lld",
+                  json_whole(door, "list"), json_text(door, "name"), json_whole(door, "type"),
+                  json_text(door, "direction"), json_whole(door, "position"));
 }
 
 void room_print(const json_t *map) {
     const json_t *rooms = json_object_get(map, "rooms"), *floors = json_object_get(map, "floors"),
                  *objects = json_object_get(map, "objects"), *doors = json_object_get(map, "doors");
-    console_line(INK_PLAIN, NULL, "  %-12s%zu, from %s to %s", "rooms", json_array_size(rooms),
-                 json_text(json_array_get(rooms, 0), "room"),
-                 json_text(json_array_get(rooms, json_array_size(rooms) - 1), "room"));
+    terminal_line(INK_PLAIN, NULL, "  %-12s%zu, from %s to %s", "rooms", json_array_size(rooms),
+                  json_text(json_array_get(rooms, 0), "room"),
+                  json_text(json_array_get(rooms, json_array_size(rooms) - 1), "room"));
     if (floors)
-        console_line(
+        terminal_line(
             INK_PLAIN, NULL, "  room %-7sfloors %lld over %lld, layout %lld, layer mode %lld",
             json_text(map, "room"), json_whole(floors, "upper"), json_whole(floors, "lower"),
             json_whole(map, "layout"), json_whole(map, "mode"));

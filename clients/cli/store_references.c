@@ -63,4 +63,4 @@ static void picture(const Checking *c, const json_t *result, PictureRole role, B
         buffer_free(out);
 }
 
-const Home store_home = {begin, check, finish, approve, picture};
+const ReferenceStore store_references = {begin, check, finish, approve, picture};

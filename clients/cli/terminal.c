@@ -30,7 +30,7 @@ static void print_text(FILE *stream, const char *text) {
     fflush(stream);
 }
 
-void console_line(Ink ink, const char *label, const char *format, ...) {
+void terminal_line(Ink ink, const char *label, const char *format, ...) {
     char text[4096];
     va_list arguments;
     va_start(arguments, format);
@@ -44,26 +44,26 @@ void console_line(Ink ink, const char *label, const char *format, ...) {
     print_text(stdout, text);
 }
 
-void console_complain(const char *text) {
+void terminal_complain(const char *text) {
     wipe_bar();
     fputs("refshot: ", stderr);
     print_text(stderr, text);
 }
 
-void console_warn(const char *text) {
+void terminal_warn(const char *text) {
     wipe_bar();
     fputs("refshot: warning: ", stderr);
     print_text(stderr, text);
 }
 
-void console_json(json_t *value) {
+void terminal_json(json_t *value) {
     wipe_bar();
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(value);
 }
 
-void console_progress(size_t done, size_t total) {
+void terminal_progress(size_t done, size_t total) {
     static const char full[] = "==============================";
     const int width = sizeof full - 1;
     wipe_bar();

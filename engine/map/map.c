@@ -158,7 +158,7 @@ json_t *map_warnings(const Map *map, const View *view) {
     return warnings;
 }
 
-/* The console's frame, and its multiples, have pixels a little wider than they are tall. */
+/* A 512 x 448 frame, and its multiples, have pixels a little wider than they are tall. */
 static double default_aspect(const MapInfo *info, int width, int height) {
     if (info->aspect > 0 && width * info->height == height * info->width)
         return info->aspect;

@@ -143,7 +143,7 @@ static int latest_drawable(Playhead *head, Run *run, const View *view, bool unbr
 }
 
 /* Draws from `step` up to the next checkpoint, or the frame before the view's, and saves that. */
-static bool draw_stretch(Playhead *head, Run *run, const View *view, int step, Error *error) {
+static bool draw_span(Playhead *head, Run *run, const View *view, int step, Error *error) {
     const DrawOptions color_only = {.deadline = head->options.deadline};
     const int interval = interval_of(head, view);
     for (View at = at_step(view, step);; at.step++) {
@@ -155,15 +155,15 @@ static bool draw_stretch(Playhead *head, Run *run, const View *view, int step, E
     }
 }
 
-/* Makes the frame before the view's ready. Threads take turns, a stretch at a time, and each goes
- * on from the newest checkpoint, so no stretch is drawn twice. */
+/* Makes the frame before the view's ready. Threads take turns, a span at a time, and each goes
+ * on from the newest checkpoint, so no span is drawn twice. */
 static bool catch_up(Playhead *head, Run *run, const View *view, Error *error) {
     bool ok = true;
     for (bool drew = false; ok && latest_drawable(head, run, view, drew) < view->step;) {
         run_take_turn(run);
         int step = latest_drawable(head, run, view, drew);
         if (step < view->step)
-            drew = ok = draw_stretch(head, run, view, step, error);
+            drew = ok = draw_span(head, run, view, step, error);
         run_end_turn(run);
     }
     return ok;

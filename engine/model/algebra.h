@@ -91,7 +91,7 @@ static inline float radians_of(float degrees) {
     return PI_FLOAT * degrees / 180;
 }
 
-/* The console's polynomial, for -pi..pi. */
+/* The game's polynomial, for -pi..pi. */
 void sine_and_cosine(float radians, float *sine, float *cosine);
 /* For 0..pi/2, to the nearest float. */
 float tangent(float radians);

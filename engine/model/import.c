@@ -10,7 +10,7 @@ static bool receive_tables(Model *model, Importer *importer, Error *error) {
         if ((ok = importer_next_result(importer, &table, error)))
             model_take_table(model, i, &table);
     buffer_free(&table);
-    return ok && (model_is_sound(model) ||
+    return ok && (model_is_valid(model) ||
                   FAIL(error, ERROR_INVALID,
                        "the model is damaged: it has an index out of range, or a number that "
                        "is " NOT_A_MODEL_NUMBER));

@@ -89,7 +89,7 @@ void model_finish(Model *model) {
     }
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ModelNode *node = &model->nodes.items[i];
-        model->pieces += 1 + node->meshes.count;
+        model->parts += 1 + node->meshes.count;
         for (uint32_t n = 0; n < node->meshes.count; n++)
             model->triangles += node_mesh(model, node, n)->indices.count / 3;
     }

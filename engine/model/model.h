@@ -78,7 +78,7 @@ typedef struct {
 /* ALPHA_BY_TEXTURE is for a file that does not say, and becomes one of the others on loading. */
 typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND, ALPHA_BY_TEXTURE } AlphaMode;
 
-/* SIDES_BOTH is the console's way; SIDES_EACH also turns a back face's normal round. */
+/* SIDES_BOTH is the game's way; SIDES_EACH also turns a back face's normal round. */
 typedef enum { SIDES_BOTH, SIDES_FRONT, SIDES_EACH } Sides;
 
 typedef struct {
@@ -142,7 +142,7 @@ typedef struct {
     ARRAY(char) text;
 
     ARRAY(const Image *) images; /* by picture; NULL where one is missing. The map owns them. */
-    size_t triangles, pieces;    /* that one frame draws, and its nodes and their meshes */
+    size_t triangles, parts;     /* that one frame draws, and its nodes and their meshes */
 } Model;
 
 static inline const char *model_text(const Model *model, uint32_t offset) {
@@ -182,4 +182,4 @@ enum { MODEL_TABLES = 14 };
 Bytes model_table(const Model *model, size_t number);
 void model_take_table(Model *model, size_t number, Buffer *bytes);
 /* Checks every reference and number of tables that came from elsewhere. */
-bool model_is_sound(const Model *model);
+bool model_is_valid(const Model *model);

@@ -16,10 +16,10 @@ bool are_model_numbers(const void *floats, size_t count) {
 }
 
 static bool are_indices(const Model *model, Slice slice, size_t limit) {
-    bool sound = fits(slice, model->indices.count);
-    for (uint32_t i = 0; sound && i < slice.count; i++)
-        sound = model->indices.items[slice.first + i] < limit;
-    return sound;
+    bool valid = fits(slice, model->indices.count);
+    for (uint32_t i = 0; valid && i < slice.count; i++)
+        valid = model->indices.items[slice.first + i] < limit;
+    return valid;
 }
 
 static bool is_node(const Model *model, size_t i) {
@@ -34,16 +34,16 @@ static bool is_node(const Model *model, size_t i) {
 }
 
 static bool is_skin(const Model *model, const ModelMesh *mesh) {
-    bool sound =
+    bool valid =
         fits(mesh->bones, model->bones.count) &&
         fits((Slice){mesh->first_influence, mesh->vertices.count}, model->influences.count);
-    for (uint32_t v = 0; sound && v < mesh->vertices.count; v++) {
+    for (uint32_t v = 0; valid && v < mesh->vertices.count; v++) {
         const Influence *influence = &model->influences.items[mesh->first_influence + v];
-        sound = are_model_numbers(influence->weights, INFLUENCES);
+        valid = are_model_numbers(influence->weights, INFLUENCES);
         for (int i = 0; i < INFLUENCES; i++)
-            sound &= influence->bones[i] < mesh->bones.count;
+            valid &= influence->bones[i] < mesh->bones.count;
     }
-    return sound;
+    return valid;
 }
 
 static bool is_mesh(const Model *model, size_t i) {
@@ -101,14 +101,14 @@ static bool is_camera(const Model *model, size_t i) {
            c->y_fov < PI_FLOAT && c->aspect >= 0 && are_model_numbers(&c->aspect, 1);
 }
 
-static bool all(const Model *model, size_t count, bool (*is_sound)(const Model *, size_t)) {
+static bool all(const Model *model, size_t count, bool (*is_valid)(const Model *, size_t)) {
     for (size_t i = 0; i < count; i++)
-        if (!is_sound(model, i))
+        if (!is_valid(model, i))
             return false;
     return true;
 }
 
-bool model_is_sound(const Model *m) {
+bool model_is_valid(const Model *m) {
     return m->text.count > 0 && m->text.items[m->text.count - 1] == 0 &&
            are_model_numbers(m->numbers.items, m->numbers.count) &&
            are_model_numbers(m->deltas.items, 6 * m->deltas.count) &&

@@ -1,4 +1,4 @@
-/* A round is as much of a pass as the shaders take at once. This cuts a pass into rounds and lays
+/* A batch is as much of a pass as the shaders take at once. This cuts a pass into batches and lays
  * each out as shaders/state.glsl expects. It makes no GL call. */
 #pragma once
 
@@ -10,7 +10,7 @@ typedef struct {
     uint32_t level_starts[IMAGE_MAX_LEVELS]; /* in the heap, in words */
 } GlPlacement;
 
-/* The part of a draw that is in a round. */
+/* The part of a draw that is in a batch. */
 typedef struct {
     DrawState state;
     GlPlacement textures[2]; /* colour and Z */
@@ -19,8 +19,8 @@ typedef struct {
     Flag indexed;
     uint32_t first;
     uint32_t id;
-    uint32_t skipped; /* its primitives in earlier rounds */
-    uint32_t start;   /* the round's primitives before it */
+    uint32_t skipped; /* its primitives in earlier batches */
+    uint32_t start;   /* the batch's primitives before it */
 } GlDraw;
 
 typedef struct {
@@ -32,35 +32,35 @@ typedef struct {
     Flag has_depth, has_tags;
     Flag clear;
     uint32_t clear_color, clear_depth;
-} GlRoundHeader;
+} GlBatchHeader;
 
 /* A place among a pass's primitives. */
 typedef struct {
     uint32_t draw, primitive;
 } GlCursor;
 
-/* A round ends when it passes either, but holds at least one primitive. */
+/* A batch ends when it passes either, but holds at least one primitive. */
 typedef struct {
     uint64_t work; /* pixels in the primitives' boxes */
     size_t source_bytes;
-} GlRoundLimits;
+} GlBatchLimits;
 
 /* Zeroed or used; planning keeps a used one's memory. */
 typedef struct {
-    GlRoundHeader header; /* all but `has_tags` */
+    GlBatchHeader header; /* all but `has_tags` */
     uint64_t work;
     ARRAY(GlDraw) draws;
     ARRAY(GlSource) sources;   /* all but their buffers and offsets */
     ARRAY(uint32_t) surfaces;  /* by source */
     ARRAY(uint32_t) source_of; /* by surface; true only where `surfaces` points back */
     size_t source_bytes;
-} GlRound;
+} GlBatch;
 
-/* Plans the round that starts at the cursor, and moves the cursor on. False if memory ran out. */
-bool gl_round_plan(GlRound *round, const DrawList *list, const Pass *pass, GlCursor *cursor,
-                   GlRoundLimits limits);
+/* Plans the batch that starts at the cursor, and moves the cursor on. False if memory ran out. */
+bool gl_batch_plan(GlBatch *batch, const DrawList *list, const Pass *pass, GlCursor *cursor,
+                   GlBatchLimits limits);
 
 /* Tells the draws where their textures are, once the sources have been placed. */
-void gl_round_link(GlRound *round, const DrawList *list);
+void gl_batch_link(GlBatch *batch, const DrawList *list);
 
-void gl_round_free(GlRound *round);
+void gl_batch_free(GlBatch *batch);

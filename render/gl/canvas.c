@@ -30,7 +30,7 @@ typedef struct {
     const DrawList *list;
     const DrawOptions *options;
     size_t *last_pass;
-    GlRoundBuffers buffers;
+    GlBatchBuffers buffers;
     size_t pass;
     GlCursor cursor;
     bool has_begun, ok;
@@ -103,26 +103,26 @@ static void end_frame(Walk *walk) {
     glFlush();
 }
 
-static bool run_round(Walk *walk, const Pass *pass) {
+static bool run_batch(Walk *walk, const Pass *pass) {
     GlDevice *device = walk->canvas->device;
-    GlRound *round = &device->round;
+    GlBatch *batch = &device->batch;
     const Target *targets = walk->canvas->targets.items;
-    if (!gl_round_plan(round, walk->list, pass, &walk->cursor, device->limits))
+    if (!gl_batch_plan(batch, walk->list, pass, &walk->cursor, device->limits))
         return error_no_memory(walk->error);
-    if (!round->header.clear && round->header.primitive_count == 0)
+    if (!batch->header.clear && batch->header.primitive_count == 0)
         return true;
-    for (size_t i = 0; i < round->sources.count; i++)
-        round->sources.items[i].buffer = targets[round->surfaces.items[i]].buffer.name;
-    if (!gl_heap_place(&device->heap, &device->uploader, round->sources.items, round->sources.count,
+    for (size_t i = 0; i < batch->sources.count; i++)
+        batch->sources.items[i].buffer = targets[batch->surfaces.items[i]].buffer.name;
+    if (!gl_heap_place(&device->heap, &device->uploader, batch->sources.items, batch->sources.count,
                        walk->error))
         return false;
-    gl_round_link(round, walk->list);
+    gl_batch_link(batch, walk->list);
 
     GlBuffer *planes = walk->buffers.planes, none = {0};
     planes[PLANE_COLOR] = targets[pass->color].buffer;
     planes[PLANE_DEPTH] = pass->has_depth ? targets[pass->depth].buffer : none;
     planes[PLANE_TAG] = pass->has_tags && walk->options->tags ? targets[pass->tags].buffer : none;
-    return gl_device_run_round(device, &walk->buffers, walk->error);
+    return gl_device_run_batch(device, &walk->buffers, walk->error);
 }
 
 static void run_transfer(Walk *walk, const Pass *pass) {
@@ -145,7 +145,7 @@ static void advance(Walk *walk) {
     if (walk->ok && pass->transfer.kind != TRANSFER_NONE)
         run_transfer(walk, pass);
     else
-        walk->ok = walk->ok && run_round(walk, pass);
+        walk->ok = walk->ok && run_batch(walk, pass);
     if (walk->cursor.draw == pass->draw_count) {
         lifetimes_visit(walk->list, pass, close_surface, walk);
         walk->pass++;

@@ -1,4 +1,4 @@
-/* A canvas whose surfaces are GL buffers: render/list/host_canvas.c's walk, a round at each step.
+/* A canvas whose surfaces are GL buffers: render/list/host_canvas.c's walk, a batch at each step.
  */
 #pragma once
 

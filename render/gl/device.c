@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 enum {
-    /* Pixels' worth of work in a round, and in flight: a fraction of a second on a slow device. */
+    /* Pixels' worth of work in a batch, and in flight: a fraction of a second on a slow device. */
     GPU_WORK = 1 << 28,
     SOFTWARE_WORK = 1 << 22,
     WORTH_A_FLUSH = 512, /* primitives */
-    MASK_BYTES = 2 * (TARGET_MAX_SIDE / TILE_SIDE) * (ROUND_PRIMITIVES / 8),
+    MASK_BYTES = 2 * (TARGET_MAX_SIDE / TILE_SIDE) * (BATCH_PRIMITIVES / 8),
     /* Drivers keep a buffer's size in a signed 32-bit word. */
     MAX_ELEMENTS = INT32_MAX / 16,
 };
@@ -26,11 +26,11 @@ static bool bind_scratch(GLuint binding, size_t size, Error *error) {
 static bool create_buffers(GlDevice *device, Error *error) {
     GlBuffer tables;
     if (!gl_uploader_init(&device->uploader, error) ||
-        !bind_scratch(BINDING_OUTLINES, (size_t)ROUND_PRIMITIVES * OUTLINE_BYTES, error) ||
-        !bind_scratch(BINDING_ATTRIBUTES, (size_t)ROUND_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
+        !bind_scratch(BINDING_EDGE_SETUPS, (size_t)BATCH_PRIMITIVES * EDGE_SETUP_BYTES, error) ||
+        !bind_scratch(BINDING_ATTRIBUTES, (size_t)BATCH_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
         !bind_scratch(BINDING_MASKS, MASK_BYTES, error) ||
         !gl_buffer_create(&tables, BUFFER_ON_DEVICE, sizeof(LodTables), error) ||
-        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlRoundHeader), error) ||
+        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlBatchHeader), error) ||
         !gl_buffer_create(&device->transfer, BUFFER_ON_DEVICE, sizeof(GlTransfer), error))
         return false;
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, device->header.name);
@@ -81,7 +81,7 @@ void gl_device_release(GlDevice *device) {
     if (!device || --device->references > 0)
         return;
     gl_context_close(&device->context);
-    gl_round_free(&device->round);
+    gl_batch_free(&device->batch);
     gl_heap_release(&device->heap);
     free(device);
 }
@@ -105,7 +105,7 @@ bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t
     return true;
 }
 
-static void bind_buffers(GlDevice *device, const GlRoundBuffers *buffers) {
+static void bind_buffers(GlDevice *device, const GlBatchBuffers *buffers) {
     if (device->bound_frame != buffers->frame) {
         glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
         glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
@@ -125,7 +125,7 @@ static GLuint groups_of(uint32_t count, uint32_t size) {
     return (count + size - 1) / size;
 }
 
-static void dispatch(const GlDevice *device, const GlRoundHeader *header) {
+static void dispatch(const GlDevice *device, const GlBatchHeader *header) {
     if (header->primitive_count > 0) {
         glUseProgram(device->setup_program);
         glDispatchCompute(groups_of(header->primitive_count, GROUP_PRIMITIVES), 1, 1);
@@ -137,26 +137,26 @@ static void dispatch(const GlDevice *device, const GlRoundHeader *header) {
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error) {
-    GlRound *round = &device->round;
-    size_t draw_bytes = round->draws.count * sizeof(GlDraw);
-    if (!gl_device_send(device, &device->draws, round->draws.items, draw_bytes, error))
+bool gl_device_run_batch(GlDevice *device, const GlBatchBuffers *buffers, Error *error) {
+    GlBatch *batch = &device->batch;
+    size_t draw_bytes = batch->draws.count * sizeof(GlDraw);
+    if (!gl_device_send(device, &device->draws, batch->draws.items, draw_bytes, error))
         return false;
-    round->header.has_tags = buffers->planes[PLANE_TAG].name != 0;
-    gl_upload(&device->uploader, device->header.name, 0, &round->header, sizeof round->header);
+    batch->header.has_tags = buffers->planes[PLANE_TAG].name != 0;
+    gl_upload(&device->uploader, device->header.name, 0, &batch->header, sizeof batch->header);
     bind_buffers(device, buffers);
-    dispatch(device, &round->header);
+    dispatch(device, &batch->header);
 
     device->work_in_flight +=
-        round->work + (uint64_t)round->header.width * (uint64_t)round->header.height;
+        batch->work + (uint64_t)batch->header.width * (uint64_t)batch->header.height;
     if (device->work_in_flight >= device->limits.work)
         gl_device_finish(device);
-    else if (round->header.primitive_count >= WORTH_A_FLUSH)
-        glFlush(); /* so that the GPU draws this round while the next is planned */
+    else if (batch->header.primitive_count >= WORTH_A_FLUSH)
+        glFlush(); /* so that the GPU draws this batch while the next is planned */
     return true;
 }
 
-void gl_device_run_transfer(GlDevice *device, const GlRoundBuffers *buffers,
+void gl_device_run_transfer(GlDevice *device, const GlBatchBuffers *buffers,
                             const GlTransfer *transfer) {
     const Rect *area = &transfer->transfer.area;
     uint32_t width = (uint32_t)(area->x1 - area->x0), height = (uint32_t)(area->y1 - area->y0);

@@ -18,19 +18,19 @@ typedef struct {
     GlSpares spares;
     GlUploader uploader;
     GlHeap heap;
-    GlRound round;
-    GlRoundLimits limits;
+    GlBatch batch;
+    GlBatchLimits limits;
     uint64_t work_in_flight;
     uint64_t frames_begun, bound_frame;
     size_t planes_read_back;
 } GlDevice;
 
-/* What a round reads and writes, besides textures. A plane that is not wanted is none. */
+/* What a batch reads and writes, besides textures. A plane that is not wanted is none. */
 typedef struct {
     uint64_t frame; /* which one the next three are of, from 1 */
     GlBuffer vertices, indices, stream;
     GlBuffer planes[PLANE_COUNT];
-} GlRoundBuffers;
+} GlBatchBuffers;
 
 /* With one reference. Its context is current from now on. */
 GlDevice *gl_device_open(const char *choice, size_t texture_budget, Error *error);
@@ -44,8 +44,8 @@ bool gl_device_check(GlDevice *device, Error *error);
 bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t size,
                     Error *error);
 
-/* Sends the device's round, planned and linked. It may still be running on return. */
-bool gl_device_run_round(GlDevice *device, const GlRoundBuffers *buffers, Error *error);
+/* Sends the device's batch, planned and linked. It may still be running on return. */
+bool gl_device_run_batch(GlDevice *device, const GlBatchBuffers *buffers, Error *error);
 
 typedef struct {
     _Alignas(16) Transfer transfer;
@@ -53,7 +53,7 @@ typedef struct {
 } GlTransfer;
 
 /* Likewise for a transfer, whose planes are its surface, local memory and the original. */
-void gl_device_run_transfer(GlDevice *device, const GlRoundBuffers *buffers,
+void gl_device_run_transfer(GlDevice *device, const GlBatchBuffers *buffers,
                             const GlTransfer *transfer);
 
 /* Waits for everything sent so far. */

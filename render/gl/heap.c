@@ -39,7 +39,7 @@ static size_t touch(GlHeap *heap, const GlSource *sources, size_t count) {
     for (size_t i = 0; i < count; i++) {
         GlResident *resident = sources[i].image ? find(heap, sources[i].image) : NULL;
         if (resident)
-            resident->last_round = heap->round;
+            resident->last_batch = heap->batch;
         else
             missing += sources[i].bytes;
     }
@@ -48,7 +48,7 @@ static size_t touch(GlHeap *heap, const GlSource *sources, size_t count) {
 
 static int latest_first(const void *a, const void *b) {
     const GlResident *x = a, *y = b;
-    return (x->last_round < y->last_round) - (x->last_round > y->last_round);
+    return (x->last_batch < y->last_batch) - (x->last_batch > y->last_batch);
 }
 
 static int by_serial(const void *a, const void *b) {
@@ -56,7 +56,7 @@ static int by_serial(const void *a, const void *b) {
     return (x->serial > y->serial) - (x->serial < y->serial);
 }
 
-/* Keeps this round's images, and older ones while that leaves a quarter of the budget free, so that
+/* Keeps this batch's images, and older ones while that leaves a quarter of the budget free, so that
  * the next move is some way off. Returns the bytes kept. */
 static size_t evict(GlHeap *heap, size_t missing) {
     if (heap->residents.count == 0)
@@ -67,7 +67,7 @@ static size_t evict(GlHeap *heap, size_t missing) {
     for (; count < heap->residents.count; bytes += residents[count++].bytes) {
         bool fits = count < MAX_RESIDENTS / 2 &&
                     bytes + residents[count].bytes + missing <= heap->budget / 4 * 3;
-        if (!fits && residents[count].last_round != heap->round)
+        if (!fits && residents[count].last_batch != heap->batch)
             break;
     }
     heap->residents.count = count;
@@ -108,7 +108,7 @@ static size_t place_image(GlHeap *heap, GlUploader *uploader, const Image *image
     size_t at = position_of(heap, image), bytes = image_bytes(image);
     GlResident *slot = &heap->residents.items[at];
     memmove(slot + 1, slot, (heap->residents.count++ - at) * sizeof *slot);
-    *slot = (GlResident){image->serial, heap->round, heap->used, bytes};
+    *slot = (GlResident){image->serial, heap->batch, heap->used, bytes};
     gl_upload(uploader, heap->buffer.name, heap->used, image->pixels, bytes);
     heap->used += bytes;
     heap->bytes_sent += bytes;
@@ -119,7 +119,7 @@ bool gl_heap_place(GlHeap *heap, GlUploader *uploader, GlSource *sources, size_t
                    Error *error) {
     if (!ARRAY_RESERVE(heap->residents, count))
         return error_no_memory(error);
-    heap->round++;
+    heap->batch++;
     size_t missing = touch(heap, sources, count);
     bool is_full =
         heap->used + missing > heap->buffer.size || heap->residents.count > MAX_RESIDENTS;
@@ -139,7 +139,7 @@ bool gl_heap_place(GlHeap *heap, GlUploader *uploader, GlSource *sources, size_t
 }
 
 bool gl_heap_trim(GlHeap *heap, Error *error) {
-    heap->round++;
+    heap->batch++;
     return heap->buffer.size <= heap->budget || move_house(heap, 0, error);
 }
 

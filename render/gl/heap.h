@@ -1,7 +1,7 @@
-/* One buffer that holds everything a round samples, so that any pixel can read any texture.
+/* One buffer that holds everything a batch samples, so that any pixel can read any texture.
  *
  * Images fill it from the bottom and stay, found again by serial. Copies of targets fill it from
- * the top and last for one round. When the two meet, the images used most lately move to a new
+ * the top and last for one batch. When the two meet, the images used most lately move to a new
  * buffer, which is larger if the budget allows, and the rest are forgotten. */
 #pragma once
 
@@ -18,7 +18,7 @@ typedef struct {
 } GlSource;
 
 typedef struct {
-    uint64_t serial, last_round;
+    uint64_t serial, last_batch;
     size_t offset, bytes;
 } GlResident;
 
@@ -29,7 +29,7 @@ typedef struct {
     GlBuffer buffer;
     size_t used;
     ARRAY(GlResident) residents; /* by serial */
-    uint64_t round;
+    uint64_t batch;
     size_t bytes_sent;
 } GlHeap;
 
@@ -38,7 +38,7 @@ bool gl_heap_init(GlHeap *heap, GLuint view, size_t max_elements, size_t budget,
 /* The buffer goes with the context. */
 void gl_heap_release(GlHeap *heap);
 
-/* Puts a round's sources in the heap and sets their offsets. Earlier offsets no longer hold. */
+/* Puts a batch's sources in the heap and sets their offsets. Earlier offsets no longer hold. */
 bool gl_heap_place(GlHeap *heap, GlUploader *uploader, GlSource *sources, size_t count,
                    Error *error);
 

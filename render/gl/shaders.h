@@ -6,16 +6,16 @@
 enum {
     TILE_SIDE = 8,
     GROUP_PRIMITIVES = 256, /* set up by one work group */
-    ROUND_PRIMITIVES = GROUP_PRIMITIVES * TILE_SIDE * TILE_SIDE,
+    BATCH_PRIMITIVES = GROUP_PRIMITIVES * TILE_SIDE * TILE_SIDE,
     /* Sizes of the structs in geometry.glsl. */
-    OUTLINE_BYTES = 64,
+    EDGE_SETUP_BYTES = 64,
     ATTRIBUTES_BYTES = 144,
 };
 
 /* Storage blocks. */
 enum {
     BINDING_DRAWS,
-    BINDING_OUTLINES,
+    BINDING_EDGE_SETUPS,
     BINDING_ATTRIBUTES,
     BINDING_MASKS,
     BINDING_COLOR,

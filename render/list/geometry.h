@@ -40,7 +40,8 @@ static inline Rect rect_grown(Rect box, int margin) {
 }
 
 /* A box round all that it may cover. */
-static inline Rect reach_of(const Draw *draw, const Vertex *a, const Vertex *b, const Vertex *c) {
+static inline Rect primitive_bounds(const Draw *draw, const Vertex *a, const Vertex *b,
+                                    const Vertex *c) {
     return rect_grown(pixel_box(a, b, c), margin_of(draw));
 }
 

@@ -103,9 +103,9 @@ static void find_boxes(const Bins *bins, const Draw *draw, uint32_t first, uint3
     const int margin = margin_of(draw), columns = bins->columns;
     for (size_t n = 0; n < count; n++) {
         const int32_t *a = out->places[0][n], *b = out->places[1][n], *c = out->places[2][n];
-        const Rect reach = rect_grown(
+        const Rect bounds = rect_grown(
             pixel_box(&(Vertex){a[0], a[1]}, &(Vertex){b[0], b[1]}, &(Vertex){c[0], c[1]}), margin);
-        const Rect box = rect_intersect(reach, clip);
+        const Rect box = rect_intersect(bounds, clip);
         const unsigned x = (unsigned)box.x0, y = (unsigned)box.y0;
         const unsigned apart =
             (x ^ (unsigned)(box.x1 - 1)) / TILE_WIDTH | (y ^ (unsigned)(box.y1 - 1)) / TILE_HEIGHT;

@@ -12,7 +12,7 @@ enum { YIELDS_BEFORE_SLEEP = 400 };
 
 enum { MOST_SHARES = 32, CACHE_LINE_PAIR = 128 };
 
-/* A thread starts on its own stretch of a loop, and then helps with the others. So it meets the
+/* A thread starts on its own share of a loop, and then helps with the others. So it meets the
  * same part of a frame in loop after loop, while that is still in its cache. */
 typedef struct {
     _Alignas(CACHE_LINE_PAIR) atomic_size_t next;

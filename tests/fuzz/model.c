@@ -85,7 +85,7 @@ static void import(Bytes content) {
         import_gltf(&b, content, false);
     else if (type == FILE_OBJ)
         import_obj(&b, content, false);
-    model_is_sound(&b.model);
+    model_is_valid(&b.model);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -78,7 +78,7 @@ test('the cutscene\'s effect task sends 4,164 primitives, as its cues say', asyn
   await daemon.refusesShot(/0 to 2042/, 'cutscene', { step: 2043 });
 });
 
-test('the cutscene\'s noise bands are the console\'s', async () => {
+test('the cutscene\'s noise bands are the game\'s', async () => {
   const bandsAt = async (step) => (await effectsAt(step, { off: ['feedback'] })).filter(({ name }) => name === 'noise').reverse();
   const shifts = ({ vertices }) => vertices.filter((_, i) => i % 2 === 0).map(({ x }) => 16 * x);
   const bands = await bandsAt(1960);

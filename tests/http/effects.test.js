@@ -15,7 +15,7 @@ const framesDrawn = (picture) => Number(picture.headers.get('refshot-frames-draw
 const trails = (more) => scene([{ mesh: square(20, { color: WHITE }), position: { keys: [[0, [-150, 0, -500]], [199, [150, 50, -500]]] } }],
   { effects: { feedback: { alpha: 120 } }, ...SMALL, ...more });
 
-test('feedback has the console\'s corners, Z and colour', async () => {
+test('feedback has the game\'s corners, Z and colour', async () => {
   const [{ vertices, texture }] = await named('feedback', scene([], { effects: { feedback: {} } }));
   const corners = [[-70, -62, 0, 0], [8245, -62, 512, 0], [-70, 7213, 0, 448], [8245, 7213, 512, 448]];
   assert.deepEqual(vertices.map((v) => [16 * v.x, 16 * v.y, v.u, v.v, v.z, v.color]), corners.map((c) => [...c, 0x7fffffff, grey(128, 0x58)]));

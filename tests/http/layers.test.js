@@ -43,7 +43,7 @@ test('hide takes objects and layers, and upto stops early', async () => {
   await daemon.refusesShot(/hide: no object or layer is named "e".*floor.*a, b/, map, { hide: ['e'] });
 });
 
-test('the shades have the console\'s corners, UVs, Z and state', async () => {
+test('the shades have the game\'s corners, UVs, Z and state', async () => {
   const draws = await daemon.draws(scene([], { shades: SHADES }));
   [[256, 128, 0x00ae43a3], [128, 64, 0x0056e1d9]].forEach(([width, height, z], i) => {
     const corners = [[-8, -8, 0, 0], [8184, -8, width, 0], [-8, 7160, 0, height], [8184, 7160, width, height]];
@@ -54,7 +54,7 @@ test('the shades have the console\'s corners, UVs, Z and state', async () => {
   });
 });
 
-test('a screen effect\'s Z follows the console\'s table', async () => {
+test('a screen effect\'s Z follows the game\'s table', async () => {
   const table = {
     8: 0x7fffffff, 16: 0x7fffbf00, 100: 0x147a6b40, 500: 0x04181580, 1000: 0x020bcac8, 2999: 0x00ae528e,
     3001: 0x00ae34bb, 7500: 0x004567e4, 10000: 0x0033edef, 20000: 0x0019b6ff, 1048576: 0xf,

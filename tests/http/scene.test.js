@@ -1,4 +1,4 @@
-// Projection, fog, light and clipping. Hexadecimal figures are the console's own.
+// Projection, fog, light and clipping. Hexadecimal figures are the game's own.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
@@ -27,7 +27,7 @@ test('distance is the view depth, and infinite where nothing is', async () => {
   assert.equal(distance.at(0, 0), Infinity);
 });
 
-test('points land where the console puts them', async () => {
+test('points land where the game puts them', async () => {
   const mesh = { positions: [[0, 0, 0], [100, 0, 0], [0, 100, 0]], triangles: [[0, 1, 2]] };
   const camera = { eye: [0, 0, 292609.3125], target: [0, 0, 0], fov: floatOf(0x411fffff) };
   const [{ vertices }] = await daemon.draws(scene([{ mesh }]), { camera });
@@ -108,7 +108,7 @@ test('cut triangles leave no cracks', async () => {
     assert.deepEqual((await daemon.shot(room, { camera: { eye: [140, 100, 0], target: target.map((t, i) => t + [140, 100, 0][i]) }, width: 200, height: 150 })).where(([red]) => red !== 10), []);
 });
 
-test('console clipping drops what the console drops', async () => {
+test('console clipping drops what the game drops', async () => {
   const drawn = async (object) => (await daemon.draws(scene([object], { clipping: 'console' }))).length;
   assert.equal(await drawn(floor(-170)), 0, 'its last vertex is beyond 1000');
   assert.equal(await drawn(floor(-170, { triangles: [[2, 0, 1]] })), 1);

@@ -301,7 +301,8 @@ static bool has_color_in_its_own_z(const MemoryFrame *frame, const MemoryDraw *o
     bool is_shared = false;
     for (uint32_t n = 0, c[3]; n < draw_primitive_count(&op->draw); n++) {
         draw_corners(&(DrawList){0}, &op->draw, n, c);
-        const Rect box = rect_intersect(clip, reach_of(&op->draw, v + c[0], v + c[1], v + c[2]));
+        const Rect box =
+            rect_intersect(clip, primitive_bounds(&op->draw, v + c[0], v + c[1], v + c[2]));
         fill(marks, &op->z, box, UINT32_MAX);
         for (int y = box.y0; y < box.y1; y++)
             for (int x = box.x0; x < box.x1; x++)

@@ -1,4 +1,4 @@
-/* The engine's arithmetic, against figures from the console. */
+/* The engine's arithmetic, against figures from the game that it follows (see docs/scenes.md). */
 #include "engine/kinds/scene/fog.h"
 #include "engine/kinds/scene/lens.h"
 #include "engine/kinds/scene/script.h"
@@ -16,7 +16,7 @@ static int round_toward_zero(__attribute__((unused)) void **state) {
     return fesetround(FE_TOWARDZERO);
 }
 
-TEST(the_projection_has_the_consoles_bits) {
+TEST(the_projection_has_the_games_bits) {
     const View view = {.width = 512, .height = 448, .aspect = 4.0 / 3};
     Lens lens = lens_of(&(Camera){.target = {0, 0, -1}, .fov = 45}, &view, 1);
     assert_int_equal(bits_of(lens.scale[0]), 0x441a827a);
@@ -27,7 +27,7 @@ TEST(the_projection_has_the_consoles_bits) {
     assert_int_equal(bits_of(lens.scale[0]), 0x4536e180);
 }
 
-TEST(fog_has_the_consoles_bits) {
+TEST(fog_has_the_games_bits) {
     Fog brown = fog_by_depth(&(FogSetting){true, true, 1000, 7500, 0, 85});
     assert_int_equal(bits_of(brown.high), 0x437effff);
     assert_int_equal(bits_of(brown.low), 0x4218ffff);
@@ -74,8 +74,8 @@ TEST(noise_calls_rand_as_the_console_does) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_projection_has_the_consoles_bits),
-        cmocka_unit_test(fog_has_the_consoles_bits),
+        cmocka_unit_test(the_projection_has_the_games_bits),
+        cmocka_unit_test(fog_has_the_games_bits),
         cmocka_unit_test(trigonometry_is_close_to_libm),
         cmocka_unit_test(rand_is_newlibs),
         cmocka_unit_test(noise_calls_rand_as_the_console_does),

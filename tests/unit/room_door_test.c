@@ -84,8 +84,8 @@ TEST(a_blasted_wall_is_drawn_only_when_open) {
 TEST(doors_that_the_game_cannot_draw_are_skipped) {
     PAINT(DOOR(WEST, 12, 0x00), DOOR(WEST, 0, 0x01), DOOR(WEST, 0, 0x4c), DOOR(WEST, 0, 0x06),
           DOOR(SOUTH, 0, 0x04, .list = 1));
-    for (size_t i = 2; i < painting.pieces.count; i++)
-        assert_non_null(painting.pieces.items[i].skipped);
+    for (size_t i = 2; i < painting.elements.count; i++)
+        assert_non_null(painting.elements.items[i].skipped);
     assert_int_equal(painting.writes.count, ROOM_CELLS);
 }
 

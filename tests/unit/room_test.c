@@ -110,12 +110,12 @@ TEST(every_three_bytes_are_an_object_with_a_drawing) {
     assert_true(!object_type(0x0f8) && !object_type(0x140) && !object_type(0x280));
 }
 
-static int different_words(const Piece *piece) {
+static int different_words(const Element *element) {
     static bool is_read[WORD_PRIORITY];
     memset(is_read, 0, sizeof is_read);
     int count = 0;
-    for (size_t i = 0; i < piece->write_count; i++) {
-        Write write = painting.writes.items[piece->first_write + i];
+    for (size_t i = 0; i < element->write_count; i++) {
+        Write write = painting.writes.items[element->first_write + i];
         bool *seen = &is_read[write.word % WORD_PRIORITY];
         count += !write.only_priority && !*seen;
         *seen |= !write.only_priority;
@@ -132,8 +132,8 @@ TEST(each_id_reads_its_own_number_of_words) {
         if (!object_type(id))
             continue;
         PAINT(OBJECT(id, 34, 20, .size = object_has_size(id) ? 5 : 0));
-        assert_int_equal(different_words(&painting.pieces.items[2]), object_type(id)->words);
-        empty += painting.pieces.items[2].write_count == 0;
+        assert_int_equal(different_words(&painting.elements.items[2]), object_type(id)->words);
+        empty += painting.elements.items[2].write_count == 0;
     }
     assert_int_equal(empty, 50);
     for (size_t i = 0; i < COUNT_OF(stated); i++)
@@ -164,10 +164,10 @@ TEST(cells_run_on_into_the_next_row_and_the_lower_map) {
     PAINT(OBJECT(0x033, 62, 62));
     assert_int_equal(upper(0, 63), AT(0x6a8) + 8);
     assert_int_equal(lower(62, 0), AT(0x6a8) + 2);
-    assert_int_equal(painting.pieces.items[2].dropped, 0);
+    assert_int_equal(painting.elements.items[2].dropped, 0);
     PAINT(OBJECT(0x033, 0, 62, .list = 1), OBJECT(0x009, 8, 0, .list = 1));
-    assert_int_equal(painting.pieces.items[2].dropped, 8);
-    assert_int_equal(painting.pieces.items[3].dropped, 1 + 2 + 3 + 4 + 5);
+    assert_int_equal(painting.elements.items[2].dropped, 8);
+    assert_int_equal(painting.elements.items[3].dropped, 1 + 2 + 3 + 4 + 5);
     assert_true(is_bare(upper(9, 63)));
 }
 

@@ -34,13 +34,13 @@ Rect cell_at(const Layout *layout, int page_height, int x, int y) {
                   cell_end(y, height)};
 }
 
-bool next_piece(const Layout *layout, int page_height, Rect area, Rect *piece) {
-    bool is_first = rect_is_empty(*piece), ends_row = is_first || piece->x0 == area.x0;
-    int y = is_first ? area.y0 : ends_row ? piece->y1 : piece->y0;
+bool next_cell_part(const Layout *layout, int page_height, Rect area, Rect *part) {
+    bool is_first = rect_is_empty(*part), ends_row = is_first || part->x0 == area.x0;
+    int y = is_first ? area.y0 : ends_row ? part->y1 : part->y0;
     if (rect_is_empty(area) || y == area.y1)
         return false;
-    *piece =
-        rect_intersect(area, cell_at(layout, page_height, (ends_row ? area.x1 : piece->x0) - 1, y));
+    *part =
+        rect_intersect(area, cell_at(layout, page_height, (ends_row ? area.x1 : part->x0) - 1, y));
     return true;
 }
 

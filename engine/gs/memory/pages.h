@@ -36,9 +36,9 @@ Pages pages_of(const Layout *layout, Rect area);
  * cell of a pixel. Pages count as `page_height` high, or as the layout's own if that is 0. */
 Rect cell_at(const Layout *layout, int page_height, int x, int y);
 
-/* Steps `piece`, which starts zeroed, through the parts of `area` that lie in one cell each. Of two
+/* Steps `part`, which starts zeroed, through the parts of `area` that lie in one cell each. Of two
  * pixels that share an address, the one on the later row comes later. */
-bool next_piece(const Layout *layout, int page_height, Rect area, Rect *piece);
+bool next_cell_part(const Layout *layout, int page_height, Rect area, Rect *part);
 
 /* Whether the area lies in one cell, so that no two of its pixels share an address. */
 bool is_in_one_cell(const Layout *layout, Rect area);

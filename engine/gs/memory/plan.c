@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Adds a transfer that writes memory, in pieces whose pixels share no address. */
+/* Adds a transfer that writes memory, in parts whose pixels share no address. */
 static void write_memory(Planner *p, uint32_t surface, const Transfer *whole, bool reverse_x,
                          bool reverse_y) {
     Pages pages = pages_of(&whole->layout, whole->area);
@@ -15,13 +15,13 @@ static void write_memory(Planner *p, uint32_t surface, const Transfer *whole, bo
         const Rect area = transfer_part(&whole->layout, whole->area, reverse_x, reverse_y, n);
         if (rect_is_empty(area))
             return;
-        Transfer piece = *whole;
+        Transfer part = *whole;
         int across = area.x0 - whole->area.x0, down = area.y0 - whole->area.y0;
-        piece.area = area;
-        piece.x += across;
-        piece.y += down;
-        piece.first += (uint32_t)down * whole->pitch + (uint32_t)across * whole->layout.bits / 4;
-        drawlist_add_transfer(p->list, surface, &piece);
+        part.area = area;
+        part.x += across;
+        part.y += down;
+        part.first += (uint32_t)down * whole->pitch + (uint32_t)across * whole->layout.bits / 4;
+        drawlist_add_transfer(p->list, surface, &part);
     }
 }
 
@@ -158,7 +158,7 @@ static void begin(Planner *p, MemoryFrame *frame) {
 
 static void finish(Planner *p) {
     const Display *display = &p->frame->display;
-    planner_end_stretch(p);
+    planner_end_group(p);
     planner_settle_palette(p);
     bool is_opaque = display->weight == 255 && !display->alpha_from_back;
     show_circuit(p, &display->back, (Transfer){TRANSFER_READ});
@@ -195,5 +195,5 @@ void memory_plan(MemoryFrame *frame, const View *view, DrawList *list) {
     }
     if (!list->failed)
         finish(&p);
-    free(p.stretch.draws.items);
+    free(p.group.draws.items);
 }

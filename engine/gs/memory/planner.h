@@ -1,10 +1,10 @@
 /* What the planner's files share.
  *
- * Draws to one pair of buffers gather into a stretch. When that ends, the box round them is read
+ * Draws to one pair of buffers gather into a group. When that ends, the box round them is read
  * from memory into linear surfaces, drawn on in one pass, and written back. Uploads, palette loads
- * and the reading of textures go into the list at once, and so come before the stretch that they
- * were in the middle of. That changes nothing unless their pages meet the stretch's, and then the
- * stretch is ended first. */
+ * and the reading of textures go into the list at once, and so come before the group that they
+ * were in the middle of. That changes nothing unless their pages meet the group's, and then the
+ * group is ended first. */
 #pragma once
 
 #include "engine/gs/memory/frame.h"
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t masked; /* bits of colour that a lone draw leaves, where its own Z may lie */
     Footprint pages;
     size_t texture_bytes; /* that it keeps alive */
-} Stretch;
+} DrawGroup;
 
 /* A texture that has been read into a surface. */
 typedef struct {
@@ -37,14 +37,14 @@ typedef struct {
 
 enum { READ_TEXTURES = 64, PALETTE_GROUPS = PALETTE_SLOTS / 16 };
 
-/* Every stretch uses the same surfaces, which at the end are made large enough for all. */
+/* Every group uses the same surfaces, which at the end are made large enough for all. */
 typedef enum { WORK_COLOR, WORK_Z, WORK_OLD_COLOR, WORK_OLD_Z, WORK_TAGS, WORK_COUNT } Work;
 
 typedef struct {
     const MemoryFrame *frame;
     const View *view;
     DrawList *list;
-    Stretch stretch;
+    DrawGroup group;
     uint32_t work[WORK_COUNT];
     int work_width, work_height;
     size_t depth_pass; /* that reads the shown Z buffer; 0 if there is none yet */
@@ -59,9 +59,9 @@ typedef struct {
     Pages waiting_pages;
 } Planner;
 
-/* stretch.c */
+/* draw_groups.c */
 void planner_draw(Planner *p, const MemoryDraw *op);
-void planner_end_stretch(Planner *p);
+void planner_end_group(Planner *p);
 /* Each is called before a transfer reads or writes the pages. */
 void planner_before_read(Planner *p, const Pages *pages);
 void planner_before_write(Planner *p, const Pages *pages);

@@ -100,7 +100,7 @@ static void read_texture(Planner *p, ReadTexture *t) {
                        .last_level = t->last_level};
     t->surface = drawlist_add_surface(p->list, surface);
     t->time = p->time;
-    p->stretch.texture_bytes += surface_bytes(&surface);
+    p->group.texture_bytes += surface_bytes(&surface);
     for (int level = 0; level <= t->last_level; level++) {
         Rect area = level ? whole_level(texels, level) : t->area;
         drawlist_add_transfer(p->list, t->surface,
@@ -118,7 +118,7 @@ static void choose_area(const Planner *p, const MemoryDraw *op, ReadTexture *t,
     if (is_wanted_again || whole.x1 * whole.y1 <= SMALL) {
         Pages drawn = pages_of(&op->frame, rect_intersect(op->draw.state.scissor,
                                                           (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}));
-        pages_join(&drawn, &p->stretch.pages.written);
+        pages_join(&drawn, &p->group.pages.written);
         t->pages = texels_pages(&t->texels, t->last_level, whole);
         if (!pages_meet(&t->pages, &drawn)) {
             t->area = whole;

@@ -53,20 +53,20 @@ typedef struct {
     Cell cells[ROOM_CELLS];
 } Composer;
 
-static bool is_hidden(const Composer *c, size_t piece) {
-    return view_hides(c->view, c->objects[piece].name);
+static bool is_hidden(const Composer *c, size_t element) {
+    return view_hides(c->view, c->objects[element].name);
 }
 
 static void replay_writes(Composer *c) {
-    for (size_t p = 0; p < c->painting->pieces.count; p++) {
-        const Piece *piece = &c->painting->pieces.items[p];
-        for (size_t i = 0, count = is_hidden(c, p) ? 0 : piece->write_count; i < count; i++) {
-            const Write *write = &c->painting->writes.items[piece->first_write + i];
+    for (size_t p = 0; p < c->painting->elements.count; p++) {
+        const Element *element = &c->painting->elements.items[p];
+        for (size_t i = 0, count = is_hidden(c, p) ? 0 : element->write_count; i < count; i++) {
+            const Write *write = &c->painting->writes.items[element->first_write + i];
             if (write->only_priority)
                 c->cells[write->cell].has_priority = true;
             else
                 c->cells[write->cell] =
-                    (Cell){write, write->word & WORD_PRIORITY, piece->kind != PIECE_FLOOR};
+                    (Cell){write, write->word & WORD_PRIORITY, element->kind != ELEMENT_FLOOR};
         }
     }
     if (view_hides(c->view, room_layer_names[LAYER_UPPER]))
@@ -81,16 +81,18 @@ static bool is_hole(const Composer *c, const Cell *upper) {
     return upper->write && upper->is_object && place_of(c, upper->write).has_gaps;
 }
 
-static Role role_in_sweep(const Composer *c, const Piece *piece, const Write *write, Sweep sweep) {
+static Role role_in_sweep(const Composer *c, const Element *element, const Write *write,
+                          Sweep sweep) {
     const Cell *cell = &c->cells[write->cell];
     if (write->only_priority || write->cell / LAYER_CELLS != (int)sweep.layer)
         return ROLE_NONE;
     if (cell->write != write)
-        return piece->kind == PIECE_FLOOR || sweep.priority == HIGH_PRIORITY ? ROLE_NONE
-                                                                             : ROLE_REPLACED;
+        return element->kind == ELEMENT_FLOOR || sweep.priority == HIGH_PRIORITY ? ROLE_NONE
+                                                                                 : ROLE_REPLACED;
     if (sweep.priority == (cell->has_priority ? LOW_PRIORITY : HIGH_PRIORITY))
         return ROLE_NONE;
-    if (piece->kind != PIECE_FLOOR || sweep.layer == LAYER_UPPER || sweep.priority != ANY_PRIORITY)
+    if (element->kind != ELEMENT_FLOOR || sweep.layer == LAYER_UPPER ||
+        sweep.priority != ANY_PRIORITY)
         return ROLE_SHOWN;
     const Cell *upper = cell - LAYER_CELLS;
     bool tints =
@@ -98,12 +100,12 @@ static Role role_in_sweep(const Composer *c, const Piece *piece, const Write *wr
     return tints || is_hole(c, upper) ? ROLE_UNNAMED : ROLE_SHOWN;
 }
 
-/* Z tests nothing. It says which piece lies in front, for a comparison to blame the right one. */
-static uint32_t depth_of(const Composer *c, size_t piece, int sweep, Role role) {
-    int tier = c->painting->pieces.items[piece].kind == PIECE_FLOOR ? 0
-               : role == ROLE_HOLE                                  ? 1
-                                                                    : 2 + sweep;
-    return (uint32_t)tier << 16 | (uint32_t)(piece + 1);
+/* Z tests nothing. It says which element lies in front, for a comparison to blame the right one. */
+static uint32_t depth_of(const Composer *c, size_t element, int sweep, Role role) {
+    int tier = c->painting->elements.items[element].kind == ELEMENT_FLOOR ? 0
+               : role == ROLE_HOLE                                        ? 1
+                                                                          : 2 + sweep;
+    return (uint32_t)tier << 16 | (uint32_t)(element + 1);
 }
 
 static void add_sprite(Composer *c, const Write *write, uint32_t z) {
@@ -118,11 +120,11 @@ static void add_sprite(Composer *c, const Write *write, uint32_t z) {
                      (float)(u + far * side), (float)(v + far * side), 1, 255};
 }
 
-static Draw draw_for(const Composer *c, size_t piece, RoomLayer layer, Role role) {
+static Draw draw_for(const Composer *c, size_t element, RoomLayer layer, Role role) {
     Draw draw = draw_plain(PRIM_SPRITE);
     DrawState *state = &draw.state;
-    draw.id = c->objects[piece].id;
-    draw.name = c->objects[piece].name;
+    draw.id = c->objects[element].id;
+    draw.name = c->objects[element].name;
     draw.layer = layer_label(layer);
     state->overlay = role == ROLE_UNNAMED;
     state->depth = (DepthState){role == ROLE_REPLACED ? TEST_NEVER : TEST_ALWAYS,
@@ -141,20 +143,20 @@ static Draw draw_for(const Composer *c, size_t piece, RoomLayer layer, Role role
     return draw;
 }
 
-/* One draw, of those of the piece's writes that have the role. */
-static void add_piece(Composer *c, size_t p, const Order *order, int sweep, Role role) {
-    const Piece *piece = &c->painting->pieces.items[p];
+/* One draw, of those of the element's writes that have the role. */
+static void add_element(Composer *c, size_t p, const Order *order, int sweep, Role role) {
+    const Element *element = &c->painting->elements.items[p];
     DrawList *list = c->list;
-    if ((list->failed |= !ARRAY_RESERVE(list->vertices, 2 * piece->write_count)))
+    if ((list->failed |= !ARRAY_RESERVE(list->vertices, 2 * element->write_count)))
         return;
     const size_t first = list->vertices.count;
     const uint32_t z = depth_of(c, p, sweep, role);
-    for (size_t i = 0; i < piece->write_count; i++) {
-        const Write *write = &c->painting->writes.items[piece->first_write + i];
+    for (size_t i = 0; i < element->write_count; i++) {
+        const Write *write = &c->painting->writes.items[element->first_write + i];
         const Cell *cell = &c->cells[write->cell];
         if (role == ROLE_HOLE
                 ? write->cell < LAYER_CELLS && cell->write == write && is_hole(c, cell)
-                : role_in_sweep(c, piece, write, order->sweeps[sweep]) == role)
+                : role_in_sweep(c, element, write, order->sweeps[sweep]) == role)
             add_sprite(c, write, z);
     }
     if (list->vertices.count == first)
@@ -181,18 +183,18 @@ static void add_widening(DrawList *list) {
 
 static void add_sweeps(Composer *c) {
     const Order order = order_of(c->painting->mode);
-    const size_t pieces = c->painting->pieces.count;
-    for (size_t p = 0; p < pieces; p++)
-        add_piece(c, p, &order, 0, ROLE_HOLE);
+    const size_t elements = c->painting->elements.count;
+    for (size_t p = 0; p < elements; p++)
+        add_element(c, p, &order, 0, ROLE_HOLE);
     for (int sweep = 0; sweep < order.count; sweep++) {
         if (view_hides(c->view, room_layer_names[order.sweeps[sweep].layer]))
             continue;
-        for (size_t p = 0; p < pieces; p++) {
-            bool is_floor = c->painting->pieces.items[p].kind == PIECE_FLOOR;
+        for (size_t p = 0; p < elements; p++) {
+            bool is_floor = c->painting->elements.items[p].kind == ELEMENT_FLOOR;
             if (is_hidden(c, p))
                 continue;
-            add_piece(c, p, &order, sweep, is_floor ? ROLE_UNNAMED : ROLE_REPLACED);
-            add_piece(c, p, &order, sweep, ROLE_SHOWN);
+            add_element(c, p, &order, sweep, is_floor ? ROLE_UNNAMED : ROLE_REPLACED);
+            add_element(c, p, &order, sweep, ROLE_SHOWN);
         }
     }
 }

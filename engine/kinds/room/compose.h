@@ -1,4 +1,4 @@
-/* From a room's tile maps to a draw list: a sprite for each cell, and a draw for each piece. */
+/* From a room's tile maps to a draw list: a sprite for each cell, and a draw for each element. */
 #pragma once
 
 #include "engine/kinds/room/atlas.h"
@@ -14,6 +14,6 @@ static inline int layer_label(RoomLayer layer) {
     return layer == LAYER_UPPER;
 }
 
-/* `objects` has an id and a name for each of the painting's pieces. */
+/* `objects` has an id and a name for each of the painting's elements. */
 void room_compose(const Painting *painting, const Atlas *atlas, const MapObject *objects,
                   const View *view, DrawList *list);

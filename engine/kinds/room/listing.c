@@ -5,15 +5,15 @@
 #include "engine/kinds/room/rom/rom.h"
 #include "engine/kinds/room/room_map.h"
 
-static void warn_about(RoomMap *map, const Piece *piece, const char *name, const Tiles *tiles) {
+static void warn_about(RoomMap *map, const Element *element, const char *name, const Tiles *tiles) {
     const int room = map->room.number;
-    if (piece->skipped)
-        map_warn(&map->map, "room 0x%03X: %s is not drawn: %s", room, name, piece->skipped);
-    if (piece->dropped)
+    if (element->skipped)
+        map_warn(&map->map, "room 0x%03X: %s is not drawn: %s", room, name, element->skipped);
+    if (element->dropped)
         map_warn(&map->map, "room 0x%03X: %s has %d cell%s outside the room, left out", room, name,
-                 piece->dropped, piece->dropped == 1 ? "" : "s");
-    for (size_t i = 0; i < piece->write_count; i++) {
-        int tile = map->painting.writes.items[piece->first_write + i].word & WORD_TILE;
+                 element->dropped, element->dropped == 1 ? "" : "s");
+    for (size_t i = 0; i < element->write_count; i++) {
+        int tile = map->painting.writes.items[element->first_write + i].word & WORD_TILE;
         if (tile >= tiles->count) {
             map_warn(&map->map,
                      "room 0x%03X: %s uses tile 0x%03X, which is transparent: the last is 0x%03X",
@@ -32,11 +32,12 @@ bool room_map_paint(RoomMap *map, const WordTables *tables, const Tiles *tiles,
     Field root = field_root(NULL, &(Reader){error});
     for (RoomLayer layer = LAYER_UPPER; layer <= LAYER_LOWER; layer++)
         map_add_layer(&map->map, &root, room_layer_names[layer], layer_label(layer));
-    for (size_t i = 0; i < painting->pieces.count; i++) {
-        const Piece *piece = &painting->pieces.items[i];
-        const PieceLabel label = piece_label(piece);
-        const char *name = piece->entry && piece->entry->name ? piece->entry->name : label.text;
-        warn_about(map, piece, map_add_object(&map->map, &root, (uint32_t)i + 1, name), tiles);
+    for (size_t i = 0; i < painting->elements.count; i++) {
+        const Element *element = &painting->elements.items[i];
+        const ElementLabel label = element_label(element);
+        const char *name =
+            element->entry && element->entry->name ? element->entry->name : label.text;
+        warn_about(map, element, map_add_object(&map->map, &root, (uint32_t)i + 1, name), tiles);
     }
     map->map.info.bytes += sizeof *map + painting->writes.capacity * sizeof(Write);
     Image *image = atlas_make(&map->atlas, painting, tiles, !mode_blends(painting->mode));
@@ -55,11 +56,11 @@ static json_t *rooms_json(const RoomMap *whole) {
     return rooms;
 }
 
-static json_t *pieces_json(const RoomMap *map, bool doors) {
+static json_t *elements_json(const RoomMap *map, bool doors) {
     const Entries own = map->room.entries;
-    json_t *pieces = json_array();
-    for (size_t i = 0, next = 0; i < map->painting.pieces.count && next < own.count; i++) {
-        const Entry *entry = map->painting.pieces.items[i].entry;
+    json_t *elements = json_array();
+    for (size_t i = 0, next = 0; i < map->painting.elements.count && next < own.count; i++) {
+        const Entry *entry = map->painting.elements.items[i].entry;
         if (entry != &own.items[next])
             continue;
         next++;
@@ -69,9 +70,9 @@ static json_t *pieces_json(const RoomMap *map, bool doors) {
         json_t *json = entry_to_json(entry);
         json_object_update_new(
             json, json_pack("{sssi}", "name", object->name, "buffer_id", (int)object->id));
-        json_array_append_new(pieces, json);
+        json_array_append_new(elements, json);
     }
-    return pieces;
+    return elements;
 }
 
 json_t *room_map_describe(const Map *base) {
@@ -86,6 +87,6 @@ json_t *room_map_describe(const Map *base) {
                             room->layout, "mode", map->painting.mode, "tags", room->tags[0],
                             room->tags[1], "blockset",
                             map->blockset >= 0 ? json_integer(map->blockset) : NULL, "objects",
-                            pieces_json(map, false), "doors", pieces_json(map, true)));
+                            elements_json(map, false), "doors", elements_json(map, true)));
     return json;
 }

@@ -172,17 +172,17 @@ static void paint_object(Painter *p, const Entry *object) {
 
 static void paint_door(Painter *p, const Entry *door) {
     if (door_is_marker(door)) {
-        painting_begin_piece(p->painting, (Piece){PIECE_MARKER, p->markers++, door});
+        painting_begin_element(p->painting, (Element){ELEMENT_MARKER, p->markers++, door});
         return;
     }
-    Piece piece = {PIECE_DOOR, p->doors++, door, .skipped = door_fault(door)};
-    painting_begin_piece(p->painting, piece);
-    if (!piece.skipped)
+    Element element = {ELEMENT_DOOR, p->doors++, door, .skipped = door_fault(door)};
+    painting_begin_element(p->painting, element);
+    if (!element.skipped)
         door_paint(p->painting, door,
-                   piece.number < OPENABLE_DOORS && p->state->open_doors >> piece.number & 1);
+                   element.number < OPENABLE_DOORS && p->state->open_doors >> element.number & 1);
 }
 
-static void paint_entries(Painter *p, Entries entries, PieceKind kind) {
+static void paint_entries(Painter *p, Entries entries, ElementKind kind) {
     for (size_t i = 0; i < entries.count && !p->painting->failed; i++) {
         const Entry *entry = &entries.items[i];
         p->painting->current = entry->list == 1 ? LAYER_LOWER : LAYER_UPPER;
@@ -190,8 +190,8 @@ static void paint_entries(Painter *p, Entries entries, PieceKind kind) {
             paint_door(p, entry);
             continue;
         }
-        painting_begin_piece(p->painting,
-                             (Piece){kind, p->seen[kind == PIECE_LAYOUT][entry->id]++, entry});
+        painting_begin_element(
+            p->painting, (Element){kind, p->seen[kind == ELEMENT_LAYOUT][entry->id]++, entry});
         paint_object(p, entry);
     }
 }
@@ -201,8 +201,8 @@ static void paint_fixtures(const Room *room, Painting *painting) {
     for (size_t i = 0; i < room->fixture_count; i++) {
         const Fixture *f = &room->fixtures[i];
         int source = !f->is_torch ? POOL_BLOCK : f->is_lit ? POOL_LIT_TORCH : POOL_TORCH;
-        painting_begin_piece(
-            painting, (Piece){f->is_torch ? PIECE_TORCH : PIECE_BLOCK, counts[f->is_torch]++});
+        painting_begin_element(painting, (Element){f->is_torch ? ELEMENT_TORCH : ELEMENT_BLOCK,
+                                                   counts[f->is_torch]++});
         painting_put(painting, (Block){FILL_COLUMNS, 2, 2, f->cell % ROOM_SIDE, f->cell / ROOM_SIDE,
                                        source, TO_UPPER});
     }
@@ -213,12 +213,12 @@ bool room_paint(const Room *room, const WordTables *tables, const GameState *sta
     *painting = (Painting){.mode = room->mode, .tables = tables, .error = error};
     Painter p = {room, state, painting, {room->tags[0], room->tags[1]}};
     for (int layer = LAYER_LOWER; layer >= LAYER_UPPER; layer--) {
-        painting_begin_piece(painting, (Piece){PIECE_FLOOR, layer});
+        painting_begin_element(painting, (Element){ELEMENT_FLOOR, layer});
         put_pattern(painting, FLOOR_BYTES * room->floors[layer],
                     (Block){.width = ROOM_SIDE, .height = ROOM_SIDE, .to = 1 << layer});
     }
-    paint_entries(&p, room->layout_entries, PIECE_LAYOUT);
-    paint_entries(&p, room->entries, PIECE_OBJECT);
+    paint_entries(&p, room->layout_entries, ELEMENT_LAYOUT);
+    paint_entries(&p, room->entries, ELEMENT_OBJECT);
     paint_fixtures(room, painting);
     painting->error = NULL;
     return !painting->failed;

@@ -3,31 +3,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-PieceLabel piece_label(const Piece *piece) {
+ElementLabel element_label(const Element *element) {
     static const char *const nouns[] = {"floor",  "layout", "object", "door",
                                         "marker", "block",  "torch"};
-    const char *noun = nouns[piece->kind];
-    PieceLabel label;
-    if (piece->kind == PIECE_FLOOR)
-        snprintf(label.text, sizeof label.text, "%s floor", room_layer_names[piece->number]);
-    else if (piece->kind != PIECE_LAYOUT && piece->kind != PIECE_OBJECT)
-        snprintf(label.text, sizeof label.text, "%s %d", noun, piece->number);
-    else if (piece->number == 0)
-        snprintf(label.text, sizeof label.text, "%s 0x%03X", noun, piece->entry->id);
+    const char *noun = nouns[element->kind];
+    ElementLabel label;
+    if (element->kind == ELEMENT_FLOOR)
+        snprintf(label.text, sizeof label.text, "%s floor", room_layer_names[element->number]);
+    else if (element->kind != ELEMENT_LAYOUT && element->kind != ELEMENT_OBJECT)
+        snprintf(label.text, sizeof label.text, "%s %d", noun, element->number);
+    else if (element->number == 0)
+        snprintf(label.text, sizeof label.text, "%s 0x%03X", noun, element->entry->id);
     else
-        snprintf(label.text, sizeof label.text, "%s 0x%03X #%d", noun, piece->entry->id,
-                 piece->number + 1);
+        snprintf(label.text, sizeof label.text, "%s 0x%03X #%d", noun, element->entry->id,
+                 element->number + 1);
     return label;
 }
 
-void painting_begin_piece(Painting *painting, Piece piece) {
-    piece.first_write = painting->writes.count;
-    if (!painting->failed && !ARRAY_PUSH(painting->pieces, piece))
+void painting_begin_element(Painting *painting, Element element) {
+    element.first_write = painting->writes.count;
+    if (!painting->failed && !ARRAY_PUSH(painting->elements, element))
         painting->failed = !error_no_memory(painting->error);
 }
 
-static Piece *current_piece(const Painting *painting) {
-    return &painting->pieces.items[painting->pieces.count - 1];
+static Element *current_element(const Painting *painting) {
+    return &painting->elements.items[painting->elements.count - 1];
 }
 
 /* -1 outside the room. */
@@ -52,15 +52,15 @@ static bool make_room(Painting *painting, int writes) {
 }
 
 static void write_cell(Painting *painting, int cell, int word, bool only_priority) {
-    Piece *piece = current_piece(painting);
+    Element *element = current_element(painting);
     if (cell < 0) {
-        piece->dropped++;
+        element->dropped++;
         return;
     }
     painting->words[cell] = (uint16_t)(only_priority ? painting->words[cell] | word : word);
     painting->writes.items[painting->writes.count++] =
         (Write){(uint16_t)cell, (uint16_t)word, only_priority};
-    piece->write_count++;
+    element->write_count++;
 }
 
 static bool is_in_pool(Painting *painting, const Block *block) {
@@ -71,7 +71,7 @@ static bool is_in_pool(Painting *painting, const Block *block) {
     painting->failed = true;
     return FAIL(painting->error, ERROR_INVALID,
                 "%s reads %d word%s at pool offset 0x%04X, but the pool ends at 0x%04zX",
-                piece_label(current_piece(painting)).text, words, words == 1 ? "" : "s",
+                element_label(current_element(painting)).text, words, words == 1 ? "" : "s",
                 block->source, size);
 }
 
@@ -108,6 +108,6 @@ void painting_raise_row(Painting *painting, int x, int y, int width) {
 }
 
 void painting_free(Painting *painting) {
-    free(painting->pieces.items);
+    free(painting->elements.items);
     free(painting->writes.items);
 }

@@ -1,4 +1,4 @@
-/* A room's two tile maps, with a record of which piece wrote what. */
+/* A room's two tile maps, with a record of which element wrote what. */
 #pragma once
 
 #include "engine/kinds/room/room.h"
@@ -6,24 +6,24 @@
 enum { LIMIT_ROOM_WRITES = 1 << 20 };
 
 typedef enum {
-    PIECE_FLOOR,
-    PIECE_LAYOUT, /* an object of the layout */
-    PIECE_OBJECT,
-    PIECE_DOOR,
-    PIECE_MARKER, /* a door that only tells the game something */
-    PIECE_BLOCK,
-    PIECE_TORCH,
-} PieceKind;
+    ELEMENT_FLOOR,
+    ELEMENT_LAYOUT, /* an object of the layout */
+    ELEMENT_OBJECT,
+    ELEMENT_DOOR,
+    ELEMENT_MARKER, /* a door that only tells the game something */
+    ELEMENT_BLOCK,
+    ELEMENT_TORCH,
+} ElementKind;
 
 /* Something that the id buffer names. */
 typedef struct {
-    PieceKind kind;
+    ElementKind kind;
     int number;         /* a floor's layer; else how many of its kind and id came before it */
     const Entry *entry; /* NULL for a floor, block or torch */
     size_t first_write, write_count;
     int dropped;         /* cells that lay outside the room */
     const char *skipped; /* why a door was not drawn, or NULL */
-} Piece;
+} Element;
 
 typedef struct {
     uint16_t cell, word;
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     uint16_t words[ROOM_CELLS];
     int mode;
-    ARRAY(Piece) pieces;
+    ARRAY(Element) elements;
     ARRAY(Write) writes; /* in order */
     const WordTables *tables;
     RoomLayer current;
@@ -57,8 +57,8 @@ typedef struct {
     uint16_t set_bits, toggle_bits;
 } Block;
 
-/* Later writes belong to this piece. */
-void painting_begin_piece(Painting *painting, Piece piece);
+/* Later writes belong to this element. */
+void painting_begin_element(Painting *painting, Element element);
 void painting_put(Painting *painting, Block block);
 /* Copies a row of cells from the lower map to the upper, and gives them priority. */
 void painting_raise_row(Painting *painting, int x, int y, int width);
@@ -69,7 +69,7 @@ void painting_free(Painting *painting);
 
 typedef struct {
     char text[40];
-} PieceLabel;
+} ElementLabel;
 
 /* "object 0x033", "object 0x033 #2", "door 0", "upper floor". No two in a room are the same. */
-PieceLabel piece_label(const Piece *piece);
+ElementLabel element_label(const Element *element);

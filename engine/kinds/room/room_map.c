@@ -75,13 +75,13 @@ static void load(const Source *source, const Field *document) {
 
 /* Warns of each room that cannot be read. If none can, this is some other game. */
 static bool survey_rooms(RoomMap *map, Error *error) {
-    int sound = 0;
+    int readable = 0;
     for (int number = 0; number < ROM_ROOMS; number++) {
         Arena arena = {0};
         Error fault;
         bool ok = rom_read_room(map->rom, number, &arena, &(Room){0}, &(RoomLook){0}, &fault);
         arena_free(&arena);
-        sound += ok;
+        readable += ok;
         if (ok)
             continue;
         error_prefix(&fault, "room 0x%03X", number);
@@ -89,9 +89,9 @@ static bool survey_rooms(RoomMap *map, Error *error) {
         if (number == 0)
             *error = fault;
     }
-    if (!sound)
+    if (!readable)
         error_prefix(error, "no room of this ROM can be read");
-    return sound > 0;
+    return readable > 0;
 }
 
 static void load_rom(const Source *source, const Field *document) {

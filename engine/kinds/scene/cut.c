@@ -38,7 +38,7 @@ static Polygon cut(const Polygon *in, int axis, float limit, float sign) {
     return out;
 }
 
-static void add_fan(const Lens *lens, const Surfacing *s, const Polygon *polygon, Yield *out) {
+static void add_fan(const Lens *lens, const MeshShading *s, const Polygon *polygon, Yield *out) {
     const uint32_t first = (uint32_t)out->vertices.count;
     for (uint32_t i = 0; polygon->count >= 3 && i < (uint32_t)polygon->count; i++) {
         Corner corner = polygon->corners[i];
@@ -62,7 +62,7 @@ static double winding(const Polygon *triangle) {
     return sum;
 }
 
-void cut_triangle(const Lens *lens, const Surfacing *s, const uint32_t *index, uint32_t outside,
+void cut_triangle(const Lens *lens, const MeshShading *s, const uint32_t *index, uint32_t outside,
                   Yield *out) {
     Polygon polygon = {.count = 3};
     for (int i = 0; i < 3; i++)

@@ -4,5 +4,5 @@
 #include "engine/kinds/scene/mesh_shading.h"
 
 /* `outside` is the bounds that any of its three vertices is beyond. */
-void cut_triangle(const Lens *lens, const Surfacing *s, const uint32_t *index, uint32_t outside,
+void cut_triangle(const Lens *lens, const MeshShading *s, const uint32_t *index, uint32_t outside,
                   Yield *out);

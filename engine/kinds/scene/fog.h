@@ -1,4 +1,4 @@
-/* Depth fog, by the console's arithmetic. F is 255 where there is none, and 0 where it is total. */
+/* Depth fog, by the game's arithmetic. F is 255 where there is none, and 0 where it is total. */
 #pragma once
 
 #include "engine/model/algebra.h"

@@ -44,7 +44,7 @@ typedef struct {
 } ShadowFaces;
 
 typedef struct {
-    Surfacing surfacing;
+    MeshShading shading;
     size_t packet;
 } QueuedMesh;
 
@@ -61,7 +61,7 @@ typedef struct {
     Pose pose;
     unsigned meshes_posed;
     ARRAY(QueuedMesh) queue;
-    size_t queued_pieces;
+    size_t queued_batches;
 } Frame;
 
 /* Notes that memory ran out unless `allocated`, and returns it. */

@@ -25,7 +25,7 @@ static Matrix view_matrix(const Lens *lens) {
     return m;
 }
 
-/* A pixel's width over its height. For the console's frame this is its own figure, under 7/6. */
+/* A pixel's width over its height. For a 512 x 448 frame this is the game's figure, under 7/6. */
 static float pixel_aspect(const View *view) {
     if (view->aspect == 0x1.5555555555555p0 /* 4:3 */)
         return 0x1.555556p0F * (float)view->height / (float)view->width;

@@ -1,4 +1,4 @@
-/* From the world to the frame, by the console's projection.
+/* From the world to the frame, by the game's projection.
  *
  * View space has x right, y down and z forward, and its z is the depth w. Projected positions lie
  * in a square primitive space with the frame at its centre; what leaves that square has to be cut.

@@ -17,7 +17,7 @@ typedef struct {
     bool mirrored;                                       /* front faces run clockwise */
     enum { CUT_ALWAYS, CUT_IF_NEAR, CUT_NEVER } cutting; /* a triangle that is not cut is dropped */
     bool drops_unseen; /* triangles that lie between the pixels' sample points */
-} Surfacing;
+} MeshShading;
 
 /* The bounds that a vertex can be beyond. The first six are the planes at which triangles are cut;
  * then the frame's own sides. */
@@ -39,20 +39,20 @@ typedef struct {
 
 /* These work number by number, so that a loop over them can take a vertex to a lane. */
 
-static inline float shaded_channel(const Surfacing *s, uint32_t color, const float normal[3],
+static inline float shaded_channel(const MeshShading *s, uint32_t color, const float normal[3],
                                    int channel) {
     const float light =
         clamp_float(lighting_on(&s->lighting, normal, channel), s->darkest, s->brightest);
     return (float)channel_of(color, channel) * light;
 }
 
-static inline Vec shaded_color(const Surfacing *s, uint32_t color, const float normal[3]) {
+static inline Vec shaded_color(const MeshShading *s, uint32_t color, const float normal[3]) {
     return (Vec){shaded_channel(s, color, normal, 0), shaded_channel(s, color, normal, 1),
                  shaded_channel(s, color, normal, 2),
                  (float)(int)((float)channel_of(color, 3) * s->opacity)};
 }
 
-static inline Vec scrolled(const Surfacing *s, float u, float v) {
+static inline Vec scrolled(const MeshShading *s, float u, float v) {
     return (Vec){u + s->scroll[0], v + s->scroll[1], 1, 0};
 }
 
@@ -67,7 +67,7 @@ static inline int whole_level(float value) {
 }
 
 /* `at` has the position, Z and Q. */
-static inline Vertex finished_vertex(const Surfacing *s, Vertex at, float w, Vec color, Vec uv) {
+static inline Vertex finished_vertex(const MeshShading *s, Vertex at, float w, Vec color, Vec uv) {
     return (Vertex){at.x,
                     at.y,
                     at.z,

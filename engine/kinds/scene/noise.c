@@ -13,9 +13,10 @@ static int rows(int lines) {
     return (lines < 0 ? -sixteenths : sixteenths) >> 4;
 }
 
-static void shake(Noise *noise, NoiseBand *band, int reach) {
+static void shake(Noise *noise, NoiseBand *band, int amplitude) {
     for (int row = 0; row < band->height; row++)
-        band->shifts[row] = (int16_t)(newlib_rand(&noise->rand_state) % (32 * reach) - 16 * reach);
+        band->shifts[row] =
+            (int16_t)(newlib_rand(&noise->rand_state) % (32 * amplitude) - 16 * amplitude);
 }
 
 static void restart(Noise *noise, int number) {

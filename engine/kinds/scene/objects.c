@@ -86,7 +86,7 @@ static void set_glow_stages(DrawState *state) {
     state->fog.color = 0;
 }
 
-/* Far is low. The console's key for a skinned model is not a depth, and nearly always lowest. */
+/* Far is low. The game's key for a skinned model is not a depth, and nearly always lowest. */
 static float sort_key(const Frame *frame, size_t node, const PosedMesh *posed,
                       const Matrix *to_clip) {
     if (posed->mesh->bones.count)
@@ -109,28 +109,28 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
     const Material *material = &model->materials.items[posed->mesh->material];
     Matrix to_world = asset_to_world(object->asset, s->placed);
     to_world = multiply(&to_world, &posed->to_model);
-    Surfacing surfacing = {.to_clip = multiply(&frame->lens.to_clip, &to_world), .posed = *posed};
-    if (box_is_out_of_sight(&frame->lens, &surfacing.to_clip, &posed->box))
+    MeshShading shading = {.to_clip = multiply(&frame->lens.to_clip, &to_world), .posed = *posed};
+    if (box_is_out_of_sight(&frame->lens, &shading.to_clip, &posed->box))
         return;
 
     Packet packet = s->packet;
     bool is_skinned = posed->mesh->bones.count > 0;
     if (material->lit)
-        surfacing.lighting = lighting_before(lighting, &to_world);
-    surfacing.drops_unseen = frame->view->is_only_drawn;
-    surfacing.darkest = material->lit ? 0 : 1;
-    surfacing.brightest = material->lit && is_skinned ? 255.0F / 128 : 1;
-    surfacing.opacity = set_alpha_stages(s, material, &packet);
+        shading.lighting = lighting_before(lighting, &to_world);
+    shading.drops_unseen = frame->view->is_only_drawn;
+    shading.darkest = material->lit ? 0 : 1;
+    shading.brightest = material->lit && is_skinned ? 255.0F / 128 : 1;
+    shading.opacity = set_alpha_stages(s, material, &packet);
     if (material->is_glow)
         set_glow_stages(&packet.draw.state);
-    surfacing.fog = s->fog;
-    surfacing.sides = material->sides;
-    surfacing.mirrored = is_mirror(&to_world);
-    if (frame->scene->console_clipping)
-        surfacing.cutting =
+    shading.fog = s->fog;
+    shading.sides = material->sides;
+    shading.mirrored = is_mirror(&to_world);
+    if (frame->scene->clips_as_the_game)
+        shading.cutting =
             material->lit || material->is_glow || is_skinned ? CUT_NEVER : CUT_IF_NEAR;
     for (int i = 0; i < 2; i++) /* by twos, which a mirrored texture needs to repeat */
-        surfacing.scroll[i] = (float)fmod((double)object->scroll[i] * frame->view->step, 2);
+        shading.scroll[i] = (float)fmod((double)object->scroll[i] * frame->view->step, 2);
 
     const Image *image = model_image(model, material);
     if (image) {
@@ -140,8 +140,8 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
             packet.draw.state.texture.lod_k = level_at_unit_depth(frame, posed->mesh, &to_world);
     }
     if (packet.sorted)
-        packet.key = sort_key(frame, node, posed, &surfacing.to_clip);
-    frame_send_triangles(frame, &surfacing, &packet);
+        packet.key = sort_key(frame, node, posed, &shading.to_clip);
+    frame_send_triangles(frame, &shading, &packet);
 }
 
 static void send_model(Frame *frame, Sender *s) {
@@ -194,11 +194,11 @@ static void send_sprite(Frame *frame, Sender *s) {
     Vec half = track_at(&s->object->size, frame->view->step) *
                (Vec){length_of(axes[0]), length_of(axes[1])} *
                (Vec){lens->scale[0], lens->scale[1]} * (8 * centre.q);
-    IntVec reach = __builtin_convertvector(vec_clamp(half, 0, 0x1p22F), IntVec);
+    IntVec extent = __builtin_convertvector(vec_clamp(half, 0, 0x1p22F), IntVec);
     Vertex corners[2] = {centre, centre};
     for (int i = 0; i < 2; i++) {
-        corners[i].x += i ? reach[0] : -reach[0];
-        corners[i].y += i ? reach[1] : -reach[1];
+        corners[i].x += i ? extent[0] : -extent[0];
+        corners[i].y += i ? extent[1] : -extent[1];
     }
     s->packet.sorted = true;
     s->packet.key = clip[2] * centre.q;

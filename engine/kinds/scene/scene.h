@@ -1,4 +1,6 @@
-/* The `scene` kind, as loaded: what stands where, and how it is lit, fogged and filmed. */
+/* The `scene` kind, as loaded: what stands where, and how it is lit, fogged and filmed.
+ *
+ * In this folder "the game" is the PS2 game whose engine Toyz/piney_apples documents. */
 #pragma once
 
 #include "engine/kinds/scene/script.h"
@@ -106,7 +108,7 @@ typedef struct {
     Zone outside; /* wherever no zone is */
     Box bounds;   /* at step 0, if any camera frames it */
     float depth_scale;
-    bool console_clipping;
+    bool clips_as_the_game;
     bool is_cutscene; /* the scene is drawn only from step 1 to the script's last frame */
     ARRAY(Layer) layers;
     ARRAY(Asset *) assets;

@@ -73,7 +73,7 @@ static void add_counting_draws(Frame *frame, const Volume *volume, uint32_t vert
     PosedMesh posed = {
         .mesh = &mesh, .vertices = volume->vertices, .indices = volume->indices.items};
     for (int back = 0; back < 2; back++) {
-        Surfacing surfacing = {frame->lens.to_clip,  posed,           .darkest = 1, .brightest = 1,
+        MeshShading shading = {frame->lens.to_clip,  posed,           .darkest = 1, .brightest = 1,
                                .sides = SIDES_FRONT, .mirrored = back};
         Draw draw = draw_plain(PRIM_TRIANGLES);
         draw.state.gouraud = false;
@@ -85,7 +85,7 @@ static void add_counting_draws(Frame *frame, const Volume *volume, uint32_t vert
                                         BLEND_DST,
                                         128};
         draw.state.output.wrap = true;
-        if (frame_add_triangles(frame, &surfacing, &draw))
+        if (frame_add_triangles(frame, &shading, &draw))
             frame_allocated(frame, ARRAY_PUSH(frame->shadows, (ShadowFaces){alpha, draw}));
     }
 }
@@ -142,7 +142,7 @@ typedef struct {
     Draw label;
     int width, height;
     size_t counts, marks; /* passes */
-    Rect reach;
+    Rect bounds;
 } Targets;
 
 /* Moves the draw's vertices from the frame to the targets. Each belongs to this draw alone. */
@@ -156,9 +156,9 @@ static void shrink(Targets *t, const Draw *draw) {
     for (Vertex *v = list->vertices.items + first; v <= list->vertices.items + last; v++) {
         v->x = (int32_t)floor_div((int64_t)v->x * t->width, list->width) - 8;
         v->y = (int32_t)floor_div((int64_t)v->y * t->height, list->height) - 8;
-        t->reach =
-            (Rect){min_int(t->reach.x0, v->x >> 4), min_int(t->reach.y0, v->y >> 4),
-                   max_int(t->reach.x1, (v->x >> 4) + 2), max_int(t->reach.y1, (v->y >> 4) + 2)};
+        t->bounds =
+            (Rect){min_int(t->bounds.x0, v->x >> 4), min_int(t->bounds.y0, v->y >> 4),
+                   max_int(t->bounds.x1, (v->x >> 4) + 2), max_int(t->bounds.y1, (v->y >> 4) + 2)};
     }
 }
 
@@ -185,7 +185,7 @@ static void mark(Targets *t, int alpha) {
             capture_target(list, (TargetSetup){t->width, t->height, .clear_depth = COUNT_START});
     drawlist_resume(list, t->marks);
     Draw draw = draw_plain(PRIM_SPRITE);
-    draw.state.scissor = t->reach;
+    draw.state.scissor = t->bounds;
     draw.state.z_texture =
         (ZTextureState){ZTEX_REPLACE, list->passes.items[t->counts].color, .mask = 0xffffff};
     draw.state.depth.test = TEST_GREATER;
@@ -211,10 +211,10 @@ static void count_group(Frame *frame, Targets *t, int alpha) {
 void frame_draw_shadows(Frame *frame, const Draw *label) {
     DrawList *list = frame->list;
     Targets t = {list, *label, (list->width + 1) / 2, (list->height * 4 + 6) / 7,
-                 .reach = {TARGET_MAX_SIDE, TARGET_MAX_SIDE, 0, 0}};
+                 .bounds = {TARGET_MAX_SIDE, TARGET_MAX_SIDE, 0, 0}};
     for (size_t i = 0; i < frame->shadows.count; i++)
         shrink(&t, &frame->shadows.items[i].draw);
-    t.reach = rect_intersect(t.reach, (Rect){0, 0, t.width, t.height});
+    t.bounds = rect_intersect(t.bounds, (Rect){0, 0, t.width, t.height});
     t.counts =
         capture_target(list, (TargetSetup){t.width, t.height, COUNT_START, .frame_depth = true});
     for (int alpha = 0; alpha <= 128 && !list->failed; alpha++) /* the highest wins an overlap */
@@ -225,8 +225,8 @@ void frame_draw_shadows(Frame *frame, const Draw *label) {
 
     Draw draw = draw_plain(PRIM_SPRITE);
     draw.state.scissor = (Rect){
-        (t.reach.x0 - 1) * list->width / t.width, (t.reach.y0 - 1) * list->height / t.height,
-        (t.reach.x1 + 1) * list->width / t.width, (t.reach.y1 + 1) * list->height / t.height};
+        (t.bounds.x0 - 1) * list->width / t.width, (t.bounds.y0 - 1) * list->height / t.height,
+        (t.bounds.x1 + 1) * list->width / t.width, (t.bounds.y1 + 1) * list->height / t.height};
     draw.state.texture = (TextureState){true,
                                         list->passes.items[t.marks].color,
                                         {{WRAP_CLAMP}, {WRAP_CLAMP}},

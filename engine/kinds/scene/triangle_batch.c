@@ -1,4 +1,4 @@
-/* Each stage runs over the whole piece with no branch on what it finds, since which triangles face
+/* Each stage runs over the whole batch with no branch on what it finds, since which triangles face
  * away or share a vertex is too irregular to predict. Only vertices that are needed are lit. */
 #include "engine/kinds/scene/triangle_batch.h"
 
@@ -61,40 +61,40 @@ bool box_is_out_of_sight(const Lens *lens, const Matrix *to_clip, const Box *box
 /* A triangle's verdict has these above the bounds that any of its corners is beyond. */
 enum { IS_KEPT = 1 << 11, IS_TURNED = 1 << 12, IS_CUT = 1 << 13, FACES_FRAME = 1 << 14 };
 
-enum { MOST_VERTICES = 3 * PIECE_TRIANGLES, LANES = 16 };
+enum { MOST_VERTICES = 3 * BATCH_TRIANGLES, LANES = 16 };
 
 typedef struct {
-    _Alignas(64) float positions[3][PIECE_TRIANGLES][4]; /* by corner */
-    const Surfacing *s;
+    _Alignas(64) float positions[3][BATCH_TRIANGLES][4]; /* by corner */
+    const MeshShading *s;
     const uint32_t *indices;
     size_t triangles, kept_count, needed_count;
-    int32_t verdicts[PIECE_TRIANGLES];
-    uint16_t kept[PIECE_TRIANGLES + 1];
+    int32_t verdicts[BATCH_TRIANGLES];
+    uint16_t kept[BATCH_TRIANGLES + 1];
     uint32_t needed[MOST_VERTICES + 1]; /* twice a vertex's index, and 1 if it is turned */
     uint32_t numbers[MOST_VERTICES];    /* for the corners of whole triangles, among `needed` */
-} Piece;
+} TriangleBatch;
 
 static size_t whole_vectors(size_t count) {
     return (count + LANES - 1) / LANES * LANES;
 }
 
 /* The last vector is filled with copies of the first triangle. */
-static void fetch_positions(Piece *piece) {
-    const PosedMesh *posed = &piece->s->posed;
+static void fetch_positions(TriangleBatch *batch) {
+    const PosedMesh *posed = &batch->s->posed;
     const char *first = posed->deformed ? (const void *)posed->deformed : posed->vertices;
     const size_t stride = posed->deformed ? sizeof *posed->deformed : sizeof *posed->vertices;
-    const uint32_t *index = piece->indices;
-    for (size_t n = 0, count = piece->triangles; n < count; n++) {
+    const uint32_t *index = batch->indices;
+    for (size_t n = 0, count = batch->triangles; n < count; n++) {
         /* The importer puts vertices in the order of their first use. */
         __builtin_prefetch(first + stride * index[0] + 2048);
         __builtin_prefetch(first + stride * index[2] + 2048);
 #pragma GCC unroll 3
         for (size_t corner = 0; corner < 3; corner++)
-            memcpy(piece->positions[corner][n], first + stride * *index++, sizeof(Vec));
+            memcpy(batch->positions[corner][n], first + stride * *index++, sizeof(Vec));
     }
-    for (size_t n = piece->triangles; n < whole_vectors(piece->triangles); n++)
+    for (size_t n = batch->triangles; n < whole_vectors(batch->triangles); n++)
         for (size_t corner = 0; corner < 3; corner++)
-            memcpy(piece->positions[corner][n], piece->positions[corner][0], sizeof(Vec));
+            memcpy(batch->positions[corner][n], batch->positions[corner][0], sizeof(Vec));
 }
 
 /* Whether there is a sample point between three coordinates. */
@@ -103,17 +103,17 @@ static inline int32_t spans_a_pixel(int32_t a, int32_t b, int32_t c) {
 }
 
 /* True if a whole triangle faces the frame. */
-static bool judge(Piece *piece, const Lens *lens) {
-    const Surfacing *s = piece->s;
+static bool judge(TriangleBatch *batch, const Lens *lens) {
+    const MeshShading *s = batch->s;
     const Projector p = projector_of(lens, &s->to_clip);
     const int32_t needs_cut = BEYOND_CUT | (s->cutting == CUT_ALWAYS ? Z_SATURATED : 0);
     const int32_t mirrored = s->mirrored, is_one_sided = s->sides == SIDES_FRONT,
                   turns = s->sides == SIDES_EACH, keeps_all = !s->drops_unseen;
     int32_t all = 0;
-    for (size_t n = 0, count = whole_vectors(piece->triangles); n < count; n++) {
-        const Place a = place_of(&p, piece->positions[0][n]),
-                    b = place_of(&p, piece->positions[1][n]),
-                    c = place_of(&p, piece->positions[2][n]);
+    for (size_t n = 0, count = whole_vectors(batch->triangles); n < count; n++) {
+        const Place a = place_of(&p, batch->positions[0][n]),
+                    b = place_of(&p, batch->positions[1][n]),
+                    c = place_of(&p, batch->positions[2][n]);
         const float area =
             (float)((double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x));
         const int32_t outside = a.outside | b.outside | c.outside;
@@ -124,38 +124,38 @@ static bool judge(Piece *piece, const Lens *lens) {
         const int32_t is_kept =
             (is_in_sight & is_cut) |
             (faces & (keeps_all | (spans_a_pixel(a.x, b.x, c.x) & spans_a_pixel(a.y, b.y, c.y))));
-        all |= piece->verdicts[n] = outside | is_kept * IS_KEPT | (is_back & turns) * IS_TURNED |
+        all |= batch->verdicts[n] = outside | is_kept * IS_KEPT | (is_back & turns) * IS_TURNED |
                                     is_cut * IS_CUT | faces * FACES_FRAME;
     }
     size_t kept = 0;
 #pragma GCC unroll 4
-    for (size_t n = 0, count = all & IS_KEPT ? piece->triangles : 0; n < count; n++) {
-        piece->kept[kept] = (uint16_t)n;
-        kept += (piece->verdicts[n] & IS_KEPT) != 0;
+    for (size_t n = 0, count = all & IS_KEPT ? batch->triangles : 0; n < count; n++) {
+        batch->kept[kept] = (uint16_t)n;
+        kept += (batch->verdicts[n] & IS_KEPT) != 0;
     }
-    piece->kept_count = kept;
+    batch->kept_count = kept;
     return all & FACES_FRAME;
 }
 
 /* A vertex is looked for where its lowest bits last led. Missing one only lists it twice. */
-static void choose_vertices(Piece *piece) {
+static void choose_vertices(TriangleBatch *batch) {
     uint16_t latest[1024] = {0};
-    uint32_t count = 0, *number = piece->numbers;
-    for (size_t i = 0; i < piece->kept_count; i++) {
-        const size_t n = piece->kept[i];
-        if (piece->verdicts[n] & IS_CUT)
+    uint32_t count = 0, *number = batch->numbers;
+    for (size_t i = 0; i < batch->kept_count; i++) {
+        const size_t n = batch->kept[i];
+        if (batch->verdicts[n] & IS_CUT)
             continue;
-        const uint32_t turned = (piece->verdicts[n] & IS_TURNED) != 0;
+        const uint32_t turned = (batch->verdicts[n] & IS_TURNED) != 0;
 #pragma GCC unroll 3
         for (size_t corner = 0; corner < 3; corner++) {
-            const uint32_t key = piece->needed[count] = 2 * piece->indices[3 * n + corner] + turned;
+            const uint32_t key = batch->needed[count] = 2 * batch->indices[3 * n + corner] + turned;
             uint16_t *place = &latest[key % COUNT_OF(latest)];
-            const uint32_t if_new = -(uint32_t)(piece->needed[*place] != key);
+            const uint32_t if_new = -(uint32_t)(batch->needed[*place] != key);
             *number = *place = (uint16_t)(*place + ((count - *place) & if_new));
             count += *number++ == count;
         }
     }
-    piece->needed_count = count;
+    batch->needed_count = count;
 }
 
 enum { FEW = 64 };
@@ -182,21 +182,21 @@ static void fetch_sources(const PosedMesh *posed, const uint32_t *needed, size_t
     }
 }
 
-static void add_vertices(Piece *piece, const Lens *shared, Yield *out) {
-    const size_t padded = whole_vectors(piece->needed_count);
+static void add_vertices(TriangleBatch *batch, const Lens *shared, Yield *out) {
+    const size_t padded = whole_vectors(batch->needed_count);
     if ((out->failed |= !ARRAY_RESERVE(out->vertices, padded)))
         return;
-    memset(piece->needed + piece->needed_count, 0,
-           (padded - piece->needed_count) * sizeof(uint32_t));
-    const Surfacing s = *piece->s;
+    memset(batch->needed + batch->needed_count, 0,
+           (padded - batch->needed_count) * sizeof(uint32_t));
+    const MeshShading s = *batch->s;
     const Lens lens = *shared;
     const Projector p = projector_of(shared, &s.to_clip);
     for (size_t first = 0; first < padded; first += FEW) {
         const size_t count = padded - first < FEW ? padded - first : FEW;
-        const uint32_t *needed = piece->needed + first;
+        const uint32_t *needed = batch->needed + first;
         Vertex *made = out->vertices.items + first;
         Sources from;
-        fetch_sources(&piece->s->posed, needed, count, &from);
+        fetch_sources(&batch->s->posed, needed, count, &from);
         for (size_t i = 0; i < count; i++) {
             const float *at = from.positions[i], sign = needed[i] % 2 ? -1.0F : 1.0F;
             const float normal[] = {from.normals[i][0] * sign, from.normals[i][1] * sign,
@@ -208,38 +208,38 @@ static void add_vertices(Piece *piece, const Lens *shared, Yield *out) {
                                       scrolled(&s, from.uvs[i][0], from.uvs[i][1]));
         }
     }
-    out->vertices.count = piece->needed_count;
+    out->vertices.count = batch->needed_count;
 }
 
 /* Runs of whole triangles, and between them those that are cut. */
-static void add_triangles(const Piece *piece, const Lens *lens, Yield *out) {
-    const uint32_t *numbers = piece->numbers;
-    for (size_t i = 0; i < piece->kept_count; i++) {
+static void add_triangles(const TriangleBatch *batch, const Lens *lens, Yield *out) {
+    const uint32_t *numbers = batch->numbers;
+    for (size_t i = 0; i < batch->kept_count; i++) {
         size_t count = 0;
-        for (; i < piece->kept_count && !(piece->verdicts[piece->kept[i]] & IS_CUT); i++)
+        for (; i < batch->kept_count && !(batch->verdicts[batch->kept[i]] & IS_CUT); i++)
             count += 3;
         if ((out->failed |= !ARRAY_RESERVE(out->indices, count + 1)))
             return;
         memcpy(out->indices.items + out->indices.count, numbers, count * sizeof *numbers);
         out->indices.count += count;
         numbers += count;
-        if (i < piece->kept_count)
-            cut_triangle(lens, piece->s, piece->indices + 3 * (size_t)piece->kept[i],
-                         (uint32_t)piece->verdicts[piece->kept[i]], out);
+        if (i < batch->kept_count)
+            cut_triangle(lens, batch->s, batch->indices + 3 * (size_t)batch->kept[i],
+                         (uint32_t)batch->verdicts[batch->kept[i]], out);
     }
 }
 
-WIDE void piece_make(const Lens *lens, const Surfacing *s, size_t first, Yield *out) {
+WIDE void triangle_batch_make(const Lens *lens, const MeshShading *s, size_t first, Yield *out) {
     const size_t left = s->posed.mesh->indices.count / 3 - first;
-    Piece piece;
-    piece.s = s;
-    piece.indices = s->posed.indices + 3 * first;
-    piece.triangles = left < PIECE_TRIANGLES ? left : PIECE_TRIANGLES;
-    fetch_positions(&piece);
-    out->is_seen = judge(&piece, lens);
-    if (piece.kept_count == 0)
+    TriangleBatch batch;
+    batch.s = s;
+    batch.indices = s->posed.indices + 3 * first;
+    batch.triangles = left < BATCH_TRIANGLES ? left : BATCH_TRIANGLES;
+    fetch_positions(&batch);
+    out->is_seen = judge(&batch, lens);
+    if (batch.kept_count == 0)
         return;
-    choose_vertices(&piece);
-    add_vertices(&piece, lens, out);
-    add_triangles(&piece, lens, out);
+    choose_vertices(&batch);
+    add_vertices(&batch, lens, out);
+    add_triangles(&batch, lens, out);
 }

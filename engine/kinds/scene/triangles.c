@@ -4,10 +4,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_QUEUED_PIECES = 1024, WORTH_THREADS = 4 };
+enum { MOST_QUEUED_BATCHS = 1024, WORTH_THREADS = 4 };
 
 typedef struct {
-    const Surfacing *surfacing;
+    const MeshShading *shading;
     size_t first;  /* triangle */
     uint32_t base; /* of its vertices in the list */
     Yield yield;
@@ -19,8 +19,8 @@ typedef struct {
     pthread_mutex_t lock; /* over the list */
 } Shift;
 
-static size_t piece_count(const Surfacing *s) {
-    return (s->posed.mesh->indices.count / 3 + PIECE_TRIANGLES - 1) / PIECE_TRIANGLES;
+static size_t batch_count(const MeshShading *s) {
+    return (s->posed.mesh->indices.count / 3 + BATCH_TRIANGLES - 1) / BATCH_TRIANGLES;
 }
 
 /* Vertices go into the list in any order, while they are still in this thread's cache. */
@@ -31,7 +31,7 @@ static void do_job(void *context, size_t index) {
     Yield yield = {0};
     const int rounding = fegetround();
     fesetround(FE_TOWARDZERO);
-    piece_make(&shift->frame->lens, job->surfacing, job->first, &yield);
+    triangle_batch_make(&shift->frame->lens, job->shading, job->first, &yield);
     fesetround(rounding);
     pthread_mutex_lock(&shift->lock);
     job->base = (uint32_t)list->vertices.count;
@@ -68,46 +68,46 @@ static bool gather(DrawList *list, const Job *jobs, size_t count, Draw *draw) {
 }
 
 /* The finished jobs, mesh by mesh; NULL if memory ran out. */
-static Job *run_jobs(Frame *frame, const QueuedMesh *meshes, size_t pieces) {
-    Shift shift = {frame, calloc(pieces + 1, sizeof(Job)), PTHREAD_MUTEX_INITIALIZER};
+static Job *run_jobs(Frame *frame, const QueuedMesh *meshes, size_t batches) {
+    Shift shift = {frame, calloc(batches + 1, sizeof(Job)), PTHREAD_MUTEX_INITIALIZER};
     if (!frame_allocated(frame, shift.jobs != NULL))
         return NULL;
-    for (size_t done = 0; done < pieces; meshes++)
-        for (size_t n = 0; n < piece_count(&meshes->surfacing); n++)
-            shift.jobs[done++] = (Job){&meshes->surfacing, n * PIECE_TRIANGLES};
-    pool_run(pieces >= WORTH_THREADS ? frame->view->pool : NULL, pieces, do_job, &shift);
+    for (size_t done = 0; done < batches; meshes++)
+        for (size_t n = 0; n < batch_count(&meshes->shading); n++)
+            shift.jobs[done++] = (Job){&meshes->shading, n * BATCH_TRIANGLES};
+    pool_run(batches >= WORTH_THREADS ? frame->view->pool : NULL, batches, do_job, &shift);
     return shift.jobs;
 }
 
 void frame_settle_triangles(Frame *frame) {
-    Job *jobs = run_jobs(frame, frame->queue.items, frame->queued_pieces);
+    Job *jobs = run_jobs(frame, frame->queue.items, frame->queued_batches);
     for (size_t i = 0, done = 0; jobs && i < frame->queue.count; i++) {
         const QueuedMesh *mesh = &frame->queue.items[i];
         Packet *packet = &frame->packets.items[mesh->packet];
-        if (!gather(frame->list, jobs + done, piece_count(&mesh->surfacing), &packet->draw))
+        if (!gather(frame->list, jobs + done, batch_count(&mesh->shading), &packet->draw))
             packet->type = PACKET_EMPTY;
-        done += piece_count(&mesh->surfacing);
+        done += batch_count(&mesh->shading);
     }
     free(jobs);
-    frame->queue.count = frame->queued_pieces = 0;
+    frame->queue.count = frame->queued_batches = 0;
     frame->list->failed |= deadline_is_due(frame->view->deadline);
 }
 
 /* A deformed mesh cannot wait, as the next takes its memory. */
-void frame_send_triangles(Frame *frame, const Surfacing *surfacing, const Packet *packet) {
+void frame_send_triangles(Frame *frame, const MeshShading *shading, const Packet *packet) {
     const size_t number = frame->packets.count;
     frame_send(frame, packet);
     if (frame->packets.count == number ||
-        !frame_allocated(frame, ARRAY_PUSH(frame->queue, (QueuedMesh){*surfacing, number})))
+        !frame_allocated(frame, ARRAY_PUSH(frame->queue, (QueuedMesh){*shading, number})))
         return;
-    frame->queued_pieces += piece_count(surfacing);
-    if (surfacing->posed.deformed || frame->queued_pieces >= MOST_QUEUED_PIECES)
+    frame->queued_batches += batch_count(shading);
+    if (shading->posed.deformed || frame->queued_batches >= MOST_QUEUED_BATCHS)
         frame_settle_triangles(frame);
 }
 
-bool frame_add_triangles(Frame *frame, const Surfacing *surfacing, Draw *draw) {
-    Job *jobs = run_jobs(frame, &(QueuedMesh){*surfacing}, piece_count(surfacing));
-    bool is_seen = jobs && gather(frame->list, jobs, piece_count(surfacing), draw);
+bool frame_add_triangles(Frame *frame, const MeshShading *shading, Draw *draw) {
+    Job *jobs = run_jobs(frame, &(QueuedMesh){*shading}, batch_count(shading));
+    bool is_seen = jobs && gather(frame->list, jobs, batch_count(shading), draw);
     free(jobs);
     return is_seen;
 }

@@ -41,7 +41,7 @@ int uncovered_at(double away, double pixel) {
     return min(coordinate_along(vec3(0, 128, 0), away, pixel, fine_reciprocal(pixel)) + 1, 128);
 }
 
-// The outline has already kept to within a pixel of each edge.
+// The edge set-up has already kept to within a pixel of each edge.
 int uncovered_in_triangle(Attributes a, dvec2 e) {
     ivec2 slope1 = a.weight1.slope, slope2 = a.weight2.slope, slope0 = -slope1 - slope2;
     double e0 = a.totals.x - e.x - e.y;

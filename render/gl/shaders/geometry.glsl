@@ -18,7 +18,7 @@ struct Plane {
 };
 
 // Every kind of primitive covers the pixels of a box at which three planes are not negative.
-struct Outline {
+struct EdgeSetup {
     ivec4 box;
     Plane edge0, edge1, edge2;
 };
@@ -36,7 +36,7 @@ struct Attributes {
     vec3 t;
     uint fogs; // a byte for each vertex
     vec3 q;
-    uint draw_and_mapping; // the draw's place in the round << 4 | IS_ bits | a MAP_ value
+    uint draw_and_mapping; // the draw's place in the batch << 4 | IS_ bits | a MAP_ value
 };
 
 const uint MAP_AFFINE = 0, MAP_PERSPECTIVE = 1, MAP_EXACT = 2, IS_LINE = 4, IS_ANTIALIASED = 8;

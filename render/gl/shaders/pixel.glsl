@@ -69,7 +69,7 @@ ivec3 apply_fog(ivec3 color, uint fog_color, int f) {
 
 bool passes_dest_alpha(uint test, uint stored) {
     return test == DEST_ALPHA_OFF ||
-           (this_round.color_format != COLOR_24 && stored >> 31 == uint(test == DEST_ALPHA_SET));
+           (this_batch.color_format != COLOR_24 && stored >> 31 == uint(test == DEST_ALPHA_SET));
 }
 
 bool is_blended(uint d, int alpha) {
@@ -92,14 +92,14 @@ ivec3 blend_channels(BlendState blend, ivec4 source, ivec4 dest) {
 // Blend, dither, clamp and the alpha bit.
 uint output_color(uint d, ivec2 pixel, bool blended, ivec4 source, uint stored) {
     ivec4 dest = channels_of(stored);
-    if (this_round.color_format == COLOR_24)
+    if (this_batch.color_format == COLOR_24)
         dest.a = 128;
     ivec3 rgb = blended ? blend_channels(draws[d].state.blend, source, dest) : source.rgb;
     if (draws[d].state.output_stage.dither)
         rgb += draws[d].state.output_stage.dither_matrix[4 * (pixel.y & 3) + (pixel.x & 3)];
     rgb = draws[d].state.output_stage.wrap ? rgb & 255 : clamp(rgb, 0, 255);
     int alpha = source.a | (draws[d].state.output_stage.set_alpha_bit ? 128 : 0);
-    return rgba(ivec4(rgb, alpha)) & (this_round.color_format == COLOR_16 ? 0x80f8f8f8u : ~0u);
+    return rgba(ivec4(rgb, alpha)) & (this_batch.color_format == COLOR_16 ? 0x80f8f8f8u : ~0u);
 }
 
 // The colour after the texture and fog stages, and F.
@@ -122,7 +122,7 @@ ivec4 shade(uint d, Fragment f, uint z, out int fog) {
 // The tests that need no colour come first here, so that a hidden fragment reads no texture.
 void pixel_shade(uint d, Fragment f, inout Stored stored) {
     uint z = draws[d].state.z_texture.op == ZTEX_DISABLE ? f.z : apply_z_texture(d, f);
-    uint code = depth_encode(this_round.depth_format, z);
+    uint code = depth_encode(this_batch.depth_format, z);
     if (f.uncovered < 0 ||
         draws[d].state.skip_rows == ((f.pixel.y & 1) != 0 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS) ||
         !passes_dest_alpha(draws[d].state.dest_alpha, stored.color) ||
@@ -133,13 +133,13 @@ void pixel_shade(uint d, Fragment f, inout Stored stored) {
     ivec4 source = shade(d, f, z, fog);
     AlphaTestState alpha_test = draws[d].state.alpha_test;
     bool passed_alpha = passes(alpha_test.test, uint(source.a), uint(alpha_test.reference));
-    if (this_round.has_depth && draws[d].state.depth.write && f.uncovered == 0 &&
+    if (this_batch.has_depth && draws[d].state.depth.write && f.uncovered == 0 &&
         (passed_alpha || alpha_test.fail == AFAIL_ZB_ONLY))
         stored.z = code;
     if (!passed_alpha && (alpha_test.fail == AFAIL_KEEP || alpha_test.fail == AFAIL_ZB_ONLY))
         return;
 
-    uint keep = draws[d].state.output_stage.keep_bits, format = this_round.color_format;
+    uint keep = draws[d].state.output_stage.keep_bits, format = this_batch.color_format;
     if (format == COLOR_24 ||
         (format == COLOR_32 && !passed_alpha && alpha_test.fail == AFAIL_RGB_ONLY))
         keep |= ALPHA_BITS;

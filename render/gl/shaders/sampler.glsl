@@ -1,4 +1,4 @@
-// render/reference/sampler.c. `d` is a draw's place in the round.
+// render/reference/sampler.c. `d` is a draw's place in the batch.
 
 // Four words to an element, because drivers limit how many elements there may be.
 layout(binding = UNIT_HEAP) uniform usamplerBuffer heap;

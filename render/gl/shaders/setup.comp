@@ -8,8 +8,8 @@ layout(local_size_x = GROUP_PRIMITIVES) in;
 layout(binding = UNIT_VERTICES) uniform usamplerBuffer vertices;
 layout(binding = UNIT_INDICES) uniform usamplerBuffer indices;
 
-layout(std430, binding = BINDING_OUTLINES) restrict writeonly buffer Outlines {
-    Outline outlines[];
+layout(std430, binding = BINDING_EDGE_SETUPS) restrict writeonly buffer EdgeSetups {
+    EdgeSetup edge_setups[];
 };
 layout(std430, binding = BINDING_ATTRIBUTES) restrict writeonly buffer AttributeSets {
     Attributes attribute_sets[];
@@ -30,7 +30,7 @@ struct Primitive {
     Vertex v0, v1, v2;
     uint mapping;
     bool antialiased;
-    Outline outline;
+    EdgeSetup edge_setup;
     Plane weight1, weight2;
     dvec2 totals;
 };
@@ -39,8 +39,8 @@ const Plane ZERO = Plane(0.0lf, ivec2(0));
 
 uint draw_of(uint primitive) {
     uint found = 0;
-    for (uint stride = 1u << findMSB(this_round.draw_count); stride > 0; stride >>= 1) {
-        uint next = min(found + stride, this_round.draw_count - 1);
+    for (uint stride = 1u << findMSB(this_batch.draw_count); stride > 0; stride >>= 1) {
+        uint next = min(found + stride, this_batch.draw_count - 1);
         found = draws[next].start <= primitive ? next : found;
     }
     return found;
@@ -93,7 +93,7 @@ Plane at_least(Plane plane, int least) {
 
 void set_up_point(inout Primitive p) {
     ivec2 pixel = (p.v0.at + 8) >> 4;
-    p.outline.box = ivec4(pixel, pixel + 1);
+    p.edge_setup.box = ivec4(pixel, pixel + 1);
     p.mapping = MAP_EXACT;
 }
 
@@ -115,14 +115,14 @@ void set_up_line(inout Primitive p) {
     int last = ((b.x + 8) >> 4) - (has_left_pixel(b, direction) ? 0 : direction);
     ivec4 box = ivec4(direction > 0 ? first : last, (min(a.y, b.y) >> 4) - 1,
                       (direction > 0 ? last : first) + 1, (max(a.y, b.y) >> 4) + 3);
-    p.outline.box = extent == 0 ? ivec4(0) : by_x ? box : box.yxwz;
+    p.edge_setup.box = extent == 0 ? ivec4(0) : by_x ? box : box.yxwz;
 
     ivec2 along = ivec2(direction, 0), across = ivec2(direction * (b.y - a.y), -extent);
     along = by_x ? along : along.yx;
     across = by_x ? across : across.yx;
     double reach = (p.antialiased ? 16.0lf : 8.0lf) * extent;
-    p.outline.edge0 = at_least(plane_through(start, reach, across), 0);
-    p.outline.edge1 = at_least(plane_through(start, reach, -across), 1);
+    p.edge_setup.edge0 = at_least(plane_through(start, reach, across), 0);
+    p.edge_setup.edge1 = at_least(plane_through(start, reach, -across), 1);
     p.weight1 = plane_through(start, 0, along);
     p.weight2 = plane_through(start, 0, across);
     p.totals = dvec2(extent);
@@ -132,7 +132,7 @@ void set_up_line(inout Primitive p) {
 
 void set_up_sprite(inout Primitive p) {
     Vertex a = p.v0, b = p.v1;
-    p.outline.box = pixel_box(a.at, b.at, b.at);
+    p.edge_setup.box = pixel_box(a.at, b.at, b.at);
     p.weight1 = plane_through(a.at, 0, ivec2(sign(b.at.x - a.at.x), 0));
     p.weight2 = plane_through(a.at, 0, ivec2(0, sign(b.at.y - a.at.y)));
     p.totals = dvec2(abs(b.at - a.at));
@@ -159,10 +159,10 @@ void set_up_triangle(inout Primitive p) {
         p.v2 = second;
     }
     ivec2 a = p.v0.at, b = p.v1.at, c = p.v2.at;
-    p.outline.box = area == 0 ? ivec4(0) : pixel_box(a, b, c) + ivec4(-1, -1, 1, 1) * int(p.antialiased);
-    p.outline.edge0 = inner_side(b, c, p.antialiased);
-    p.outline.edge1 = inner_side(c, a, p.antialiased);
-    p.outline.edge2 = inner_side(a, b, p.antialiased);
+    p.edge_setup.box = area == 0 ? ivec4(0) : pixel_box(a, b, c) + ivec4(-1, -1, 1, 1) * int(p.antialiased);
+    p.edge_setup.edge0 = inner_side(b, c, p.antialiased);
+    p.edge_setup.edge1 = inner_side(c, a, p.antialiased);
+    p.edge_setup.edge2 = inner_side(a, b, p.antialiased);
     p.weight1 = edge_function(c, a);
     p.weight2 = edge_function(a, b);
     p.totals = dvec2(abs(area));
@@ -180,7 +180,7 @@ Primitive set_up(uint d, uint n) {
     p.mapping = MAP_AFFINE;
     p.antialiased = draws[d].state.antialias != ANTIALIAS_OFF && prim != PRIM_POINTS &&
                     prim != PRIM_SPRITE;
-    p.outline = Outline(ivec4(0), ZERO, ZERO, ZERO);
+    p.edge_setup = EdgeSetup(ivec4(0), ZERO, ZERO, ZERO);
     p.weight1 = p.weight2 = ZERO;
     p.totals = dvec2(1);
     if (draws[d].state.stq)
@@ -213,12 +213,12 @@ ivec4 store_primitive(uint number) {
     uint d = draw_of(number);
     Primitive p = set_up(d, number - draws[d].start + draws[d].skipped);
     Rect scissor = draws[d].state.scissor;
-    ivec2 size = ivec2(this_round.width, this_round.height);
-    ivec4 box = ivec4(max(p.outline.box.xy, max(ivec2(scissor.x0, scissor.y0), 0)),
-                      min(p.outline.box.zw, min(ivec2(scissor.x1, scissor.y1), size)));
+    ivec2 size = ivec2(this_batch.width, this_batch.height);
+    ivec4 box = ivec4(max(p.edge_setup.box.xy, max(ivec2(scissor.x0, scissor.y0), 0)),
+                      min(p.edge_setup.box.zw, min(ivec2(scissor.x1, scissor.y1), size)));
     if (box.x >= box.z || box.y >= box.w)
         return ivec4(0);
-    outlines[number] = Outline(box, p.outline.edge0, p.outline.edge1, p.outline.edge2);
+    edge_setups[number] = EdgeSetup(box, p.edge_setup.edge0, p.edge_setup.edge1, p.edge_setup.edge2);
     attribute_sets[number] = attributes_of(p, d);
     return box;
 }
@@ -238,7 +238,7 @@ uint mask_word(uint axis, uint line, uint word) {
 void main() {
     uint self = gl_LocalInvocationIndex, number = gl_GlobalInvocationID.x;
     ivec4 box = ivec4(0);
-    if (number < this_round.primitive_count)
+    if (number < this_batch.primitive_count)
         box = store_primitive(number);
     uvec2 first = uvec2(box.xy) / TILE_SIDE, end = (uvec2(box.zw) + TILE_SIDE - 1) / TILE_SIDE;
     reaches[0][self] = first.x | (end.x - first.x) << 16;
@@ -246,11 +246,11 @@ void main() {
     barrier();
 
     // The masks of the columns come first, and then those of the rows.
-    uvec2 tiles = (uvec2(this_round.width, this_round.height) + TILE_SIDE - 1) / TILE_SIDE;
+    uvec2 tiles = (uvec2(this_batch.width, this_batch.height) + TILE_SIDE - 1) / TILE_SIDE;
     uint word = self / 32;
     for (uint line = self % 32; line < tiles.x + tiles.y; line += 32) {
         bool is_row = line >= tiles.x;
-        masks[line * (ROUND_PRIMITIVES / 32) + number / 32] =
+        masks[line * (BATCH_PRIMITIVES / 32) + number / 32] =
             mask_word(uint(is_row), is_row ? line - tiles.x : line, word);
     }
 }

@@ -126,15 +126,15 @@ layout(std430, binding = BINDING_DRAWS) restrict readonly buffer Draws {
     Draw draws[];
 };
 
-// render/gl/batch.h's GlRoundHeader.
-layout(std140, binding = 0) uniform Round {
+// render/gl/batch.h's GlBatchHeader.
+layout(std140, binding = 0) uniform Batch {
     int width, height;
     uint draw_count, primitive_count;
     uint color_format, depth_format;
     bool has_depth, has_tags;
     bool clear;
     uint clear_color, clear_depth;
-} this_round;
+} this_batch;
 
 ivec4 channels_of(uint color) {
     return ivec4(uvec4(color) >> uvec4(0, 8, 16, 24) & 255u);

@@ -1,17 +1,17 @@
 // render/reference/reference.c, turned inside out: a work group is a tile, and an invocation keeps
 // one pixel and takes the fragments that cover it, in order.
 //
-// The tile's candidates are taken a batch at a time. Each pixel first notes which of them cover it
+// The tile's candidates are taken a chunk at a time. Each pixel first notes which of them cover it
 // and then shades only those, so neighbours work on different small triangles at the same moment.
 //
-// llvmpipe ends all loops once a shader has made 65,535 turns. A batch takes under 100, and a round
-// has at most ROUND_PRIMITIVES / BATCH batches. It also runs a loop's body once more after a test
+// llvmpipe ends all loops once a shader has made 65,535 turns. A chunk takes under 100, and a batch
+// has at most BATCH_PRIMITIVES / CHUNK chunks. It also runs a loop's body once more after a test
 // at the top has failed, so the costly loops test at the bottom.
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 
-layout(std430, binding = BINDING_OUTLINES) restrict readonly buffer Outlines {
-    Outline outlines[];
+layout(std430, binding = BINDING_EDGE_SETUPS) restrict readonly buffer EdgeSetups {
+    EdgeSetup edge_setups[];
 };
 layout(std430, binding = BINDING_ATTRIBUTES) restrict readonly buffer AttributeSets {
     Attributes attribute_sets[];
@@ -31,17 +31,17 @@ layout(std430, binding = BINDING_TAGS) buffer Tags {
 
 // Each invocation looks after the mask bits of one of setup.comp's groups.
 const uint GROUPS = TILE_SIDE * TILE_SIDE, GROUP_WORDS = GROUP_PRIMITIVES / 32;
-const uint BATCH = 32;
+const uint CHUNK = 32;
 
 shared uint candidate_bits[GROUPS * GROUP_WORDS];
 shared uint group_counts[GROUPS], group_starts[GROUPS];
 
-// A candidate's outline, from the tile's corner. Each edge is (slope.x, slope.y, origin).
-shared ivec3 batch_edges[BATCH][3];
-shared uvec2 batch_boxes[BATCH]; // a bit for each column | a bit for each row << 8; the primitive
+// A candidate's edge set-up, from the tile's corner. Each edge is (slope.x, slope.y, origin).
+shared ivec3 chunk_edges[CHUNK][3];
+shared uvec2 chunk_boxes[CHUNK]; // a bit for each column | a bit for each row << 8; the primitive
 
 uint gather_group(uint group) {
-    const uint line_length = ROUND_PRIMITIVES / 128;
+    const uint line_length = BATCH_PRIMITIVES / 128;
     uint column = gl_WorkGroupID.x, row = gl_NumWorkGroups.x + gl_WorkGroupID.y, count = 0;
     for (uint i = 0; i < GROUP_WORDS / 4; i++) {
         uint at = group * (GROUP_WORDS / 4) + i;
@@ -57,7 +57,7 @@ uint gather_group(uint group) {
 // Fills in the candidates' bits, and returns how many there are.
 uint gather_candidates() {
     uint self = gl_LocalInvocationIndex;
-    uint groups = (this_round.primitive_count + GROUP_PRIMITIVES - 1) / GROUP_PRIMITIVES;
+    uint groups = (this_batch.primitive_count + GROUP_PRIMITIVES - 1) / GROUP_PRIMITIVES;
     if (self < groups)
         group_counts[self] = gather_group(self);
     barrier();
@@ -99,35 +99,35 @@ ivec3 edge_in_tile(Plane edge, ivec2 corner) {
 
 void load_candidate(uint slot, uint primitive) {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE_SIDE;
-    Outline outline = outlines[primitive];
-    batch_edges[slot][0] = edge_in_tile(outline.edge0, corner);
-    batch_edges[slot][1] = edge_in_tile(outline.edge1, corner);
-    batch_edges[slot][2] = edge_in_tile(outline.edge2, corner);
-    ivec4 ends = ivec4(1) << clamp(outline.box - corner.xyxy, 0, TILE_SIDE);
-    batch_boxes[slot] = uvec2((ends.z - ends.x) | (ends.w - ends.y) << TILE_SIDE, primitive);
+    EdgeSetup edge_setup = edge_setups[primitive];
+    chunk_edges[slot][0] = edge_in_tile(edge_setup.edge0, corner);
+    chunk_edges[slot][1] = edge_in_tile(edge_setup.edge1, corner);
+    chunk_edges[slot][2] = edge_in_tile(edge_setup.edge2, corner);
+    ivec4 ends = ivec4(1) << clamp(edge_setup.box - corner.xyxy, 0, TILE_SIDE);
+    chunk_boxes[slot] = uvec2((ends.z - ends.x) | (ends.w - ends.y) << TILE_SIDE, primitive);
 }
 
-// A bit for each of the batch's first `count` candidates that covers this invocation's pixel.
+// A bit for each of the chunk's first `count` candidates that covers this invocation's pixel.
 uint covering_candidates(uint count) {
     ivec2 at = ivec2(gl_LocalInvocationID.xy);
     uint own_bits = 1u << at.x | 1u << (TILE_SIDE + at.y), found = 0;
     for (uint slot = 0; slot < count; slot++) {
         int signs = 0;
         for (int i = 0; i < 3; i++) {
-            ivec3 edge = batch_edges[slot][i];
+            ivec3 edge = chunk_edges[slot][i];
             signs |= edge.x * at.x + edge.y * at.y + edge.z;
         }
-        found |= uint(signs >= 0 && (batch_boxes[slot].x & own_bits) == own_bits) << slot;
+        found |= uint(signs >= 0 && (chunk_boxes[slot].x & own_bits) == own_bits) << slot;
     }
     return found;
 }
 
-void draw_batch(uint count, ivec2 pixel, inout Stored stored) {
+void draw_chunk(uint count, ivec2 pixel, inout Stored stored) {
     uint left = covering_candidates(count);
     if (left == 0)
         return;
     do {
-        Attributes attributes = attribute_sets[batch_boxes[findLSB(left)].y];
+        Attributes attributes = attribute_sets[chunk_boxes[findLSB(left)].y];
         pixel_shade(attributes.draw_and_mapping >> 4, interpolate(attributes, pixel), stored);
         left &= left - 1;
     } while (left != 0);
@@ -136,37 +136,37 @@ void draw_batch(uint count, ivec2 pixel, inout Stored stored) {
 void draw_candidates(uint total, ivec2 pixel, inout Stored stored) {
     uint self = gl_LocalInvocationIndex, done = 0;
     do {
-        uint count = min(total - done, BATCH);
+        uint count = min(total - done, CHUNK);
         barrier();
         if (self < count)
             load_candidate(self, nth_candidate(done + self));
         barrier();
-        draw_batch(count, pixel, stored);
+        draw_chunk(count, pixel, stored);
         done += count;
     } while (done < total);
 }
 
 Stored load_pixel(int at) {
-    return Stored(colors[at], this_round.has_depth ? depths[at] : 0,
-                  this_round.has_tags ? tags[at] : 0);
+    return Stored(colors[at], this_batch.has_depth ? depths[at] : 0,
+                  this_batch.has_tags ? tags[at] : 0);
 }
 
 void store_pixel(int at, Stored stored) {
     colors[at] = stored.color;
-    if (this_round.has_depth)
+    if (this_batch.has_depth)
         depths[at] = stored.z;
-    if (this_round.has_tags)
+    if (this_batch.has_tags)
         tags[at] = stored.tag;
 }
 
 void main() {
     uint total = gather_candidates();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    int at = pixel.y * this_round.width + pixel.x;
-    bool is_inside = pixel.x < this_round.width && pixel.y < this_round.height;
-    bool may_change = is_inside && (total > 0 || this_round.clear);
-    Stored stored = Stored(this_round.clear_color, this_round.clear_depth, TAG_NOTHING);
-    if (may_change && !this_round.clear)
+    int at = pixel.y * this_batch.width + pixel.x;
+    bool is_inside = pixel.x < this_batch.width && pixel.y < this_batch.height;
+    bool may_change = is_inside && (total > 0 || this_batch.clear);
+    Stored stored = Stored(this_batch.clear_color, this_batch.clear_depth, TAG_NOTHING);
+    if (may_change && !this_batch.clear)
         stored = load_pixel(at);
     if (total > 0)
         draw_candidates(total, pixel, stored);

@@ -70,19 +70,19 @@ static Mark judge(const Pair *p, int x, int y) {
     return is_excused ? MARK_ANTIALIASED : MARK_DIFFERENT;
 }
 
-enum { STRETCH = 16, BAND = 32 };
+enum { SPAN = 16, BAND = 32 };
 
 /* The usual case: 8-bit pictures of one size. What a pixel's
  * largest gap cannot settle is left to `judge`. */
-static void mark_stretch(const Pair *p, int x, int y) {
+static void mark_span(const Pair *p, int x, int y) {
     typedef uint8_t Channels __attribute__((vector_size(16)));
     size_t start = (size_t)y * (size_t)p->a->width + (size_t)x;
     const uint32_t *a = p->a->pixels + start, *b = p->b->pixels + start;
     uint8_t *marks = p->comparison->marks + start;
-    if (memcmp(a, b, STRETCH * sizeof *a) == 0)
+    if (memcmp(a, b, SPAN * sizeof *a) == 0)
         return;
-    uint32_t excess[STRETCH];
-    for (int i = 0; i < STRETCH; i += 4) {
+    uint32_t excess[SPAN];
+    for (int i = 0; i < SPAN; i += 4) {
         Channels first, second;
         memcpy(&first, a + i, sizeof first);
         memcpy(&second, b + i, sizeof second);
@@ -91,7 +91,7 @@ static void mark_stretch(const Pair *p, int x, int y) {
         memcpy(excess + i, &over, sizeof over);
     }
     const bool is_exact = !p->rules->perceptual;
-    for (int i = 0; i < STRETCH; i++) {
+    for (int i = 0; i < SPAN; i++) {
         bool is_settled =
             is_exact ? (a[i] | b[i]) >> 24 != 0 : !excess[i] && (a[i] & b[i]) >> 24 == 255;
         Mark mark = !is_settled ? judge(p, x + i, y) : excess[i] ? MARK_DIFFERENT : MARK_SAME;
@@ -104,8 +104,8 @@ static void mark_band(void *context, size_t band) {
     Comparison *c = p->comparison;
     for (int y = (int)band * BAND; y < min_int(((int)band + 1) * BAND, c->height); y++) {
         int x = 0;
-        for (; !c->sizes_differ && !p->fine && x + STRETCH <= c->width; x += STRETCH)
-            mark_stretch(p, x, y);
+        for (; !c->sizes_differ && !p->fine && x + SPAN <= c->width; x += SPAN)
+            mark_span(p, x, y);
         for (uint8_t *marks = c->marks + (ptrdiff_t)y * c->width; x < c->width; x++)
             if (marks[x] != MARK_MASKED)
                 marks[x] = (uint8_t)judge(p, x, y);

@@ -223,7 +223,7 @@ void export_draw(DumpWriter *w, const DrawList *list, const MemoryDraw *op, Obje
             const Vertex v = c.from[i] = list->vertices.items[numbers[i]];
             c.to[i] = (GsVertex){.z = v.z, .fog = v.fog, .rgbaq = v.color | float_bits(1) << 32};
         }
-        if (rect_is_empty(rect_intersect(reach_of(draw, c.from, c.from + 1, c.from + 2),
+        if (rect_is_empty(rect_intersect(primitive_bounds(draw, c.from, c.from + 1, c.from + 2),
                                          draw->state.scissor)))
             continue;
         if (draw->state.texture.enabled)

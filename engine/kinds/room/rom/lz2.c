@@ -17,7 +17,7 @@ static uint8_t byte_of(int command, const uint8_t *operand, const uint8_t *out, 
     }
 }
 
-/* What lies past `size` is not kept, but must be sound. */
+/* What lies past `size` is not kept, but must be valid. */
 bool lz2_expand(Bytes bytes, size_t at, uint8_t *out, size_t size, Error *error) {
     memset(out, 0, size);
     for (size_t written = 0; at < bytes.size;) {

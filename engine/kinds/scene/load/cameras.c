@@ -52,7 +52,7 @@ static void add_found_cameras(Loader *loader, const Field *field) {
                    (SceneCamera){.type = CAMERA_FRAMING, .target.constant = framings[i].direction});
 }
 
-/* The console's near and far planes suit things from about a metre to a kilometre across. */
+/* The game's near and far planes suit things from about a metre to a kilometre across. */
 static float scale_that_suits(const Box *bounds) {
     float size = length_of(bounds->high - bounds->low), scale = 1;
     while (size > 0x1p17F * scale && scale < 0x1p20F)

@@ -139,7 +139,7 @@ static void read_document(Loader *loader, const Field *document) {
                     " steps cutscene background fog ambient zones lights cameras clipping "
                     "depth_scale layers textures meshes objects shades shadows effects cues notes");
     scene->is_cutscene = field_has(document, "cutscene");
-    scene->console_clipping =
+    scene->clips_as_the_game =
         get_choice(document, "clipping", (const char *[]){"cut", "console", NULL}, 0);
     scene->outside = read_surroundings(
         loader, document, (Zone){.ambient = {120, 120, 120}, .background = rgba(0, 0, 0, 128)});

@@ -16,7 +16,7 @@ typedef struct {
     json_t *models;  /* likewise, by path */
     json_t *objects; /* by name: the numbers of the objects that have it */
     int last_step;   /* the last at which anything is known to happen */
-    size_t triangles, pieces;
+    size_t triangles, parts;
 } Loader;
 
 /* values.c */

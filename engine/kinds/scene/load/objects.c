@@ -128,7 +128,7 @@ static void read_asset(Loader *loader, Object *object, const Field *field) {
         return;
     object->shape = SHAPE_MODEL;
     loader->triangles += object->asset->model.triangles;
-    loader->pieces += object->asset->model.pieces;
+    loader->parts += object->asset->model.parts;
     read_playback(loader, object, &play);
     get_floats(field, "scroll", 2, object->scroll);
     if (get_flag(field, "parts", false))
@@ -245,7 +245,7 @@ void read_objects(Loader *loader, const Field *objects) {
         if (!field_allocated(objects, ARRAY_PUSH(loader->scene->objects, object)))
             json_decref(object.playback.names);
         Error error;
-        if (loader->triangles > LIMIT_TRIANGLES || loader->pieces > LIMIT_OBJECTS) {
+        if (loader->triangles > LIMIT_TRIANGLES || loader->parts > LIMIT_OBJECTS) {
             error_set(&error, ERROR_TOO_LARGE,
                       "a scene has at most %d triangles, and %d nodes and meshes", LIMIT_TRIANGLES,
                       LIMIT_OBJECTS);

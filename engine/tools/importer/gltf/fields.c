@@ -15,7 +15,7 @@ void gltf_go_on(const Field *any) {
     any->reader->failed = false;
 }
 
-static bool was_sound(const Field *any) {
+static bool was_valid(const Field *any) {
     if (field_ok(any))
         return true;
     warn("%s; it is left out", any->reader->error->text);
@@ -53,7 +53,7 @@ Field gltf_needed_item(const Gltf *g, GltfList list, const Field *parent, const 
 
 float gltf_number(const Field *parent, const char *key, float otherwise) {
     const double value = get_number(parent, key, -MODEL_MAX_NUMBER, MODEL_MAX_NUMBER, otherwise);
-    was_sound(parent);
+    was_valid(parent);
     return (float)value;
 }
 
@@ -65,7 +65,7 @@ bool gltf_floats(const Field *parent, const char *key, size_t count, float *out)
         const Field item = field_item(&array, i);
         values[i] = get_number(&item, NULL, -MODEL_MAX_NUMBER, MODEL_MAX_NUMBER, 0);
     }
-    count = was_sound(parent) ? count : 0;
+    count = was_valid(parent) ? count : 0;
     for (size_t i = 0; i < count; i++)
         out[i] = (float)values[i];
     return count > 0;
@@ -78,17 +78,17 @@ Vec gltf_vector(const Field *parent, const char *key, size_t count, Vec otherwis
 
 bool gltf_flag(const Field *parent, const char *key) {
     const bool value = get_flag(parent, key, false);
-    return was_sound(parent) && value;
+    return was_valid(parent) && value;
 }
 
 const char *gltf_text(const Field *parent, const char *key) {
     const char *text = get_string(parent, key, NULL);
-    return was_sound(parent) ? text : NULL;
+    return was_valid(parent) ? text : NULL;
 }
 
 int gltf_choice(const Field *parent, const char *key, const char *const *names, int otherwise) {
     const int choice = get_choice(parent, key, names, otherwise);
-    return was_sound(parent) ? choice : otherwise;
+    return was_valid(parent) ? choice : otherwise;
 }
 
 static bool is_followed(const char *extension) {

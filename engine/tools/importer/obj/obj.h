@@ -18,7 +18,7 @@ typedef struct {
     size_t first_face, first_corner;
 } ObjRun;
 
-/* The first line to name something that is not there, or not sound. */
+/* The first line to name something that is not there, or not valid. */
 typedef struct {
     uint32_t number;
     size_t line;

@@ -1,14 +1,14 @@
-/* Gathering draws into stretches, and ending those when memory must be up to date. */
+/* Gathering draws into groups, and ending those when memory must be up to date. */
+#include "engine/gs/memory/bounds.h"
 #include "engine/gs/memory/plan.h"
 #include "engine/gs/memory/planner.h"
-#include "engine/gs/memory/reach.h"
 #include "render/support/integer.h"
 
 /* Cells are cut for the lowest pages that a frame or its Z can have. */
 enum { PAGE_HEIGHT = 32, COLUMN_WIDTH = 16, COLUMN_HEIGHT = 2, MOST_TEXTURE_BYTES = 16 << 20 };
 
 static void move_box(Planner *p, TransferKind kind, Work work, Work original) {
-    const Stretch *s = &p->stretch;
+    const DrawGroup *s = &p->group;
     bool is_z = work == WORK_Z || work == WORK_OLD_Z;
     drawlist_add_transfer(p->list, p->work[work],
                           &(Transfer){kind, is_z ? s->z : s->frame, s->box, s->box.x0, s->box.y0,
@@ -18,7 +18,7 @@ static void move_box(Planner *p, TransferKind kind, Work work, Work original) {
 }
 
 static void add_pass(Planner *p, bool is_shown) {
-    const Stretch *s = &p->stretch;
+    const DrawGroup *s = &p->group;
     drawlist_add_pass(p->list, (Pass){p->work[WORK_COLOR], p->work[WORK_Z], p->work[WORK_TAGS],
                                       s->uses_z, is_shown,
                                       s->frame.bits == 32   ? COLOR_32
@@ -43,12 +43,12 @@ static void read_shown_depth(Planner *p) {
         p->list->passes.items[p->depth_pass].transfer = (Transfer){0};
     p->depth_pass = p->list->passes.count;
     drawlist_add_transfer(p->list, SURFACE_DEPTH,
-                          &(Transfer){TRANSFER_READ, p->stretch.z, area, main->x, main->y});
+                          &(Transfer){TRANSFER_READ, p->group.z, area, main->x, main->y});
 }
 
 /* Where colour and Z share pages, writing either back whole would undo what the other drew. */
-void planner_end_stretch(Planner *p) {
-    Stretch *s = &p->stretch;
+void planner_end_group(Planner *p) {
+    DrawGroup *s = &p->group;
     if (s->draws.count == 0)
         return;
     s->box = rect_rounded_out(s->box, COLUMN_WIDTH, COLUMN_HEIGHT);
@@ -70,17 +70,17 @@ void planner_end_stretch(Planner *p) {
         move_box(p, overlap ? TRANSFER_CHANGES : TRANSFER_WRITE, WORK_COLOR, WORK_OLD_COLOR);
     if (s->writes_z && is_shown)
         read_shown_depth(p);
-    *s = (Stretch){{s->draws.items, 0, s->draws.capacity}};
+    *s = (DrawGroup){{s->draws.items, 0, s->draws.capacity}};
 }
 
 void planner_before_read(Planner *p, const Pages *pages) {
-    if (pages_meet(pages, &p->stretch.pages.written))
-        planner_end_stretch(p);
+    if (pages_meet(pages, &p->group.pages.written))
+        planner_end_group(p);
 }
 
 void planner_before_write(Planner *p, const Pages *pages) {
-    if (pages_meet(pages, &p->stretch.pages.color) || pages_meet(pages, &p->stretch.pages.z))
-        planner_end_stretch(p);
+    if (pages_meet(pages, &p->group.pages.color) || pages_meet(pages, &p->group.pages.z))
+        planner_end_group(p);
     planner_note_write(p, pages);
 }
 
@@ -114,7 +114,7 @@ static bool is_same(const void *a, const void *b, size_t size) {
 }
 
 /* Draws whose colour and Z share pages are left alone, so that no other widens their mask. */
-static bool can_join(const Stretch *s, const MemoryDraw *op, Rect cell, const Footprint *f) {
+static bool can_join(const DrawGroup *s, const MemoryDraw *op, Rect cell, const Footprint *f) {
     return is_same(&s->frame, &op->frame, sizeof s->frame) &&
            is_same(&s->cell, &cell, sizeof cell) &&
            (!s->uses_z || !uses_z(&op->draw.state) || is_same(&s->z, &op->z, sizeof s->z)) &&
@@ -133,10 +133,10 @@ typedef struct {
 } Part;
 
 static void add_part(Planner *p, const MemoryDraw *op, Part *part) {
-    Stretch *s = &p->stretch;
+    DrawGroup *s = &p->group;
     const Rect cell = cell_at(&op->frame, PAGE_HEIGHT, part->box.x0, part->box.y0), box = part->box;
     if (s->draws.count && !can_join(s, op, cell, &part->pages))
-        planner_end_stretch(p);
+        planner_end_group(p);
     /* Once for a primitive, so that it does not see in one cell what it drew in another. */
     if (part->draw.state.texture.enabled && !part->has_texture)
         part->draw.state.texture.surface = planner_texture(p, op, part->texels);
@@ -163,16 +163,16 @@ static void add_part(Planner *p, const MemoryDraw *op, Part *part) {
 static void measure(const Planner *p, const MemoryDraw *op, Part *part) {
     const Vertex *vertices = p->list->vertices.items;
     const Texels *texels = &op->texels;
-    part->box = rect_intersect(reach_in_target(&part->draw, vertices),
+    part->box = rect_intersect(bounds_in_target(&part->draw, vertices),
                                (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE});
     TextureState *texture = &part->draw.state.texture;
     if (!texture->enabled)
         return;
-    Rect reach = reach_in_texture(&part->draw, vertices, texels->width, texels->height);
-    texture->saturates = op->draw.state.texture.saturates && !reach_is_unsaturated(reach);
+    Rect bounds = bounds_in_texture(&part->draw, vertices, texels->width, texels->height);
+    texture->saturates = op->draw.state.texture.saturates && !bounds_are_unsaturated(bounds);
     part->texels = texture->saturates || texture->max_level > 0
                        ? (Rect){0, 0, texels->width, texels->height}
-                       : reach_wrapped(reach, texture->wrap, texels->width, texels->height);
+                       : bounds_wrapped(bounds, texture->wrap, texels->width, texels->height);
 }
 
 /* Whether the order of its primitives matters in some way that one pass would not keep. */
@@ -195,7 +195,7 @@ static bool add_one_by_one(Planner *p, const MemoryDraw *op) {
         measure(p, op, &part);
         part.has_texture = false;
         const Rect box = part.box;
-        for (part.box = (Rect){0}; next_piece(&op->frame, PAGE_HEIGHT, box, &part.box);
+        for (part.box = (Rect){0}; next_cell_part(&op->frame, PAGE_HEIGHT, box, &part.box);
              part.draw.continues = true) {
             part.pages = footprint_of(op, part.box);
             add_part(p, op, &part);
@@ -209,8 +209,8 @@ static void add_empty(Planner *p, const MemoryDraw *op) {
     Draw draw = op->draw;
     draw.count = 0;
     draw.state = (DrawState){0};
-    if (p->stretch.draws.count) {
-        p->list->failed |= !ARRAY_PUSH(p->stretch.draws, draw);
+    if (p->group.draws.count) {
+        p->list->failed |= !ARRAY_PUSH(p->group.draws, draw);
         return;
     }
     drawlist_add_pass(p->list, (Pass){p->work[WORK_COLOR]});

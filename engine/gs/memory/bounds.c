@@ -1,4 +1,4 @@
-#include "engine/gs/memory/reach.h"
+#include "engine/gs/memory/bounds.h"
 
 #include "render/list/geometry.h"
 
@@ -6,7 +6,7 @@
 
 enum { ENDLESS = 1 << 21 };
 
-Rect reach_in_target(const Draw *draw, const Vertex *vertices) {
+Rect bounds_in_target(const Draw *draw, const Vertex *vertices) {
     Vertex low = {INT32_MAX / 2, INT32_MAX / 2}, high = {INT32_MIN / 2, INT32_MIN / 2};
     for (const Vertex *v = vertices + draw->first; v < vertices + draw->first + draw->count; v++) {
         low.x = min_int(low.x, v->x);
@@ -14,8 +14,9 @@ Rect reach_in_target(const Draw *draw, const Vertex *vertices) {
         high.x = max_int(high.x, v->x);
         high.y = max_int(high.y, v->y);
     }
-    return draw->count ? rect_intersect(reach_of(draw, &low, &high, &high), draw->state.scissor)
-                       : (Rect){0};
+    return draw->count
+               ? rect_intersect(primitive_bounds(draw, &low, &high, &high), draw->state.scissor)
+               : (Rect){0};
 }
 
 typedef struct {
@@ -29,7 +30,7 @@ static void widen(Range *range, float value) {
 
 /* With Q of one sign, S/Q is greatest and least at vertices. Rounding moves it by less than a texel
  * as long as it is under 4,096 texels, and Q varies less than 256-fold. */
-Rect reach_in_texture(const Draw *draw, const Vertex *vertices, int width, int height) {
+Rect bounds_in_texture(const Draw *draw, const Vertex *vertices, int width, int height) {
     const Rect endless = {-ENDLESS, -ENDLESS, ENDLESS, ENDLESS};
     const bool is_sprite = draw->prim == PRIM_SPRITE;
     Range u = {INFINITY, -INFINITY}, v = u, q = u;
@@ -75,7 +76,7 @@ static void wrap_axis(int32_t *start, int32_t *end, Wrap wrap, int size) {
     *end = min_int(high + 1, size);
 }
 
-Rect reach_wrapped(Rect texels, const Wrap wrap[2], int width, int height) {
+Rect bounds_wrapped(Rect texels, const Wrap wrap[2], int width, int height) {
     wrap_axis(&texels.x0, &texels.x1, wrap[0], width);
     wrap_axis(&texels.y0, &texels.y1, wrap[1], height);
     return texels;
