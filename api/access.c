@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#define COOKIE "refshot_token"
 #define SEPARATORS ", \t\r\n"
 #define TOKEN_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/="
 
@@ -33,20 +34,30 @@ bool access_check_tokens(const char *tokens, Error *error) {
                 SHORTEST_TOKEN, LONGEST_TOKEN);
 }
 
-static const char *token_of(const Request *request) {
+/* Other sites on the host leave cookies that break RFC 6265, at which libmicrohttpd 1.0 gives up.
+ */
+static Bytes cookie_in(const char *header) {
+    for (const char *at = header; at && *(at += strspn(at, "; \t")); at += strcspn(at, ";"))
+        if (bytes_start_with(text_bytes(at), COOKIE "="))
+            return (Bytes){(const uint8_t *)at + sizeof COOKIE,
+                           strcspn(at + sizeof COOKIE, "; \t")};
+    return (Bytes){0};
+}
+
+/* It has no data if there is none. */
+static Bytes token_of(const Request *request) {
     static const char scheme[] = "Bearer ";
     const char *given = request->authorization;
     if (given && strncasecmp(given, scheme, strlen(scheme)) == 0)
-        return given + strlen(scheme) + strspn(given + strlen(scheme), " ");
-    return request->cookie;
+        return text_bytes(given + strlen(scheme) + strspn(given + strlen(scheme), " "));
+    return cookie_in(request->cookie);
 }
 
 /* Hashes are compared, so that the time taken tells nothing of a token's length or letters. */
-static bool is_listed(const char *token, const char *tokens) {
+static bool is_listed(Bytes token, const char *tokens) {
     bool is_found = false;
-    for (Bytes each; token && next_item(&tokens, &each);)
-        is_found |=
-            sodium_memcmp(hash_of(each).hex, hash_of(text_bytes(token)).hex, sizeof(Hash)) == 0;
+    for (Bytes each; token.data && next_item(&tokens, &each);)
+        is_found |= sodium_memcmp(hash_of(each).hex, hash_of(token).hex, sizeof(Hash)) == 0;
     return is_found;
 }
 
@@ -88,10 +99,8 @@ static bool is_from_elsewhere(const Request *request) {
            (!origin || !request->host || strcasecmp(origin + 3, request->host) != 0);
 }
 
-static bool refuse(Reply *reply, int status, const char *detail) {
-    reply_problem(reply, status, detail);
-    if (status == 401)
-        reply_header(reply, "WWW-Authenticate", "Bearer realm=\"refshot\"");
+static bool refuse(Reply *reply, ErrorCode code, const char *detail) {
+    reply_problem(reply, code, detail);
     return false;
 }
 
@@ -101,19 +110,21 @@ bool access_admit(const ApiSettings *settings, const Request *request, Access ne
         settings->allowed_hosts || !(has_tokens(settings) || settings->no_auth);
     if (checks_host && request->host && !is_own_host(settings, request->host))
         return refuse(
-            reply, 403,
+            reply, ERROR_FOREIGN_REQUEST,
             "the Host header is not localhost or an address; --allow-hosts adds other names");
     if (is_from_elsewhere(request))
-        return refuse(reply, 403, "another site's page cannot use this daemon");
+        return refuse(reply, ERROR_FOREIGN_REQUEST, "another site's page cannot use this daemon");
     const Access access = needed == ACCESS_NONE ? ACCESS_NONE : access_of(settings, request);
     if (access >= needed)
         return true;
     if (access == ACCESS_READ)
-        return refuse(reply, 403, "this needs a write token, and yours only reads");
-    return refuse(reply, 401,
-                  token_of(request) ? "the token is not one of this daemon's"
-                                    : "this needs a token: send \"Authorization: Bearer TOKEN\", "
-                                      "or set REFSHOT_TOKEN for the client");
+        return refuse(reply, ERROR_READ_ONLY_TOKEN,
+                      "this needs a write token, and yours only reads");
+    return refuse(reply, ERROR_NO_TOKEN,
+                  token_of(request).data
+                      ? "the token is not one of this daemon's"
+                      : "this needs a token: send \"Authorization: Bearer TOKEN\", "
+                        "or set REFSHOT_TOKEN for the client");
 }
 
 bool get_session(Call *call) {
@@ -125,10 +136,11 @@ bool get_session(Call *call) {
 }
 
 /* The cookie is the token itself, so every daemon behind a proxy knows it. */
-static void set_cookie(Call *call, const char *token, int seconds) {
+static void set_cookie(Call *call, Bytes token, int seconds) {
     const char *origin = call->request->origin;
     reply_header(call->reply, "Set-Cookie",
-                 API_COOKIE "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", token, seconds,
+                 COOKIE "=%.*s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", (int)token.size,
+                 token.data, seconds,
                  origin && strncmp(origin, "https:", 6) == 0 ? "; Secure" : "");
 }
 
@@ -140,7 +152,7 @@ bool start_session(Call *call) {
 }
 
 bool end_session(Call *call) {
-    set_cookie(call, "", 0);
+    set_cookie(call, text_bytes(""), 0);
     call->reply->status = 204;
     return true;
 }

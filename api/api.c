@@ -9,57 +9,15 @@
  * takes none. */
 typedef enum { TAKES_FIELDS, TAKES_NONE, IS_QUICK, IS_FILE } Manner;
 
-/* Braces stand for any text. GET routes also answer HEAD. */
 static const struct {
     const char *method, *path;
     Route *route;
     Access needs;
     Manner manner;
 } routes[] = {
-    {"GET", "/v1/shot", get_shot, ACCESS_READ},
-    {"POST", "/v1/shot", get_shot, ACCESS_READ},
-    {"GET", "/v1/drawlist", get_drawlist, ACCESS_READ},
-    {"POST", "/v1/drawlist", get_drawlist, ACCESS_READ},
-    {"GET", "/v1/pixel", get_pixel, ACCESS_READ},
-    {"POST", "/v1/pixel", get_pixel, ACCESS_READ},
-    {"GET", "/v1/clip", get_clip, ACCESS_READ},
-    {"POST", "/v1/clip", get_clip, ACCESS_READ},
-    {"GET", "/v1/view", get_view, ACCESS_READ},
-    {"POST", "/v1/view", get_view, ACCESS_READ},
-    {"GET", "/v1/draws", get_draws, ACCESS_READ},
-    {"POST", "/v1/draws", get_draws, ACCESS_READ},
-    {"GET", "/v1/maps", list_maps, ACCESS_READ, TAKES_NONE},
-    {"GET", "/v1/maps/{name}", get_map, ACCESS_READ, TAKES_NONE},
-    {"PUT", "/v1/maps/{name}", put_map, ACCESS_WRITE, TAKES_NONE},
-    {"DELETE", "/v1/maps/{name}", delete_map, ACCESS_WRITE, TAKES_NONE},
-    {"POST", "/v1/compare", post_compare, ACCESS_READ},
-    {"GET", "/v1/runs", list_runs, ACCESS_READ},
-    {"POST", "/v1/runs", start_run, ACCESS_WRITE},
-    {"GET", "/v1/runs/{run}", get_run, ACCESS_READ, TAKES_NONE},
-    {"POST", "/v1/runs/{run}/results", add_result, ACCESS_WRITE},
-    {"POST", "/v1/runs/{run}/finish", finish_run, ACCESS_WRITE},
-    {"POST", "/v1/runs/{run}/approve", approve_results, ACCESS_WRITE},
-    {"POST", "/v1/runs/{run}/reject", reject_results, ACCESS_WRITE},
-    {"POST", "/v1/runs/{run}/undo", undo_reviews, ACCESS_WRITE},
-    {"POST", "/v1/prune", prune_runs, ACCESS_WRITE},
-    {"POST", "/v1/promote", promote_branch, ACCESS_WRITE},
-    {"GET", "/v1/projects", list_projects, ACCESS_READ, TAKES_NONE},
-    {"GET", "/v1/references", list_references, ACCESS_READ},
-    {"PATCH", "/v1/references", set_reference_rules, ACCESS_WRITE},
-    {"GET", "/v1/history", get_history, ACCESS_READ},
-    {"GET", "/v1/grid", get_grid, ACCESS_READ},
-    {"GET", "/v1/images/{hash}", get_image, ACCESS_READ, TAKES_NONE},
-    {"GET", "/v1/buffers/{hash}", get_buffers, ACCESS_READ},
-    {"GET", "/v1/info", get_info, ACCESS_READ, TAKES_NONE},
-    {"GET", "/healthz", get_health, ACCESS_NONE, IS_QUICK},
-    {"GET", "/readyz", get_readiness, ACCESS_NONE, IS_QUICK},
-    {"GET", "/metrics", get_metrics, ACCESS_READ, IS_QUICK},
-    {"GET", "/v1/session", get_session, ACCESS_NONE, IS_QUICK},
-    {"POST", "/v1/session", start_session, ACCESS_READ, IS_QUICK},
-    {"DELETE", "/v1/session", end_session, ACCESS_NONE, IS_QUICK},
-    {"GET", "/openapi.json", get_openapi, ACCESS_NONE, IS_QUICK},
-    {"GET", "/", get_dashboard, ACCESS_NONE, IS_FILE},
-    {"GET", "/web/{file}", get_dashboard_file, ACCESS_NONE, IS_FILE},
+#define ROUTE(method, path, function, needs, manner) {method, path, function, needs, manner},
+#include "api/routes/routes.def"
+#undef ROUTE
 };
 
 Api *api_open(const ApiSettings *settings, Error *error) {
@@ -156,7 +114,8 @@ static void refuse(const Request *request, Reply *reply) {
         if (has_path(i, request->path))
             buffer_printf(&methods, "%s%s", methods.size ? ", " : "", routes[i].method);
     }
-    reply_problem(reply, methods.size ? 405 : 404, detail.failed ? "" : (const char *)detail.data);
+    reply_problem(reply, methods.size ? ERROR_WRONG_METHOD : ERROR_NO_ROUTE,
+                  detail.failed ? "" : (const char *)detail.data);
     if (methods.size)
         reply_header(reply, "Allow", "%s", (const char *)methods.data);
     buffer_free(&methods);
@@ -191,11 +150,6 @@ static bool read_fields(Call *call, Manner manner) {
 }
 
 void api_handle(Api *api, const Request *request, Reply *reply) {
-    static const int statuses[] = {
-        [ERROR_INVALID] = 400,   [ERROR_NOT_FOUND] = 404,   [ERROR_CONFLICT] = 409,
-        [ERROR_TOO_LARGE] = 413, [ERROR_UNAVAILABLE] = 503, [ERROR_STORAGE] = 507,
-        [ERROR_INTERNAL] = 500,  [ERROR_BUSY] = 503,
-    };
     size_t i = find_route(request);
     if (i == COUNT_OF(routes)) {
         refuse(request, reply);
@@ -211,8 +165,6 @@ void api_handle(Api *api, const Request *request, Reply *reply) {
     json_decref(call.fields.json);
     json_return_allowance();
     if (!ok || ((reply->body.failed || reply->headers.failed) && !error_no_memory(&error)))
-        reply_problem(reply, statuses[error.kind], error.text);
-    if (!ok && error.kind == ERROR_BUSY)
-        reply_header(reply, "Retry-After", "1");
+        reply_problem(reply, error.code, error.text);
     buffer_free(&name);
 }

@@ -20,8 +20,6 @@ typedef struct {
     int time_limit; /* in seconds, for drawing */
 } ApiSettings;
 
-#define API_COOKIE "refshot_token"
-
 typedef enum { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } Access;
 
 /* What the server has in hand, which it keeps up to date. */
@@ -47,8 +45,9 @@ typedef struct {
     const char *method;
     const char *path; /* still percent-encoded */
     ARRAY(QueryItem) query;
-    /* Headers, and the cookie API_COOKIE; NULL where there is none. */
-    const char *host, *origin, *fetch_site, *fetch_dest, *authorization, *cookie, *if_none_match;
+    /* Headers; NULL where there is none. */
+    const char *host, *origin, *fetch_site, *fetch_dest, *authorization, *cookie;
+    const char *if_match, *if_none_match;
     bool wants_fresh; /* no cache may answer */
     Bytes body;
     Deadline deadline;
@@ -60,6 +59,7 @@ void shared_body_release(void *shared);
 
 typedef struct {
     int status;
+    ErrorCode code; /* if it is a problem */
     Buffer headers; /* names and values by turns, each ending in a zero byte */
     Buffer body;
     SharedBody *shared; /* in place of `body`; may be NULL */
@@ -87,5 +87,5 @@ size_t api_body_limit(const Request *request);
 __attribute__((format(printf, 3, 4))) void reply_header(Reply *reply, const char *name,
                                                         const char *format, ...);
 /* Replaces what the reply holds with RFC 9457 problem JSON. */
-void reply_problem(Reply *reply, int status, const char *detail);
+void reply_problem(Reply *reply, ErrorCode code, const char *detail);
 void reply_free(Reply *reply);

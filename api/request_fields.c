@@ -69,7 +69,7 @@ static bool add_item(json_t *fields, const Buffer *name, const Buffer *text, Err
 
 static json_t *body_fields(Bytes body, Error *error) {
     json_t *fields = body.size ? json_parse(body, error) : json_object();
-    if (!fields && error->kind == ERROR_INVALID && file_type_of(body) == FILE_GLTF)
+    if (!fields && error->code == ERROR_INVALID && file_type_of(body) == FILE_GLTF)
         fields = json_parse_gltf(body, error);
     if (json_object_get(fields, "kind") || json_object_get(fields, "asset"))
         fields = json_pack("{so}", "map", fields);

@@ -64,18 +64,13 @@ static bool is_due(const void *context) {
     return now > exchange->due || (closing > 0 && now > closing);
 }
 
-static void refuse_for_now(Exchange *exchange, const char *detail) {
-    reply_problem(&exchange->reply, 503, detail);
-    reply_header(&exchange->reply, "Retry-After", "1");
-}
-
 /* The routes take every deadline for the time limit. */
 static void explain_stop(Exchange *exchange) {
     if (exchange->due == 0)
-        reply_problem(&exchange->reply, 503,
+        reply_problem(&exchange->reply, ERROR_CANCELLED,
                       "drawing was stopped: the client closed its side of the connection");
     else if (exchange->http->closing_time > 0)
-        refuse_for_now(exchange, "the daemon is stopping");
+        reply_problem(&exchange->reply, ERROR_STOPPING, "the daemon is stopping");
 }
 
 static void hold(Exchange *exchange, size_t bytes) {
@@ -97,7 +92,7 @@ static void answer(Exchange *exchange) {
     exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
     exchange->request.deadline = (Deadline){is_due, exchange};
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
-    if (exchange->reply.status == 503)
+    if (exchange->reply.code == ERROR_TIME_LIMIT)
         explain_stop(exchange);
     buffer_free(&exchange->body);
     hold(exchange, exchange->reply.body.size);
@@ -130,17 +125,33 @@ static void note_reply(const Exchange *exchange, size_t size) {
         http->load->dropped_lines += !log_request(&exchange->request, &exchange->reply, &facts);
 }
 
-static enum MHD_Result send_reply(Exchange *exchange) {
-    Reply *reply = &exchange->reply;
+/* NOLINTNEXTLINE(readability-non-const-parameter): the library's type */
+static ssize_t read_nothing(void *context, uint64_t offset, char *out, size_t size) {
+    (void)context, (void)offset, (void)out, (void)size;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+/* Takes the reply's body. A 304 must not state a length of 0, so its length is left unknown. */
+static struct MHD_Response *response_of(Reply *reply) {
     const Bytes body = reply_content(reply);
-    note_reply(exchange, body.size);
+    if (reply->status == 304)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         body.size, (void *)body.data, reply->shared ? shared_body_release : free,
         reply->shared ? (void *)reply->shared : reply->body.data);
+    if (response) {
+        reply->body = (Buffer){0};
+        reply->shared = NULL;
+    }
+    return response;
+}
+
+static enum MHD_Result send_reply(Exchange *exchange) {
+    Reply *reply = &exchange->reply;
+    note_reply(exchange, reply_content(reply).size);
+    struct MHD_Response *response = response_of(reply);
     if (!response)
         return MHD_NO;
-    reply->body = (Buffer){0};
-    reply->shared = NULL;
     reply_header(reply, "X-Content-Type-Options", "nosniff");
     for (size_t at = 0; !reply->headers.failed && at < reply->headers.size;) {
         const char *name = (const char *)reply->headers.data + at, *value = name + strlen(name) + 1;
@@ -157,11 +168,12 @@ static void refuse_size(Exchange *exchange) {
     char detail[96];
     snprintf(detail, sizeof detail, "the body is over the limit of %zu MiB",
              exchange->body_limit / MIB);
-    reply_problem(&exchange->reply, 413, detail);
+    reply_problem(&exchange->reply, ERROR_TOO_LARGE, detail);
 }
 
 static void refuse_crowd(Exchange *exchange) {
-    refuse_for_now(exchange, "too many bytes are being received and sent at once");
+    reply_problem(&exchange->reply, ERROR_BUSY,
+                  "too many bytes are being received and sent at once");
 }
 
 static const char *header(const Exchange *exchange, const char *name) {
@@ -186,10 +198,10 @@ static void read_headers(Exchange *exchange) {
     request->fetch_site = header(exchange, "Sec-Fetch-Site");
     request->fetch_dest = header(exchange, "Sec-Fetch-Dest");
     request->authorization = header(exchange, "Authorization");
-    request->cookie =
-        MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, API_COOKIE);
+    request->cookie = header(exchange, "Cookie");
     request->wants_fresh = caching && strcasestr(caching, "no-cache");
-    request->if_none_match = request->wants_fresh ? NULL : header(exchange, "If-None-Match");
+    request->if_match = header(exchange, "If-Match");
+    request->if_none_match = header(exchange, "If-None-Match");
 }
 
 /* The headers have come. Replying now ends the connection, and a client that is still sending may
@@ -234,14 +246,15 @@ static enum MHD_Result finish(Exchange *exchange) {
          api_answer_at_once(exchange->http->api, &exchange->request, &exchange->reply)))
         return send_reply(exchange);
     if (exchange->body.failed) {
-        refuse_for_now(exchange, "out of memory");
+        reply_problem(&exchange->reply, ERROR_BUSY, "out of memory");
     } else if (api_is_quick(&exchange->request)) {
         answer(exchange);
     } else if (is_crowded(exchange)) {
         refuse_crowd(exchange);
     } else if (!workers_reserve(exchange->http->workers)) {
-        refuse_for_now(exchange, exchange->http->closing_time > 0 ? "the daemon is stopping"
-                                                                  : "the queue is full");
+        const bool is_stopping = exchange->http->closing_time > 0;
+        reply_problem(&exchange->reply, is_stopping ? ERROR_STOPPING : ERROR_BUSY,
+                      is_stopping ? "the daemon is stopping" : "the queue is full");
     } else {
         /* In this order: a worker must not resume a connection that is not yet suspended. */
         exchange->queued = clock_ms();

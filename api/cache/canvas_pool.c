@@ -88,13 +88,13 @@ static size_t bytes_of(const DrawList *list) {
            list->vertices.capacity * sizeof(Vertex) + list->indices.capacity * sizeof(uint32_t);
 }
 
-/* Unlinks the idle canvases that are over the budget, and all of a back end that has failed: a lost
- * GL context takes every canvas with it. */
-static PooledCanvas *take_surplus(CanvasPool *pool, Backend failed) {
+/* Unlinks the idle canvases that have failed or are over the budget, and all of a lost back end. */
+static PooledCanvas *take_surplus(CanvasPool *pool, Backend lost) {
     PooledCanvas *surplus = NULL;
     size_t bytes = 0;
     for (PooledCanvas **link = &pool->idle, *pooled; (pooled = *link);) {
-        if (pooled->backend != failed && bytes + bytes_of(&pooled->list) <= IDLE_BYTES) {
+        if (pooled->backend != lost && !pooled->canvas->has_failed &&
+            bytes + bytes_of(&pooled->list) <= IDLE_BYTES) {
             bytes += bytes_of(&pooled->list);
             link = &pooled->next;
             continue;
@@ -106,13 +106,14 @@ static PooledCanvas *take_surplus(CanvasPool *pool, Backend failed) {
     return surplus;
 }
 
-void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled, bool is_sound) {
+void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled) {
     if (!pooled)
         return;
     pthread_mutex_lock(&pool->lock);
     pooled->next = pool->idle;
     pool->idle = pooled;
-    PooledCanvas *surplus = take_surplus(pool, is_sound ? BACKEND_COUNT : pooled->backend);
+    PooledCanvas *surplus =
+        take_surplus(pool, pooled->canvas->is_lost ? pooled->backend : BACKEND_COUNT);
     pthread_mutex_unlock(&pool->lock);
     close_all(surplus);
 }

@@ -25,8 +25,8 @@ void canvas_pool_destroy(CanvasPool *pool);
 
 /* NULL on failure, as when there is no GL driver. */
 PooledCanvas *canvas_pool_borrow(CanvasPool *pool, Backend backend, Error *error);
-/* One on which anything failed is not used again. Accepts NULL. */
-void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled, bool is_sound);
+/* One on which drawing failed is not used again, nor any of a lost context. Accepts NULL. */
+void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled);
 
 /* By back end: whether it is available, and on what. This starts GL. */
 json_t *canvas_pool_describe(CanvasPool *pool);

@@ -1,7 +1,6 @@
 #include "api/cache/map_registry.h"
 
 #include "api/cache/map_cache.h"
-#include "api/store/uploads.h"
 #include "engine/bundled/bundled.h"
 
 #include <errno.h>
@@ -134,9 +133,8 @@ static Map *get_upload(MapRegistry *registry, const char *name, Error *error) {
 }
 
 static void explain(const char *name, Error *error) {
-    if (error->kind == ERROR_NOT_FOUND)
-        error_set(error, ERROR_NOT_FOUND, "no map is named \"%.200s\"; GET /v1/maps lists them",
-                  name);
+    if (error->code == ERROR_NO_MAP)
+        error_set(error, ERROR_NO_MAP, "no map is named \"%.200s\"; GET /v1/maps lists them", name);
     else
         error_prefix(error, "%.200s", name);
 }
@@ -160,7 +158,7 @@ static bool is_writable(const MapRegistry *registry, const char *name, Error *er
     if (fault)
         return FAIL(error, ERROR_INVALID, "name: a map's name is %s", fault);
     return strcmp(source, "upload") == 0 ||
-           FAIL(error, ERROR_CONFLICT,
+           FAIL(error, ERROR_READ_ONLY_MAP,
                 "\"%.200s\" is a %s map, and is read-only; choose another name", name, source);
 }
 
@@ -175,25 +173,26 @@ static bool is_hash_body(Bytes content) {
            bytes_start_with(content, HASH_PREFIX);
 }
 
-static Map *rename_content(MapRegistry *registry, const char *name, Bytes body, bool *is_new,
-                           Error *error) {
+static Map *rename_content(MapRegistry *registry, const char *name, Bytes body, UploadGuard guard,
+                           bool *is_new, Error *error) {
     char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
     Map *map = registry_get(registry, memcpy(hash_name, body.data, body.size), error);
-    if (map && store_name_upload(registry->store, name, map_info(map)->hash.hex, is_new, error))
+    if (map &&
+        store_name_upload(registry->store, name, map_info(map)->hash.hex, guard, is_new, error))
         return map;
     map_release(map);
     return NULL;
 }
 
-Map *registry_put(MapRegistry *registry, const char *name, Bytes content, bool *is_new,
-                  Error *error) {
+Map *registry_put(MapRegistry *registry, const char *name, Bytes content, UploadGuard guard,
+                  bool *is_new, Error *error) {
     if (!is_writable(registry, name, error))
         return NULL;
     if (is_hash_body(content) && !is_hash_name(name))
-        return rename_content(registry, name, content, is_new, error);
+        return rename_content(registry, name, content, guard, is_new, error);
     Hash hash = hash_of(content);
     if (is_hash_name(name) && strcmp(name + strlen(HASH_PREFIX), hash.hex) != 0) {
-        error_set(error, ERROR_CONFLICT,
+        error_set(error, ERROR_WRONG_HASH,
                   "that name is for other content; this is " HASH_PREFIX "%s", hash.hex);
         return NULL;
     }
@@ -201,18 +200,19 @@ Map *registry_put(MapRegistry *registry, const char *name, Bytes content, bool *
     if (!map)
         return NULL;
     const Upload upload = {is_hash_name(name) ? NULL : name, hash.hex, map_info(map)->kind};
-    if (store_add_upload(registry->store, &upload, content, is_new, error))
+    if (store_add_upload(registry->store, &upload, content, guard, is_new, error))
         return map;
     map_release(map);
     return NULL;
 }
 
-bool registry_delete(MapRegistry *registry, const char *name, Error *error) {
+bool registry_delete(MapRegistry *registry, const char *name, UploadGuard guard, Error *error) {
     if (is_hash_name(name))
-        return FAIL(error, ERROR_CONFLICT, "a map's hash stays reachable; only names are deleted");
+        return FAIL(error, ERROR_READ_ONLY_MAP,
+                    "a map's hash stays reachable; only names are deleted");
     if (!is_writable(registry, name, error))
         return false;
-    bool ok = store_delete_upload_name(registry->store, name, error);
+    bool ok = store_delete_upload_name(registry->store, name, guard, error);
     if (!ok)
         explain(name, error);
     return ok;

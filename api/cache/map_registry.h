@@ -1,7 +1,7 @@
 /* Maps by name: the bundled ones, the files under a folder, and uploads. Any thread may call. */
 #pragma once
 
-#include "api/store/store.h"
+#include "api/store/uploads.h"
 #include "engine/map/map.h"
 
 typedef struct MapRegistry MapRegistry;
@@ -24,9 +24,9 @@ bool registry_may_be_file(const MapRegistry *registry, const char *name);
 Map *registry_get(MapRegistry *registry, const char *name, Error *error);
 
 /* Loads the content, and keeps it only if that works. Returns a reference, or NULL. */
-Map *registry_put(MapRegistry *registry, const char *name, Bytes content, bool *is_new,
-                  Error *error);
-bool registry_delete(MapRegistry *registry, const char *name, Error *error);
+Map *registry_put(MapRegistry *registry, const char *name, Bytes content, UploadGuard guard,
+                  bool *is_new, Error *error);
+bool registry_delete(MapRegistry *registry, const char *name, UploadGuard guard, Error *error);
 
 /* An array with each map's name and source; NULL on failure. */
 json_t *registry_list(MapRegistry *registry, Error *error);

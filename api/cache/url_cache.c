@@ -1,9 +1,11 @@
 #include "api/cache/url_cache.h"
 
+#include "api/conditions.h"
+
 /* False if the target is not all that the reply depends on. */
 static bool key_of(const Request *request, size_t changes, Hash *key) {
     if (strcmp(request->method, "GET") != 0 || request->body.size || request->wants_fresh ||
-        request->if_none_match || request->query.count == 0)
+        has_conditions(request) || request->query.count == 0)
         return false;
     Buffer text = {0};
     buffer_append(&text, &changes, sizeof changes);

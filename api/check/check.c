@@ -99,8 +99,8 @@ bool check_judge(Check *check, json_t *compare, Error *error) {
             (check_takes_reference(check) || snapshot_encode(&check->expected, error)));
 }
 
-void check_free(Check *check, bool is_sound) {
-    shot_request_close(&check->shot, is_sound);
+void check_free(Check *check) {
+    shot_request_close(&check->shot);
     snapshot_free(&check->actual);
     snapshot_free(&check->expected);
     json_decref(check->verdict);
@@ -139,6 +139,6 @@ bool post_compare(Call *call) {
         json_object_set_new(check.verdict, "files", files_json(&check));
     if (ok)
         reply_json(call->reply, json_incref(check.verdict));
-    check_free(&check, ok);
+    check_free(&check);
     return ok;
 }

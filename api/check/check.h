@@ -30,7 +30,7 @@ bool check_begin(Check *check, Call *call, const Field *fields, bool color_only)
 bool check_judge(Check *check, json_t *compare, Error *error);
 
 bool check_has_passed(const Check *check);
-void check_free(Check *check, bool is_sound);
+void check_free(Check *check);
 
 /* Appends a field's base64, if it is there. */
 void read_base64(const Field *parent, const char *key, Buffer *out);

@@ -14,7 +14,7 @@ bool get_health(Call *call) {
 bool get_readiness(Call *call) {
     const Api *api = call->api;
     if (api->load.is_stopping)
-        return FAIL(call->error, ERROR_BUSY, "the daemon is stopping");
+        return FAIL(call->error, ERROR_STOPPING, "the daemon is stopping");
     if (api->load.waiting + api->load.running >= api->settings.workers + api->settings.queue)
         return FAIL(call->error, ERROR_BUSY, "the queue is full");
     return get_health(call);

@@ -1,4 +1,5 @@
 /* Serves the dashboard: clients/web/, which the build packs into the program. */
+#include "api/conditions.h"
 #include "api/routes/routes.h"
 #include "engine/input/archive.h"
 #include "render/support/embed.h"
@@ -35,14 +36,13 @@ static bool send_file(Call *call, const char *path) {
     if (i == files->held.count)
         return FAIL(call->error, ERROR_NOT_FOUND, "the dashboard has no file %.200s", path);
     Bytes content = buffer_bytes(&files->held.items[i]->content);
-    Fingerprint tag = fingerprint_of(content);
-    reply_header(call->reply, "ETag", "\"%s\"", tag.text);
+    if (!conditions_for_reading(call->request, fingerprint_of(content).text, false, call->reply,
+                                call->error))
+        return false;
     reply_header(call->reply, "Cache-Control", "no-cache");
     reply_header(call->reply, "Content-Security-Policy", POLICY);
     reply_header(call->reply, "Content-Type", "%s", type_of(path));
-    if (call->request->if_none_match && strstr(call->request->if_none_match, tag.text))
-        call->reply->status = 304;
-    else
+    if (call->reply->status != 304)
         buffer_append(&call->reply->body, content.data, content.size);
     return true;
 }

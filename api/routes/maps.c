@@ -1,4 +1,5 @@
 /* The routes under /v1/maps. */
+#include "api/conditions.h"
 #include "api/routes/routes.h"
 #include "engine/map/own_fields.h"
 
@@ -12,10 +13,7 @@ json_t *objects_json(const Map *map) {
     return objects;
 }
 
-/* Releases the map. */
-static bool describe(Call *call, Map *map) {
-    if (!map)
-        return false;
+static void describe(Call *call, const Map *map) {
     const MapInfo *info = map_info(map);
     json_t *description =
         json_pack("{sosssss s+ sisisisi sosososo so ss*}", "name", json_lossy_string(call->name),
@@ -27,8 +25,6 @@ static bool describe(Call *call, Map *map) {
                   "importer", map_importer(info));
     json_object_update_new(description, own_description(map));
     reply_json(call->reply, description);
-    map_release(map);
-    return true;
 }
 
 bool list_maps(Call *call) {
@@ -36,21 +32,41 @@ bool list_maps(Call *call) {
     return maps && reply_json(call->reply, json_pack("{so}", "maps", maps));
 }
 
+/* The ETag is the map's hash, for writers. The rest may change with the daemon's version, so no
+ * cache is to keep it. */
 bool get_map(Call *call) {
-    return describe(call, registry_get(call->api->maps, call->name, call->error));
+    Map *map = registry_get(call->api->maps, call->name, call->error);
+    const bool ok = map && conditions_for_reading(call->request, map_info(map)->hash.hex, false,
+                                                  call->reply, call->error);
+    reply_header(call->reply, "Cache-Control", "no-store");
+    if (ok && call->reply->status != 304)
+        describe(call, map);
+    map_release(map);
+    return ok;
+}
+
+static bool conditions_allow(const void *request, const char *hash, Error *error) {
+    return conditions_for_changing(request, hash, error);
 }
 
 bool put_map(Call *call) {
     bool is_new = false;
-    Map *map = registry_put(call->api->maps, call->name, call->request->body, &is_new, call->error);
+    Map *map = registry_put(call->api->maps, call->name, call->request->body,
+                            (UploadGuard){conditions_allow, call->request}, &is_new, call->error);
     call->api->name_changes++;
+    if (!map)
+        return false;
     call->reply->status = is_new ? 201 : 200;
-    return describe(call, map);
+    reply_header(call->reply, "ETag", "\"%s\"", map_info(map)->hash.hex);
+    describe(call, map);
+    map_release(map);
+    return true;
 }
 
 bool delete_map(Call *call) {
     call->reply->status = 204;
-    const bool ok = registry_delete(call->api->maps, call->name, call->error);
+    const bool ok = registry_delete(call->api->maps, call->name,
+                                    (UploadGuard){conditions_allow, call->request}, call->error);
     call->api->name_changes++;
     return ok;
 }

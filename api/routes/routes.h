@@ -36,15 +36,9 @@ typedef struct {
 /* A route that fails sets the error, and its reply is replaced. */
 typedef bool Route(Call *call);
 
-Route get_shot, get_drawlist, get_pixel, get_clip, get_view, get_draws;
-Route list_maps, get_map, put_map, delete_map;
-Route post_compare, start_run, list_runs, get_run, add_result, finish_run, prune_runs;
-Route approve_results, reject_results, undo_reviews, promote_branch;
-Route list_projects, list_references, set_reference_rules, get_history, get_grid;
-Route get_image, get_buffers;
-Route get_session, start_session, end_session;
-Route get_health, get_readiness, get_metrics, get_info, get_openapi, get_dashboard,
-    get_dashboard_file;
+#define ROUTE(method, path, function, needs, manner) Route function;
+#include "api/routes/routes.def"
+#undef ROUTE
 
 bool dashboard_unpack(Files *files, Error *error);
 

@@ -1,6 +1,7 @@
 #include "api/routes/shot_request.h"
 
 #include "api/cache/url_cache.h"
+#include "api/conditions.h"
 #include "api/request_fields.h"
 #include "engine/input/limits.h"
 #include "engine/input/names.h"
@@ -173,12 +174,12 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
     char tag[40];
     Reply *reply = shot->call->reply;
     shot->key = hash_of(buffer_bytes(&key));
-    snprintf(tag, sizeof tag, "\"%.32s\"", shot->key.hex);
+    snprintf(tag, sizeof tag, "%.32s", shot->key.hex);
     reply->headers.failed |= key.failed;
     buffer_free(&key);
-    reply_header(reply, "ETag", "%s%s", weak ? "W/" : "", tag);
-    if (request->if_none_match && strstr(request->if_none_match, tag))
-        reply->status = 304;
+    Error error;
+    if (!conditions_for_reading(request, tag, weak, reply, &error))
+        return !field_fail_with(&shot->fields, NULL, &error);
     /* No back end stands in for another, even from the cache. */
     shot->key.hex[0] = (char)('0' + shot->backend);
     shot->may_be_kept = !weak && !request->wants_fresh;
@@ -248,14 +249,14 @@ static void add_headers(const ShotRequest *shot) {
     json_decref(warnings);
 }
 
-void shot_request_close(ShotRequest *shot, bool is_sound) {
+void shot_request_close(ShotRequest *shot) {
     double stages[STAGE_COUNT];
     split_time(shot, clock_ms() - shot->started, stages);
     for (Stage stage = STAGE_LOAD; shot->pooled && stage < STAGE_COUNT; stage++)
         metrics_time_stage(shot->call->api->metrics, stage, stages[stage]);
     playhead_finish(&shot->head);
     if (shot->pooled)
-        canvas_pool_return(shot->call->api->canvases, shot->pooled, is_sound);
+        canvas_pool_return(shot->call->api->canvases, shot->pooled);
     map_release(shot->map);
     json_decref(shot->view.hide);
     json_decref(shot->view.animations);
@@ -266,7 +267,8 @@ bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
     const size_t changes = call->api->name_changes;
-    bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot);
+    bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot) &&
+              field_ok(&shot.fields);
     if (ok && shot.may_be_kept && !call->reply->shared)
         reply_cache_put(call->api->replies, &shot.key, call->reply);
     if (ok) {
@@ -276,6 +278,6 @@ bool shot_request_run(Call *call, const char *required, const char *optional,
             url_cache_keep(call, changes);
         add_timings(&shot);
     }
-    shot_request_close(&shot, ok);
+    shot_request_close(&shot);
     return ok;
 }

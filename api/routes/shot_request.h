@@ -41,14 +41,14 @@ typedef struct {
 bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
                        const char *optional);
 /* Accepts a zeroed one. */
-void shot_request_close(ShotRequest *shot, bool is_sound);
+void shot_request_close(ShotRequest *shot);
 
 /* Opens one from the call's own fields, has it answered, adds the headers and closes it. */
 bool shot_request_run(Call *call, const char *required, const char *optional,
                       bool (*answer)(ShotRequest *shot));
 
-/* Sets the ETag, from all the fields and the map. True if the client has that, or the cache has the
- * reply. */
+/* Sets the ETag, from all the fields and the map. True if there is nothing more to do: the client
+ * has that, or the cache has the reply, or If-Match has failed the fields. */
 bool shot_request_is_cached(ShotRequest *shot, bool weak);
 
 /* Runs playhead_draw or playhead_build at the view, on the back end asked for. */

@@ -52,17 +52,18 @@ static json_t *rules_of(json_t *newer, json_t *older) {
 
 static bool is_open(Transaction *t, const Result *result) {
     if (result->review == REVIEW_APPROVED)
-        return transaction_fail(t, ERROR_CONFLICT, "\"%s\" has already been approved",
+        return transaction_fail(t, ERROR_NOTHING_TO_REVIEW, "\"%s\" has already been approved",
                                 result->name);
     return result_is_reviewable(result) ||
-           transaction_fail(t, ERROR_CONFLICT, "\"%s\" has nothing to review", result->name);
+           transaction_fail(t, ERROR_NOTHING_TO_REVIEW, "\"%s\" has nothing to review",
+                            result->name);
 }
 
 void review_approve(Transaction *t, const Run *run, const Result *result) {
     const Place place = place_in_run(run, result->name);
     const Revision *current = review_reference_at(t, place);
     if (is_open(t, result) && current->origin != result->met)
-        transaction_fail(t, ERROR_CONFLICT,
+        transaction_fail(t, ERROR_REFERENCE_CHANGED,
                          "the reference for \"%s\" has changed since this run; check again",
                          place.name);
     const Revision approval = {
@@ -88,8 +89,8 @@ void review_reject(Transaction *t, const Run *run, const Result *result) {
 static void undo_approval(Transaction *t, const Run *run, const Result *result) {
     const Place place = place_in_run(run, result->name);
     if (or_none(store_find_head(t, place))->origin != result->origin)
-        transaction_fail(t, ERROR_CONFLICT, "\"%s\" has since been promoted or approved again",
-                         place.name);
+        transaction_fail(t, ERROR_REFERENCE_CHANGED,
+                         "\"%s\" has since been promoted or approved again", place.name);
     Revision again = *or_none(store_find_revision_before(t, place, result->origin));
     again.place = place;
     again.action = REVISION_UNDO;
@@ -100,7 +101,7 @@ static void undo_approval(Transaction *t, const Run *run, const Result *result) 
 
 void review_undo(Transaction *t, const Run *run, const Result *result) {
     if (result->review == REVIEW_NONE)
-        transaction_fail(t, ERROR_CONFLICT, "\"%s\" has not been reviewed", result->name);
+        transaction_fail(t, ERROR_NOTHING_TO_REVIEW, "\"%s\" has not been reviewed", result->name);
     if (result->review == REVIEW_APPROVED)
         undo_approval(t, run, result);
     store_set_review(t, result, REVIEW_NONE, 0);

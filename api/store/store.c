@@ -36,11 +36,11 @@ bool transaction_end(Transaction *t) {
     return !t->failed;
 }
 
-bool transaction_fail(Transaction *t, ErrorKind kind, const char *format, ...) {
+bool transaction_fail(Transaction *t, ErrorCode code, const char *format, ...) {
     if (t->failed)
         return false;
     t->failed = true;
-    t->error->kind = kind;
+    t->error->code = code;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(t->error->text, sizeof t->error->text, format, arguments);

@@ -37,12 +37,12 @@ Transaction transaction_begin(Store *store, StoreAccess access, Error *error);
 bool transaction_end(Transaction *t);
 
 /* Records an error. Always false. */
-__attribute__((format(printf, 3, 4))) bool transaction_fail(Transaction *t, ErrorKind kind,
+__attribute__((format(printf, 3, 4))) bool transaction_fail(Transaction *t, ErrorCode code,
                                                             const char *format, ...);
 /* Records that memory ran out unless `allocated`, and returns it. */
 static inline bool transaction_allocated(Transaction *t, bool allocated) {
     if (!allocated)
-        transaction_fail(t, ERROR_UNAVAILABLE, "out of memory");
+        transaction_fail(t, ERROR_NO_MEMORY, "out of memory");
     return allocated;
 }
 

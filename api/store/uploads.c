@@ -67,25 +67,38 @@ static void abandon(Store *store, const char *hash) {
     transaction_end(&t);
 }
 
+static const Upload *upload_named(Transaction *t, const char *name) {
+    return query_find(t, &upload_record, SQL(NAMED_UPLOADS "WHERE name = $1", sql_text(name)));
+}
+
+static void consult(Transaction *t, UploadGuard guard, const char *hash) {
+    Error refusal;
+    if (!guard.allows(guard.context, hash, &refusal))
+        transaction_fail(t, refusal.code, "%s", refusal.text);
+}
+
 /* True if the name is new. */
-static bool give_name(Transaction *t, const char *name, const char *hash) {
-    const bool is_new = !query_run(t, SQL("SELECT 1 FROM maps WHERE name = $1", sql_text(name)));
+static bool give_name(Transaction *t, const char *name, const char *hash, UploadGuard guard) {
+    const Upload *before = upload_named(t, name);
+    consult(t, guard, before ? before->hash : NULL);
     if (!is_whole(t, hash))
-        transaction_fail(t, ERROR_NOT_FOUND, "no content has that hash");
+        transaction_fail(t, ERROR_NO_MAP, "no content has that hash");
     query_run(t, SQL("INSERT INTO maps (name, hash) VALUES ($1, $2)"
                      " ON CONFLICT (name) DO UPDATE SET hash = $2",
                      sql_text(name), sql_text(hash)));
-    return is_new;
+    return !before;
 }
 
-bool store_add_upload(Store *store, const Upload *upload, Bytes content, bool *is_new,
-                      Error *error) {
+bool store_add_upload(Store *store, const Upload *upload, Bytes content, UploadGuard guard,
+                      bool *is_new, Error *error) {
     bool ok = prepare(store, upload->hash, content, error);
     if (ok) {
         Transaction t = transaction_begin(store, STORE_WRITE, error);
         *is_new = complete(&t, upload, content);
         if (upload->name)
-            *is_new = give_name(&t, upload->name, upload->hash);
+            *is_new = give_name(&t, upload->name, upload->hash, guard);
+        else
+            consult(&t, guard, *is_new ? NULL : upload->hash);
         ok = transaction_end(&t);
     }
     if (!ok)
@@ -102,7 +115,7 @@ bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error
                                   SQL("SELECT bytes FROM parts WHERE hash = $1 AND number = $2",
                                       sql_text(hash), sql_whole(number)),
                                   out))
-            transaction_fail(&t, ERROR_NOT_FOUND, "no such content");
+            transaction_fail(&t, ERROR_NO_MAP, "no such content");
         ok = transaction_end(&t);
     }
     return ok;
@@ -112,28 +125,31 @@ void store_drop_unfinished_uploads(Store *store) {
     abandon(store, NULL);
 }
 
-bool store_name_upload(Store *store, const char *name, const char *hash, bool *is_new,
-                       Error *error) {
+bool store_name_upload(Store *store, const char *name, const char *hash, UploadGuard guard,
+                       bool *is_new, Error *error) {
     Transaction t = transaction_begin(store, STORE_WRITE, error);
-    *is_new = give_name(&t, name, hash);
+    *is_new = give_name(&t, name, hash, guard);
     return transaction_end(&t);
 }
 
 bool store_find_upload(Store *store, const char *name, Hash *hash, Error *error) {
     Transaction t = transaction_begin(store, STORE_READ, error);
-    const Upload *upload =
-        query_find(&t, &upload_record, SQL(NAMED_UPLOADS "WHERE name = $1", sql_text(name)));
+    const Upload *upload = upload_named(&t, name);
     if (upload)
         snprintf(hash->hex, sizeof hash->hex, "%s", upload->hash);
     else
-        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
+        transaction_fail(&t, ERROR_NO_MAP, "no such name");
     return transaction_end(&t);
 }
 
-bool store_delete_upload_name(Store *store, const char *name, Error *error) {
+bool store_delete_upload_name(Store *store, const char *name, UploadGuard guard, Error *error) {
     Transaction t = transaction_begin(store, STORE_WRITE, error);
-    if (!query_run(&t, SQL("DELETE FROM maps WHERE name = $1 RETURNING 1", sql_text(name))))
-        transaction_fail(&t, ERROR_NOT_FOUND, "no such name");
+    const Upload *upload = upload_named(&t, name);
+    if (upload)
+        consult(&t, guard, upload->hash);
+    else
+        transaction_fail(&t, ERROR_NO_MAP, "no such name");
+    query_run(&t, SQL("DELETE FROM maps WHERE name = $1", sql_text(name)));
     return transaction_end(&t);
 }
 

@@ -1,7 +1,7 @@
 /* Uploaded maps: their bytes by SHA-256, and names for those.
  *
  * Bytes go in and out in parts, each a transaction of its own, so that a large upload holds nobody
- * up and is never copied whole. What is not there is an ERROR_NOT_FOUND. */
+ * up and is never copied whole. What is not there is an ERROR_NO_MAP. */
 #pragma once
 
 #include "api/store/store.h"
@@ -14,20 +14,27 @@ typedef struct {
 
 typedef STORE_LIST(Upload) Uploads;
 
+/* Asked within the transaction that would change a name, with the hash that the name has, or NULL.
+ * False, with the error set, refuses the change. */
+typedef struct {
+    bool (*allows)(const void *context, const char *hash, Error *error);
+    const void *context;
+} UploadGuard;
+
 /* Keeps the content, and its name unless that is NULL. What is new is the name, or else the
  * content. */
-bool store_add_upload(Store *store, const Upload *upload, Bytes content, bool *is_new,
-                      Error *error);
+bool store_add_upload(Store *store, const Upload *upload, Bytes content, UploadGuard guard,
+                      bool *is_new, Error *error);
 bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error);
 /* Deletes what is left of uploads that were cut short. */
 void store_drop_unfinished_uploads(Store *store);
 
 /* Points the name at content that is already there. */
-bool store_name_upload(Store *store, const char *name, const char *hash, bool *is_new,
-                       Error *error);
+bool store_name_upload(Store *store, const char *name, const char *hash, UploadGuard guard,
+                       bool *is_new, Error *error);
 bool store_find_upload(Store *store, const char *name, Hash *hash, Error *error);
 /* The content stays. */
-bool store_delete_upload_name(Store *store, const char *name, Error *error);
+bool store_delete_upload_name(Store *store, const char *name, UploadGuard guard, Error *error);
 
 /* Those that have a name, by name. */
 Uploads store_list_uploads(Transaction *t);

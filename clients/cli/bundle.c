@@ -26,7 +26,7 @@ bool is_file(const char *path) {
 
 /* What is wrong with a map is for the daemon to report. */
 static void note_failure(Search *s, const Error *error) {
-    if (error->kind != ERROR_INVALID && !s->failed) {
+    if (error->code != ERROR_INVALID && !s->failed) {
         *s->error = *error;
         s->failed = true;
     }
@@ -108,13 +108,13 @@ json_t *bundle_upload(Server *server, const char *path, Error *error) {
         snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
         const char *name = strrchr(route, '/') + 1;
         bool ok = server_request_via(server, name, "GET", route, (Bytes){0}, &reply, error);
-        if (!ok && error->kind == ERROR_NOT_FOUND) {
+        if (!ok && error->code == ERROR_NO_MAP) {
             buffer_free(&reply);
             ok = server_request_via(server, name, "PUT", route, buffer_bytes(&content), &reply,
                                     error);
         }
         map = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
-        if (!map && error->kind != ERROR_UNAVAILABLE)
+        if (!map && !server_is_unusable(error))
             error_prefix(error, "%s", path);
     }
     buffer_free(&content);
@@ -139,7 +139,7 @@ json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
     percent_encode(&route, file_or_name);
     json_t *map = routed_call(server, file_or_name, "GET", (const char *)route.data, NULL, error);
     buffer_free(&route);
-    if (!map && error->kind == ERROR_NOT_FOUND)
+    if (!map && error->code == ERROR_NO_MAP)
         error_set(error, ERROR_INVALID,
                   "%s is no file, and no map that the daemon has; `refshot maps` lists those",
                   file_or_name);

@@ -118,7 +118,7 @@ static void run_shot(void *context, size_t index) {
     c->results[index] = json_pack("{sO}", "name", json_array_get(c->names, index));
     json_object_update_new(c->results[index], result);
     pthread_mutex_lock(&p->lock);
-    if (error.kind == ERROR_UNAVAILABLE && !p->is_cut_off) {
+    if (server_is_unusable(&error) && !p->is_cut_off) {
         *c->call->error = error;
         p->is_cut_off = true;
     }

@@ -37,11 +37,11 @@ static Path reference_path(const Suite *suite, size_t which, const char *name) {
 
 static bool remove_file(Path path, Error *error) {
     return unlink(path.text) == 0 || errno == ENOENT || errno == ENOTDIR ||
-           FAIL(error, ERROR_STORAGE, "cannot remove %.900s: %s", path.text, strerror(errno));
+           FAIL(error, ERROR_DISK_FULL, "cannot remove %.900s: %s", path.text, strerror(errno));
 }
 
 static bool read_if_there(Path path, Buffer *out, Error *error) {
-    if (disk_read(path.text, out, error) || error->kind == ERROR_NOT_FOUND)
+    if (disk_read(path.text, out, error) || error->code == ERROR_NOT_FOUND)
         return true;
     error_prefix(error, "%.900s", path.text);
     return false;

@@ -24,7 +24,7 @@ static bool deliver(const Invocation *call, const json_t *map, Bytes content) {
     if (!output || strcmp(output, "-") == 0)
         return (fwrite(content.data, 1, content.size, stdout) == content.size &&
                 fflush(stdout) == 0) ||
-               FAIL(call->error, ERROR_STORAGE, "cannot write to standard output");
+               FAIL(call->error, ERROR_DISK_FULL, "cannot write to standard output");
     if (!disk_write(output, content, call->error))
         return false;
     if (flag(call, "json"))

@@ -24,7 +24,7 @@ bool routed_request(Server *server, const char *map, const char *method, const c
     for (int sendings = 0;
          !server_request_via(server, map ? map : "inline", method, path, body, reply, error);
          sendings++) {
-        if (error->kind != ERROR_NOT_FOUND || sendings == MOST_SENDINGS)
+        if (error->code != ERROR_NO_MAP || sendings == MOST_SENDINGS)
             return false;
         buffer_free(reply);
         if (!map || !file) /* then only the daemon that keeps the store may have it */

@@ -103,16 +103,23 @@ static void set_up(const Server *server, CURL *curl, const char *method, const c
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.size ? (const char *)body.data : "");
 }
 
+/* The first release sent no code, and a later one may send one that is new. */
+static ErrorCode code_of(const json_t *problem, long status) {
+    const char *name = json_text(problem, "code");
+    for (ErrorCode code = 0; name && code < ERROR_CODE_COUNT; code++)
+        if (strcmp(name, error_code_names[code]) == 0)
+            return code;
+    return name                             ? ERROR_INVALID
+           : status == 404                  ? ERROR_NO_MAP
+           : status == 401 || status == 403 ? ERROR_NO_TOKEN
+                                            : ERROR_INVALID;
+}
+
 static bool refusal(long status, Bytes body, Error *error) {
     json_t *problem = json_parse(body, error);
     const char *detail = json_text(problem, "detail");
     if (detail)
-        error_set(error,
-                  status == 404                    ? ERROR_NOT_FOUND
-                  : status == 409                  ? ERROR_CONFLICT
-                  : status == 401 || status == 403 ? ERROR_UNAVAILABLE
-                                                   : ERROR_INVALID,
-                  "%s", detail);
+        error_set(error, code_of(problem, status), "%s", detail);
     else
         error_set(error, ERROR_UNAVAILABLE, "the server answered %ld, and not as refshotd does",
                   status);

@@ -18,8 +18,13 @@ json_t *server_sources(Server *server);
 const char *server_root(const Server *server);
 void server_set_root(Server *server, const char *root);
 
-/* Appends the reply's body. A refusal becomes an error with the daemon's own words, and is
- * ERROR_NOT_FOUND for a 404, or ERROR_UNAVAILABLE if the daemon could not be reached or used.
+/* Whether no other request would fare better: the daemon cannot be reached, or used. */
+static inline bool server_is_unusable(const Error *error) {
+    return error->code == ERROR_UNAVAILABLE || error->code == ERROR_NO_TOKEN ||
+           error->code == ERROR_READ_ONLY_TOKEN || error->code == ERROR_FOREIGN_REQUEST;
+}
+
+/* Appends the reply's body. A refusal becomes an error with the daemon's own code and words.
  *
  * With a `map`, the request is safe to repeat, and unless the server `keeps`, a proxy may send it
  * to whichever daemon it has for that map. */

@@ -232,7 +232,7 @@ bool archive_unpack_inner(Files *files) {
         if (file_type_is_archive(file_type_of(buffer_bytes(&file->content))) &&
             snprintf(folder, sizeof folder, "%s/", file->path) < PATH_MAX &&
             !unpack_into(files, folder, buffer_bytes(&file->content), &error) &&
-            error.kind != ERROR_INVALID)
+            error.code != ERROR_INVALID)
             break;
     }
     json_decref(files->listings);

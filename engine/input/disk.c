@@ -57,7 +57,7 @@ bool disk_write(const char *path, Bytes content, Error *error) {
     ok &= stream && fclose(stream) == 0;
     if (ok && (in_place || rename(draft, path) == 0))
         return true;
-    error_set(error, ERROR_STORAGE, "cannot write %.900s: %s", path, strerror(errno));
+    error_set(error, ERROR_DISK_FULL, "cannot write %.900s: %s", path, strerror(errno));
     if (!in_place)
         unlink(draft);
     return false;

@@ -46,7 +46,7 @@ bool field_fail_with(const Field *parent, const char *key, const Error *cause) {
 }
 
 bool field_fail(const Field *parent, const char *key, const char *format, ...) {
-    Error error = {.kind = ERROR_INVALID};
+    Error error = {.code = ERROR_INVALID};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.text, sizeof error.text, format, arguments);

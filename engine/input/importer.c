@@ -82,7 +82,7 @@ static bool serve_need(int socket, const ImportJob *job, const Buffer *body, Err
                             *from && files_has(job->files, from) ? from : job->path,
                             from + strlen(from) + 1};
     const File *file = find_for_model(job->files, &need, error);
-    if (!file && error->kind != ERROR_INVALID)
+    if (!file && error->code != ERROR_INVALID)
         return false;
     const bool sent =
         !file ? message_send(socket, MESSAGE_NOT_FOUND, text_bytes(error->text))

@@ -195,7 +195,7 @@ static const File *choose_member(Files *files, Error *error) {
 /* Blender compresses its files, for one. */
 static void explain_compressed(Bytes content, Error *error) {
     Buffer start = {0};
-    if (error->kind == ERROR_INVALID && file_type_of(content) == FILE_COMPRESSED)
+    if (error->code == ERROR_INVALID && file_type_of(content) == FILE_COMPRESSED)
         archive_peek(content, &start);
     const FileType type = file_type_of(buffer_bytes(&start));
     if (start.size && !file_type_is_guess(type) && !file_type_is_archive(type))
@@ -217,6 +217,13 @@ static Map *load_archive(Bytes content, Error *error) {
     return map;
 }
 
+/* What is wrong with a map is told apart from what is wrong with a request. */
+static Map *or_bad_map(Map *map, Error *error) {
+    if (!map && error->code == ERROR_INVALID)
+        error->code = ERROR_BAD_MAP;
+    return map;
+}
+
 Map *map_load_bytes(Bytes content, Error *error) {
     Map *map = NULL;
     if (is_archive(content)) {
@@ -231,7 +238,7 @@ Map *map_load_bytes(Bytes content, Error *error) {
     }
     if (map)
         map->info.hash = hash_of(content);
-    return map;
+    return or_bad_map(map, error);
 }
 
 static Map *load_from_folder(Files *files, const File *file, Error *error) {
@@ -251,7 +258,7 @@ Map *map_load_file(const char *path, const char *root, Error *error) {
     const File *file = files_open(&files, path, root, error);
     Map *map = file ? load_from_folder(&files, file, error) : NULL;
     files_close(&files);
-    return map;
+    return or_bad_map(map, error);
 }
 
 Map *map_load_json(json_t *document, Error *error) {
@@ -267,5 +274,5 @@ Map *map_load_json(json_t *document, Error *error) {
         map->info.hash = hash_of(buffer_bytes(&text));
     files_close(&files);
     buffer_free(&text);
-    return map;
+    return or_bad_map(map, error);
 }

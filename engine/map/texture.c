@@ -125,7 +125,7 @@ static Texture read_texture(const TextureSet *set, const Source *source, const F
         const File *file = find_file(source->files, source->file->path, path, &error);
         if (file)
             texture = decode(source, field, file->path, buffer_bytes(&file->content));
-        else if (set->may_be_missing && error.kind == ERROR_INVALID && !is_data_uri(path))
+        else if (set->may_be_missing && error.code == ERROR_INVALID && !is_data_uri(path))
             map_warn(source->map, "texture %s", error.text);
         else
             field_fail_with(field, NULL, &error);

@@ -19,7 +19,7 @@ static bool load_picture(Model *model, size_t i, bool mipmaps, const Source *sou
                              error);
     if (!image)
         error_prefix(error, "%.300s", name);
-    if (!image && error->kind != ERROR_INVALID)
+    if (!image && error->code != ERROR_INVALID)
         return false;
     if (!image)
         map_warn(source->map, "texture %s", error->text);

@@ -17,10 +17,9 @@ typedef struct {
 /* libepoxy aborts the process over a missing library, so look first. They stay loaded for it. */
 static bool load_libraries(Error *error) {
     if (!dlopen("libEGL.so.1", RTLD_LAZY))
-        return FAIL(error, ERROR_UNAVAILABLE, "libEGL cannot be loaded: %s", dlerror());
+        return FAIL(error, ERROR_NO_GL, "libEGL cannot be loaded: %s", dlerror());
     if (!dlopen("libOpenGL.so.0", RTLD_LAZY) && !dlopen("libGL.so.1", RTLD_LAZY))
-        return FAIL(error, ERROR_UNAVAILABLE, "neither libOpenGL nor libGL can be loaded: %s",
-                    dlerror());
+        return FAIL(error, ERROR_NO_GL, "neither libOpenGL nor libGL can be loaded: %s", dlerror());
     return true;
 }
 
@@ -96,7 +95,7 @@ bool gl_context_open(GlContext *context, const char *choice, Error *error) {
         return false;
     Candidates candidates = find_candidates();
     if (candidates.count == 0)
-        return FAIL(error, ERROR_UNAVAILABLE,
+        return FAIL(error, ERROR_NO_GL,
                     "no EGL driver is installed that works without a "
                     "window; Debian's is libegl-mesa0");
     char seen[sizeof error->text / 2] = "";
@@ -113,10 +112,10 @@ bool gl_context_open(GlContext *context, const char *choice, Error *error) {
                  context->description);
     }
     if (choice)
-        return FAIL(error, ERROR_UNAVAILABLE, "no usable GL device is \"%s\"; the devices are %s",
-                    choice, seen);
+        return FAIL(error, ERROR_NO_GL, "no usable GL device is \"%s\"; the devices are %s", choice,
+                    seen);
     return (fallback >= 0 && open_candidate(context, &candidates, fallback)) ||
-           FAIL(error, ERROR_UNAVAILABLE, "no GL device is usable; the devices are %s", seen);
+           FAIL(error, ERROR_NO_GL, "no GL device is usable; the devices are %s", seen);
 }
 
 void gl_context_close(GlContext *context) {

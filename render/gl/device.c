@@ -88,11 +88,11 @@ void gl_device_release(GlDevice *device) {
 
 bool gl_device_check(GlDevice *device, Error *error) {
     if (device->is_lost)
-        return FAIL(error, ERROR_UNAVAILABLE, "the GL context was lost; try again");
+        return FAIL(error, ERROR_GL_CONTEXT_LOST, "the GL context was lost; try again");
     GLenum reset = glGetGraphicsResetStatus(), code = glGetError();
     device->is_lost = reset != GL_NO_ERROR || code != GL_NO_ERROR;
     return !device->is_lost ||
-           FAIL(error, ERROR_UNAVAILABLE,
+           FAIL(error, ERROR_GL_CONTEXT_LOST,
                 "the GL context was lost (reset status 0x%x, GL error 0x%x); try again", reset,
                 code);
 }

@@ -70,7 +70,7 @@ static bool have_device(Gl *gl, Error *error) {
 
 static bool run(GlStep *step, Call *call) {
     if (!gl_thread_run(&call->gl->thread, step, call))
-        return FAIL(call->error, ERROR_UNAVAILABLE, "the GL thread could not be started");
+        return FAIL(call->error, ERROR_NO_GL, "the GL thread could not be started");
     return call->ok;
 }
 

@@ -15,7 +15,7 @@ Gl *gl_create(const char *device, size_t texture_budget);
 /* Every canvas has been closed. Accepts NULL. */
 void gl_destroy(Gl *gl);
 
-/* Starts GL if it is not running; if it cannot, the error is ERROR_UNAVAILABLE and says why.
+/* Starts GL if it is not running; if it cannot, the error is ERROR_NO_GL and says why.
  *
  * When the context is lost, the canvases open then fail from that call on, and later ones get a
  * new context. A plane that a canvas returns is a view: it may be copied but not retained. */

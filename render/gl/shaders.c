@@ -38,7 +38,7 @@ static GLuint link_source(const char *source, Error *error) {
         return program;
     char log[1024] = "";
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    error_set(error, ERROR_UNAVAILABLE, "the GL driver refused a shader: %s", log);
+    error_set(error, ERROR_NO_GL, "the GL driver refused a shader: %s", log);
     return 0;
 }
 

@@ -34,16 +34,28 @@ struct Canvas {
     bool (*draw)(Canvas *canvas, const DrawList *list, const DrawOptions *options, Error *error);
     const Image *(*read)(Canvas *canvas, Plane plane, Error *error);
     void (*close)(Canvas *canvas);
+
+    bool has_failed; /* so that it may hold half a frame, or too much */
+    bool is_lost;    /* with every other canvas of its back end */
 };
+
+static inline bool canvas_note(Canvas *canvas, bool ok, const Error *error) {
+    canvas->has_failed |= !ok;
+    canvas->is_lost |= !ok && error->code == ERROR_GL_CONTEXT_LOST;
+    return ok;
+}
 
 static inline bool canvas_draw(Canvas *canvas, const DrawList *list, const DrawOptions *options,
                                Error *error) {
-    return list->failed ? error_no_memory(error) : canvas->draw(canvas, list, options, error);
+    return list->failed ? error_no_memory(error)
+                        : canvas_note(canvas, canvas->draw(canvas, list, options, error), error);
 }
 
 /* A plane of the last frame, valid until the next draw; NULL on failure. */
 static inline const Image *canvas_read(Canvas *canvas, Plane plane, Error *error) {
-    return canvas->read(canvas, plane, error);
+    const Image *image = canvas->read(canvas, plane, error);
+    canvas_note(canvas, image != NULL, error);
+    return image;
 }
 
 static inline void canvas_close(Canvas *canvas) {
@@ -58,5 +70,5 @@ static inline bool deadline_is_due(Deadline deadline) {
 /* False, with the error set, once the deadline is due. */
 static inline bool deadline_check(Deadline deadline, Error *error) {
     return !deadline_is_due(deadline) ||
-           FAIL(error, ERROR_UNAVAILABLE, "drawing was stopped: it ran past the time limit");
+           FAIL(error, ERROR_TIME_LIMIT, "drawing was stopped: it ran past the time limit");
 }

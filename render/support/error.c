@@ -4,10 +4,42 @@
 #include <stdio.h>
 #include <string.h>
 
-void error_set(Error *error, ErrorKind kind, const char *format, ...) {
+const char *const error_code_names[] = {
+    [ERROR_INVALID] = "invalid",
+    [ERROR_BAD_MAP] = "bad_map",
+    [ERROR_TOO_LARGE] = "too_large",
+    [ERROR_NO_TOKEN] = "no_token",
+    [ERROR_READ_ONLY_TOKEN] = "read_only_token",
+    [ERROR_FOREIGN_REQUEST] = "foreign_request",
+    [ERROR_NO_ROUTE] = "no_route",
+    [ERROR_WRONG_METHOD] = "wrong_method",
+    [ERROR_NO_MAP] = "no_map",
+    [ERROR_NO_RUN] = "no_run",
+    [ERROR_NOT_FOUND] = "not_found",
+    [ERROR_READ_ONLY_MAP] = "read_only_map",
+    [ERROR_WRONG_HASH] = "wrong_hash",
+    [ERROR_PRECONDITION_FAILED] = "precondition_failed",
+    [ERROR_RUN_FINISHED] = "run_finished",
+    [ERROR_DUPLICATE_RESULT] = "duplicate_result",
+    [ERROR_NOTHING_TO_REVIEW] = "nothing_to_review",
+    [ERROR_REFERENCE_CHANGED] = "reference_changed",
+    [ERROR_PROMOTION_CONFLICT] = "promotion_conflict",
+    [ERROR_BUSY] = "busy",
+    [ERROR_STOPPING] = "stopping",
+    [ERROR_TIME_LIMIT] = "time_limit",
+    [ERROR_CANCELLED] = "cancelled",
+    [ERROR_NO_MEMORY] = "no_memory",
+    [ERROR_NO_GL] = "no_gl",
+    [ERROR_GL_CONTEXT_LOST] = "gl_context_lost",
+    [ERROR_UNAVAILABLE] = "unavailable",
+    [ERROR_DISK_FULL] = "disk_full",
+    [ERROR_INTERNAL] = "internal",
+};
+
+void error_set(Error *error, ErrorCode code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    error->kind = kind;
+    error->code = code;
     vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
 }
@@ -19,5 +51,5 @@ void error_prefix(Error *error, const char *format, ...) {
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     Error cause = *error;
-    error_set(error, cause.kind, "%s: %s", context, cause.text);
+    error_set(error, cause.code, "%s: %s", context, cause.text);
 }

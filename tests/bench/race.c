@@ -53,7 +53,7 @@ static bool write_picture(const char *folder, const Scene *scene, const Runner *
         for (int i = 0; i < scene->list.width * scene->list.height; i++)
             fwrite(&pixels[i], 3, 1, file);
     }
-    return (file && fclose(file) == 0) || FAIL(error, ERROR_STORAGE, "cannot write %s", path);
+    return (file && fclose(file) == 0) || FAIL(error, ERROR_DISK_FULL, "cannot write %s", path);
 }
 
 /* This first frame also compiles shaders and sends textures. */

@@ -10,8 +10,8 @@
 static jmp_buf on_failure;
 static Bytes other_file;
 
-void fail_as(ErrorKind kind, const char *format, ...) {
-    (void)kind, (void)format;
+void fail_as(ErrorCode code, const char *format, ...) {
+    (void)code, (void)format;
     longjmp(on_failure, 1);
 }
 

@@ -34,7 +34,7 @@ static void decide_all(Transaction *t, const Call *call, const Run *run, Decisio
         append_to(t, done, json_string(results.items[i].name));
     }
     if (json_array_size(done) == 0)
-        transaction_fail(t, ERROR_CONFLICT, "run %s has nothing left to %s", call->name,
+        transaction_fail(t, ERROR_NOTHING_TO_REVIEW, "run %s has nothing left to %s", call->name,
                          decide == review_undo ? "undo" : "review");
 }
 
@@ -96,7 +96,7 @@ bool promote_branch(Call *call) {
         append_to(&t, done, json_string(name));
     }
     if (conflicts.size || conflicts.failed)
-        transaction_fail(&t, ERROR_CONFLICT,
+        transaction_fail(&t, ERROR_PROMOTION_CONFLICT,
                          "conflict: " MAIN_BRANCH
                          " has also changed %.1800s; promote the others by name, or use force",
                          conflicts.size ? (const char *)conflicts.data : "some");

@@ -55,7 +55,7 @@ static int64_t run_id_of(const char *text) {
 const Run *find_run(Transaction *t, const Call *call) {
     const Run *run = store_find_run(t, run_id_of(call->name));
     if (!run)
-        transaction_fail(t, ERROR_NOT_FOUND, "there is no run %.40s; GET /v1/runs lists them",
+        transaction_fail(t, ERROR_NO_RUN, "there is no run %.40s; GET /v1/runs lists them",
                          call->name);
     return run;
 }

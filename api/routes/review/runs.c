@@ -9,7 +9,7 @@
 static const Run *unfinished_run(Transaction *t, const Call *call) {
     const Run *run = find_run(t, call);
     if (run && run->finished)
-        transaction_fail(t, ERROR_CONFLICT, "run %s has finished", call->name);
+        transaction_fail(t, ERROR_RUN_FINISHED, "run %s has finished", call->name);
     return t->failed ? NULL : run;
 }
 
@@ -116,8 +116,8 @@ static bool record(Call *call, const char *name, const Check *check, const Basel
     if (!run)
         return transaction_end(&t);
     if (store_find_result(&t, run->id, name))
-        transaction_fail(&t, ERROR_CONFLICT, "run %s already has a result named \"%s\"", call->name,
-                         name);
+        transaction_fail(&t, ERROR_DUPLICATE_RESULT, "run %s already has a result named \"%s\"",
+                         call->name, name);
     Result result = {
         .run = run->id,
         .name = name,
@@ -150,7 +150,7 @@ bool add_result(Call *call) {
     if (checked && (ok = fetch_reference(call, name, &check, &baseline)) && !check.verdict)
         checked = check_judge(&check, compare ? compare : baseline.compare, call->error);
     if (!checked) {
-        check_free(&check, false);
+        check_free(&check);
         check = (Check){.verdict = verdict_plain("error", call->error->text)};
     } else if (check.has_shot) {
         json_t *identity = shot_request_identity(&check.shot);
@@ -158,7 +158,7 @@ bool add_result(Call *call) {
         json_decref(identity);
     }
     ok = ok && record(call, name, &check, &baseline);
-    check_free(&check, true);
+    check_free(&check);
     json_decref(baseline.compare);
     return ok;
 }

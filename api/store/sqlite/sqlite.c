@@ -29,7 +29,7 @@ static bool check(Connection *c, int status, Error *error) {
     if (status == SQLITE_OK || status == SQLITE_DONE || status == SQLITE_ROW)
         return true;
     if (status == SQLITE_FULL || status == SQLITE_IOERR)
-        return FAIL(error, ERROR_STORAGE,
+        return FAIL(error, ERROR_DISK_FULL,
                     "the store's disk is full or failing, and nothing was changed: %s",
                     sqlite3_errmsg(c->db));
     return FAIL(error, ERROR_UNAVAILABLE, "the store: %s", sqlite3_errmsg(c->db));
@@ -202,7 +202,7 @@ bool sqlite_back_up(const char *folder, const char *to, Error *error) {
     sqlite3_close(c.db);
     int copy = ok ? open(partial, O_RDONLY | O_CLOEXEC) : -1;
     if (ok && (fsync(copy) != 0 || rename(partial, file) != 0))
-        ok = FAIL(error, ERROR_STORAGE, "%s: %s", file, strerror(errno));
+        ok = FAIL(error, ERROR_DISK_FULL, "%s: %s", file, strerror(errno));
     close(copy);
     unlink(partial);
     return ok;

@@ -3,21 +3,22 @@
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
 export class ApiError extends Error {
-  /** @param {number} status 0 if there was no reply @param {string} detail */
-  constructor(status, detail) {
+  /** @param {string} code the daemon's, or `unavailable` if it gave none @param {string} detail */
+  constructor(code, detail) {
     super(detail);
-    this.status = status;
+    this.code = code;
   }
 }
 
-const unreachable = () => new ApiError(0, 'The daemon did not answer. Check that refshotd is still running.');
+const unreachable = () => new ApiError('unavailable', 'The daemon did not answer. Check that refshotd is still running.');
 
 /** A proxy's errors are not problem JSON. @param {number} status @param {string} body */
 function problem(status, body) {
   try {
-    return new ApiError(status, JSON.parse(body).detail ?? body);
+    const { code = 'unavailable', detail = body } = JSON.parse(body);
+    return new ApiError(code, detail);
   } catch {
-    return new ApiError(status, `The server answered with status ${status}.`);
+    return new ApiError('unavailable', `The server answered with status ${status}.`);
   }
 }
 
@@ -40,9 +41,10 @@ export async function request(path, { method, body, token, signal } = {}) {
   const reply = await fetch(path, { ...sending, ...(method && { method }), ...(token && { headers: { Authorization: `Bearer ${encodeURI(token)}` } }), signal }).catch((error) => {
     throw signal?.aborted ? error : unreachable();
   });
-  if (reply.status === 401 && !token) dispatchEvent(new Event('signedout'));
-  if (!reply.ok) throw problem(reply.status, await reply.text());
-  return reply;
+  if (reply.ok) return reply;
+  const error = problem(reply.status, await reply.text());
+  if (error.code === 'no_token' && !token) dispatchEvent(new Event('signedout'));
+  throw error;
 }
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] @returns {Promise<any>} */
@@ -78,7 +80,7 @@ export function uploadMap(file, onProgress, signal) {
       if (xhr.status >= 300) reject(problem(xhr.status, xhr.responseText));
       else resolve({ map: JSON.parse(xhr.responseText), replaced: xhr.status === 200 });
     };
-    xhr.onerror = () => reject(new ApiError(0,
+    xhr.onerror = () => reject(new ApiError('unavailable',
       'It could not be sent. Zip a folder before dropping it, and check the size limit and that refshotd is running.'));
     xhr.onabort = () => reject(signal.reason);
     signal.addEventListener('abort', () => xhr.abort());

@@ -19,7 +19,7 @@ export function notice(name, title, advice, ...actions) {
 
 /** @param {string} title @param {unknown} error @param {() => void} retry @param {...Child} actions */
 export function failure(title, error, retry, ...actions) {
-  const isLasting = error instanceof ApiError && [400, 404].includes(error.status);
+  const isLasting = error instanceof ApiError && ['invalid', 'bad_map', 'no_map', 'no_run', 'no_route', 'not_found'].includes(error.code);
   const ways = isLasting ? actions : [button('Try again', retry, { kind: 'primary' }), ...actions];
   const element = notice('alert', title, messageOf(error), ...(ways.some(Boolean) ? ways : [button('Go to the gallery', href(''))]));
   element.classList.add('failure');

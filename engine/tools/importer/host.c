@@ -30,10 +30,10 @@ MessageType host_receive(Buffer *body) {
     return type;
 }
 
-void fail_as(ErrorKind kind, const char *format, ...) {
+void fail_as(ErrorCode code, const char *format, ...) {
     Line line;
     FORMAT_LINE(line, format);
-    host_send(kind == ERROR_TOO_LARGE ? MESSAGE_TOO_LARGE : MESSAGE_INVALID, text_bytes(line.text));
+    host_send(code == ERROR_TOO_LARGE ? MESSAGE_TOO_LARGE : MESSAGE_INVALID, text_bytes(line.text));
     _exit(1);
 }
 

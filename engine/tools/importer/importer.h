@@ -10,8 +10,8 @@
 
 /* host.c: talking to the daemon or the client. A fuzzer has these of its own. */
 
-/* Any kind but ERROR_TOO_LARGE counts as ERROR_INVALID. */
-__attribute__((format(printf, 2, 3))) _Noreturn void fail_as(ErrorKind kind, const char *format,
+/* Any code but ERROR_TOO_LARGE counts as ERROR_INVALID. */
+__attribute__((format(printf, 2, 3))) _Noreturn void fail_as(ErrorCode code, const char *format,
                                                              ...);
 #define fail(...) fail_as(ERROR_INVALID, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #include "engine/tools/importer/gltf/gltf.h"
 
 void gltf_stop(const Field *any) {
-    fail_as(any->reader->error->kind, "%s", any->reader->error->text);
+    fail_as(any->reader->error->code, "%s", any->reader->error->text);
 }
 
 void gltf_check(const Field *any) {

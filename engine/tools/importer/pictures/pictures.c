@@ -8,7 +8,7 @@ Image *new_picture(int64_t width, int64_t height) {
     Error error;
     Image *image = image_create_checked(width, height, 1, &error);
     if (!image)
-        fail_as(error.kind, "%s", error.text);
+        fail_as(error.code, "%s", error.text);
     return image;
 }
 
