@@ -47,7 +47,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-programs := refshot refshot-remote refshotd refshot-import
+programs := refshot refshotd refshot-import
 all: $(addprefix $(BUILD)/,$(programs))
 
 $(BUILD)/objects/%.o: %.c Makefile
@@ -64,7 +64,7 @@ $(BUILD)/objects/%.o: %.cpp Makefile
 # Files that the assembler embeds.
 $(call objects,render/gl/shaders.c): $(wildcard render/gl/shaders/*)
 $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
-$(call objects,api/routes/about.c): api/openapi.json
+$(call objects,api/routes/openapi.c): api/openapi.json
 $(call objects,api/routes/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
@@ -89,20 +89,19 @@ $(BUILD)/maps/%.tar: $(BUILD)/map-maker
 $(BUILD)/web.tar: $(shell find clients/web)
 	@mkdir -p $(@D)
 	@echo "  TAR clients/web"
-	@tar -c -f $@ -C clients/web --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=a=rX .
+	@tar -c -f $@ -C clients/web --exclude='*.d.ts' --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=a=rX .
 
 $(BUILD)/librefshot.a: $(call objects,$(core))
+$(BUILD)/librefshot.a $(BUILD)/libclient.a:
 	@$(RM) $@
 	@$(AR) qcs $@ $^
 
 $(BUILD)/refshotd: $(call objects,$(call sources,server)) $(BUILD)/librefshot.a
 	@$(link) -lmicrohttpd
 
-$(BUILD)/refshot: $(call objects,$(patsubst %,clients/cli/%.c,main flags terminal diff)) \
-		$(BUILD)/librefshot.a
-	@$(link)
-
-$(BUILD)/refshot-remote: $(call objects,$(call sources,clients/cli)) $(BUILD)/librefshot.a
+# The client links these folders and no others.
+$(BUILD)/libclient.a: $(call objects,$(call sources,render/support render/image engine/input))
+$(BUILD)/refshot: $(call objects,$(call sources,clients/cli)) $(BUILD)/libclient.a
 	@$(link) -lcurl
 
 importer_libraries := -lassimp -ldraco -lmeshoptimizer -lwebp -lstb -lsquish -lseccomp -lstdc++
@@ -202,7 +201,7 @@ portability:
 	@deploy/install-packages build portability
 	@tests/portability/run $(ARGS)
 
-c_files = $(shell find render engine api server clients tests -name '*.[ch]' -o -name '*.cpp')
+c_files = $(shell find render engine api server clients tests -name '*.[ch]' -o -name '*.def' -o -name '*.cpp')
 # The analyser's own limit, 225000, takes five times as long.
 TIDY_NODES ?= 10000
 tidy/%: %

@@ -2,46 +2,13 @@
 
 #include "engine/input/encoding.h"
 #include "engine/input/file_type.h"
-#include "engine/input/names.h"
+#include "engine/input/shot_fields.h"
 #include "engine/input/words.h"
-#include "engine/map/own_fields.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-static bool is_one_of(const char *key, const char *const *keys) {
-    while (*keys && strcmp(*keys, key) != 0)
-        keys++;
-    return *keys != NULL;
-}
-
-/* Text that is no number stays text, for the reader of the field to refuse. */
-static json_t *number_or_text(const char *text) {
-    char *end;
-    double value = strtod(text, &end);
-    return end > text && !end[strspn(end, " ")] && isfinite(value) ? json_plain_number(value)
-                                                                   : json_string(text);
-}
-
-/* Not 012 or 1E0, which a field that takes hexadecimal must be able to tell from 12 and 1. */
-static bool is_plain_decimal(const char *text) {
-    return !text[strspn(text, "0123456789.")] && (text[0] != '0' || !text[1] || text[1] == '.');
-}
-
-static json_t *value_of(const char *key, const char *text) {
-    static const char *const numbers[] = {"limit",  "before", "keep", "step", "width",
-                                          "height", "aspect", "upto", "fov",  "x",
-                                          "y",      "from",   "to",   NULL};
-    static const char *const vectors[] = {"eye", "target", "up", NULL};
-    if (is_one_of(key, numbers) ||
-        (is_plain_decimal(text) && has_word(own_field_names().text, key)))
-        return number_or_text(text);
-    if (!is_one_of(key, vectors))
-        return json_string(text);
-    json_t *parts = split_at_commas(text);
-    for (size_t i = 0; i < json_array_size(parts); i++)
-        json_array_set_new(parts, i, number_or_text(json_string_value(json_array_get(parts, i))));
-    return parts;
+static json_t *value_of(const ShotField *field, const char *key, const char *text) {
+    return field                                ? shot_field_from_text(field, text)
+           : has_word("limit before keep", key) ? number_or_text(text)
+                                                : json_string(text);
 }
 
 static bool is_text(const Buffer *bytes) {
@@ -52,17 +19,18 @@ static bool is_text(const Buffer *bytes) {
 }
 
 static bool add_item(json_t *fields, const Buffer *name, const Buffer *text, Error *error) {
-    static const char *const lists[] = {"off", "hide", "animation", NULL};
     const char *key = (const char *)name->data;
     if (name->failed || text->failed)
         return error_no_memory(error);
     if (!is_text(name) || !is_text(text))
         return FAIL(error, ERROR_INVALID, "%.100s: expected UTF-8 text with no zero byte", key);
-    json_t *known = json_object_get(fields, key), *value = value_of(key, (const char *)text->data);
-    if (is_one_of(key, lists) && json_is_array(known))
+    const ShotField *field = shot_field_named(key, ~0U);
+    const bool is_list = field && field->form == FORM_NAMES;
+    json_t *known = json_object_get(fields, key),
+           *value = value_of(field, key, (const char *)text->data);
+    if (is_list && json_is_array(known))
         return json_array_append_new(known, value) == 0 || error_no_memory(error);
-    if (json_object_set_new(fields, key, is_one_of(key, lists) ? json_pack("[o]", value) : value) !=
-        0)
+    if (json_object_set_new(fields, key, is_list ? json_pack("[o]", value) : value) != 0)
         return error_no_memory(error);
     return !known || FAIL(error, ERROR_INVALID, "%.100s: given more than once", key);
 }

@@ -131,11 +131,21 @@ static ssize_t read_nothing(void *context, uint64_t offset, char *out, size_t si
     return MHD_CONTENT_READER_END_OF_STREAM;
 }
 
-/* Takes the reply's body. A 304 must not state a length of 0, so its length is left unknown. */
+/* A 304 must not state a length of 0, so its length is left unknown. libmicrohttpd 0.9 would then
+ * send a last chunk, which a 304 must not have either; without chunks it closes the connection. */
+static struct MHD_Response *response_without_length(void) {
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+    if (response)
+        MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
+    return response;
+}
+
+/* Takes the reply's body. */
 static struct MHD_Response *response_of(Reply *reply) {
     const Bytes body = reply_content(reply);
     if (reply->status == 304)
-        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+        return response_without_length();
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         body.size, (void *)body.data, reply->shared ? shared_body_release : free,
         reply->shared ? (void *)reply->shared : reply->body.data);

@@ -8,8 +8,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-const char *const backend_names[] = {"soft", "gl", "reference", NULL};
-
 /* What idle canvases may hold between them. */
 #define IDLE_BYTES (128 * MIB)
 

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "api/api.h"
-
-#include <jansson.h>
-
-typedef enum { BACKEND_SOFT, BACKEND_GL, BACKEND_REFERENCE, BACKEND_COUNT } Backend;
-
-extern const char *const backend_names[BACKEND_COUNT + 1];
+#include "engine/input/shot_fields.h"
 
 /* A canvas and a list, whose memory serves one request after another. */
 typedef struct PooledCanvas {

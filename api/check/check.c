@@ -12,7 +12,7 @@ void read_base64(const Field *parent, const char *key, Buffer *out) {
 
 static bool draw(Check *check, Call *call, const Field *fields, bool color_only) {
     ShotRequest *shot = &check->shot;
-    if (!shot_request_open(shot, call, field_at(fields, "shot"), "", "step upto"))
+    if (!shot_request_open(shot, call, field_at(fields, "shot"), FIELDS_MOMENT))
         return false;
     shot->head.options.depth = shot->head.options.tags = !color_only;
     const Image *color = shot_request_play(shot, playhead_draw)

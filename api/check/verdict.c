@@ -91,8 +91,12 @@ static json_t *differences(const json_t *before, const json_t *after) {
         return list;
     json_t *requests[2] = {json_copy(json_object_get(before, "request")),
                            json_copy(json_object_get(after, "request"))};
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         json_object_del(requests[i], "map");
+        /* Revision 1 kept these in the order given. */
+        json_object_set_new(requests[i], "hide",
+                            json_sorted(json_incref(json_object_get(requests[i], "hide"))));
+    }
     if (members_differ(before, after, "map"))
         json_array_append_new(list, json_string("map"));
     if (!json_equal(requests[0], requests[1]))

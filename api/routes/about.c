@@ -3,9 +3,6 @@
 #include "api/routes/shot_request.h"
 #include "engine/input/limits.h"
 #include "engine/kinds/room/rom/rom.h"
-#include "render/support/embed.h"
-
-EMBED(openapi_text, "api/openapi.json")
 
 bool get_health(Call *call) {
     return reply_json(call->reply, json_pack("{ss}", "status", "ok"));
@@ -18,12 +15,6 @@ bool get_readiness(Call *call) {
     if (api->load.waiting + api->load.running >= api->settings.workers + api->settings.queue)
         return FAIL(call->error, ERROR_BUSY, "the queue is full");
     return get_health(call);
-}
-
-bool get_openapi(Call *call) {
-    reply_header(call->reply, "Content-Type", "application/json");
-    buffer_append(&call->reply->body, openapi_text().data, openapi_text().size);
-    return true;
 }
 
 static json_t *limits_json(const ApiSettings *settings) {

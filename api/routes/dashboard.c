@@ -12,8 +12,27 @@ EMBED(packed_files, BUILD_FOLDER "/web.tar")
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "            \
     "require-trusted-types-for 'script'; trusted-types 'none'"
 
+/* The module that clients/web/lib/shot-fields.d.ts describes. */
+static void write_shot_fields(Buffer *module) {
+    static const char *const forms[] = {"whole",  "number", "ratio",  "hex",   "switch",
+                                        "choice", "text",   "vector", "names", "json"};
+    json_t *fields = json_array();
+    FOR_EACH_SHOT_FIELD (field)
+        json_array_append_new(fields, json_pack("{ssssss*ss*ss*ss*}", "key", field->name, "form",
+                                                forms[field->form], "kind", field->kind, "label",
+                                                field->label, "example", field->example, "rival",
+                                                field->rivals));
+    buffer_printf(module, "export const SHOT_FIELDS = ");
+    json_append_new(module, fields, 0);
+    buffer_printf(module, ";\n");
+}
+
 bool dashboard_unpack(Files *files, Error *error) {
-    return archive_unpack(files, packed_files(), error);
+    if (!archive_unpack(files, packed_files(), error))
+        return false;
+    Buffer module = {0};
+    write_shot_fields(&module);
+    return files_add(files, "lib/shot-fields.js", &module, error) != NULL;
 }
 
 static const char *type_of(const char *path) {

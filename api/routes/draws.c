@@ -6,29 +6,19 @@
 
 enum { MOST_LISTED_DRAWS = 100000 };
 
-static json_t *vector_json(const float v[3]) {
-    return json_pack("[ooo]", json_plain_number(v[0]), json_plain_number(v[1]),
-                     json_plain_number(v[2]));
-}
-
 static bool answer_view(ShotRequest *shot) {
     const MapInfo *info = map_info(shot->map);
     Camera c = {0};
     if (info->find_camera && !info->find_camera(shot->map, &shot->view, &c))
         return error_no_memory(shot->call->error);
     json_t *view = shot_request_identity(shot);
-    json_object_set_new(view, "camera",
-                        info->find_camera
-                            ? json_pack("{sosososo}", "eye", vector_json(c.eye), "target",
-                                        vector_json(c.target), "up", vector_json(c.up), "fov",
-                                        json_plain_number(c.fov))
-                            : json_null());
+    json_object_set_new(view, "camera", info->find_camera ? camera_json(&c) : json_null());
     json_object_set_new(view, "warnings", map_warnings(shot->map, &shot->view));
     return reply_json(shot->call->reply, view);
 }
 
 bool get_view(Call *call) {
-    return shot_request_run(call, "", "step upto", answer_view);
+    return shot_request_run(call, FIELDS_MOMENT, answer_view);
 }
 
 /* The pixels of its target that lie within the draw's vertices and its scissor. */
@@ -147,5 +137,5 @@ static bool answer_draws(ShotRequest *shot) {
 }
 
 bool get_draws(Call *call) {
-    return shot_request_run(call, "", "step upto", answer_draws);
+    return shot_request_run(call, FIELDS_MOMENT, answer_draws);
 }

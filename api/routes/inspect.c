@@ -22,7 +22,7 @@ static bool answer_drawlist(ShotRequest *shot) {
 }
 
 bool get_drawlist(Call *call) {
-    return shot_request_run(call, "", "step upto buffer format", answer_drawlist);
+    return shot_request_run(call, FIELDS_MOMENT | FIELDS_OUTPUT, answer_drawlist);
 }
 
 static json_t *texture_json(const PixelTrace *trace, const DrawState *state) {
@@ -95,5 +95,5 @@ static bool answer_pixel(ShotRequest *shot) {
 }
 
 bool get_pixel(Call *call) {
-    return shot_request_run(call, "x y", "step upto buffer format", answer_pixel);
+    return shot_request_run(call, FIELDS_MOMENT | FIELDS_OUTPUT | FIELDS_PIXEL, answer_pixel);
 }

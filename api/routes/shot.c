@@ -174,7 +174,7 @@ static bool answer_shot(ShotRequest *shot) {
 }
 
 bool get_shot(Call *call) {
-    return shot_request_run(call, "", "step upto buffer format", answer_shot);
+    return shot_request_run(call, FIELDS_MOMENT | FIELDS_OUTPUT, answer_shot);
 }
 
 static bool write_clip(ShotRequest *shot, const PngHeader *header) {
@@ -219,5 +219,5 @@ static bool answer_clip(ShotRequest *shot) {
 }
 
 bool get_clip(Call *call) {
-    return shot_request_run(call, "", "from to", answer_clip);
+    return shot_request_run(call, FIELDS_RANGE, answer_clip);
 }

@@ -3,26 +3,18 @@
 #include "api/cache/url_cache.h"
 #include "api/conditions.h"
 #include "api/request_fields.h"
-#include "engine/input/limits.h"
 #include "engine/input/names.h"
 #include "engine/map/own_fields.h"
 #include "render/support/clock.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", "gs", NULL};
-
-static float get_fov(const Field *object, float otherwise) {
-    return (float)get_number(object, "fov", CAMERA_MIN_FOV, CAMERA_MAX_FOV, otherwise);
-}
 
 /* A camera's fields stand in `camera`, or beside the others as they do in a query. */
 static void read_camera(View *view, const Field *fields) {
     Field camera = field_at(fields, "camera");
     bool is_beside =
         field_has(fields, "eye") || field_has(fields, "target") || field_has(fields, "up");
-    view->fov = get_fov(fields, 0);
+    view->fov = (float)json_number_value(json_object_get(view->fields, "fov"));
     view->has_camera = is_beside || json_is_object(camera.json);
     if (!view->has_camera) {
         view->camera_name = get_string(&camera, NULL, NULL);
@@ -36,22 +28,11 @@ static void read_camera(View *view, const Field *fields) {
     get_floats(object, "eye", 3, c->eye);
     get_floats(object, "target", 3, c->target);
     get_floats(object, "up", 3, c->up);
-    c->fov = get_fov(object, view->fov > 0 ? view->fov : CAMERA_DEFAULT_FOV);
+    c->fov = (float)get_number(object, "fov", CAMERA_MIN_FOV, CAMERA_MAX_FOV,
+                               view->fov > 0 ? view->fov : CAMERA_DEFAULT_FOV);
     view->fov = 0;
     if (c->eye[0] == c->target[0] && c->eye[1] == c->target[1] && c->eye[2] == c->target[2])
         field_fail(object, "target", "it is where the eye is, so the camera looks nowhere");
-}
-
-/* A number, or a ratio such as "16:9". */
-static double read_aspect(const Field *fields) {
-    const double widest = TARGET_MAX_SIDE;
-    const char *text = json_string_value(field_at(fields, "aspect").json);
-    char *end = NULL;
-    double across = text ? strtod(text, &end) : 0;
-    double down = end && (*end == ':' || *end == '/') ? strtod(end + 1, &end) : 0;
-    if (end && down > 0 && !*end && across / down >= 1 / widest && across / down <= widest)
-        return across / down;
-    return get_number(fields, "aspect", 1 / widest, widest, 0);
 }
 
 static void read_switches(View *view, const Field *fields) {
@@ -66,12 +47,15 @@ static void read_switches(View *view, const Field *fields) {
 }
 
 static void read_view(View *view, const Field *fields) {
-    view->step = get_int(fields, "step", 0, INT32_MAX, 0);
-    view->width = get_int(fields, "width", 1, TARGET_MAX_SIDE, 0);
-    view->height = get_int(fields, "height", 1, TARGET_MAX_SIDE, 0);
-    view->aspect = read_aspect(fields);
+    field_allocated(fields, (view->fields = json_object()) != NULL);
+    shot_fields_read(fields, FIELDS_VIEW | FIELDS_BACKEND | FIELDS_MOMENT | FIELDS_OUTPUT,
+                     view->fields);
+    view->step = (int)json_whole(view->fields, "step");
+    view->width = (int)json_whole(view->fields, "width");
+    view->height = (int)json_whole(view->fields, "height");
+    view->aspect = json_number_value(json_object_get(view->fields, "aspect"));
     view->has_upto = field_has(fields, "upto");
-    view->upto = (size_t)get_int(fields, "upto", 0, INT32_MAX, 0);
+    view->upto = (size_t)json_whole(view->fields, "upto");
     read_camera(view, fields);
     read_switches(view, fields);
 }
@@ -89,21 +73,17 @@ static bool find_map(ShotRequest *shot) {
     return shot->map != NULL;
 }
 
-bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
-                       const char *optional) {
-    *shot = (ShotRequest){call, own_fields, .started = clock_ms()};
-    char needed[64], allowed[512];
-    snprintf(needed, sizeof needed, "map%s%s", *required ? " " : "", required);
-    snprintf(allowed, sizeof allowed,
-             "camera eye target up fov animation backend width height aspect off hide %s%s",
-             optional, own_field_names().text);
+bool shot_request_open(ShotRequest *shot, Call *call, Field given, FieldGroup groups) {
+    *shot = (ShotRequest){call, given, .started = clock_ms()};
     const Field *fields = &shot->fields;
-    field_is_object(fields, needed, allowed);
+    groups |= FIELDS_MAP | FIELDS_USUAL;
+    field_is_object(fields, shot_field_names(groups, true).text,
+                    shot_field_names(groups, false).text);
     read_view(&shot->view, fields);
     shot->view.pool = canvas_pool_threads(call->api->canvases);
-    shot->backend = get_choice(fields, "backend", backend_names, BACKEND_SOFT);
-    shot->buffer = get_choice(fields, "buffer", buffer_names, BUFFER_COLOR);
-    shot->format = get_choice(fields, "format", format_names, FORMAT_PNG);
+    shot->backend = shot_field_choice(shot->view.fields, "backend");
+    shot->buffer = shot_field_choice(shot->view.fields, "buffer");
+    shot->format = shot_field_choice(shot->view.fields, "format");
     if (!field_ok(fields) || !find_map(shot))
         return false;
     own_fields_read(&shot->map, fields, &shot->view);
@@ -120,10 +100,7 @@ static json_t *vector_json(const float v[3]) {
                      json_plain_number(v[2]));
 }
 
-static json_t *camera_json(const View *view) {
-    const Camera *c = &view->camera;
-    if (!view->has_camera)
-        return view->camera_name ? json_string(view->camera_name) : NULL;
+json_t *camera_json(const Camera *c) {
     return json_pack("{sosososo}", "eye", vector_json(c->eye), "target", vector_json(c->target),
                      "up", vector_json(c->up), "fov", json_plain_number(c->fov));
 }
@@ -143,34 +120,44 @@ static json_t *animations_json(const View *view) {
                      : NULL;
 }
 
-json_t *shot_request_identity(const ShotRequest *shot) {
+/* The fields as they were read, but for those that the map has a say in. */
+static json_t *canonical_request(const ShotRequest *shot) {
     const View *view = &shot->view;
-    json_t *off = NULL, *hide = NULL;
+    json_t *off = NULL, *values = json_copy(view->fields);
     for (Switch s = 0; s < OFF_COUNT; s++)
         off = view->off[s] ? with_name(off, switch_names[s]) : off;
-    for (void *at = json_object_iter(view->hide); at; at = json_object_iter_next(view->hide, at))
-        hide = with_name(hide, json_object_iter_key(at));
-    json_t *request = json_pack("{ss* si so* so* so* si si sf so* so* so*}", "map", shot->map_name,
-                                "step", view->step, "camera", camera_json(view), "fov",
-                                view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
-                                animations_json(view), "width", view->width, "height", view->height,
-                                "aspect", view->aspect, "off", off, "hide", hide, "upto",
-                                view->has_upto ? json_integer((json_int_t)view->upto) : NULL);
-    if (view->own)
-        json_object_update(request, view->own);
+    json_object_del(values, "fov");
+    json_object_update_new(
+        values,
+        json_pack("{ss* si so* so* so* si si sf so* so*}", "map", shot->map_name, "step",
+                  view->step, "camera",
+                  view->has_camera    ? camera_json(&view->camera)
+                  : view->camera_name ? json_string(view->camera_name)
+                                      : NULL,
+                  "fov", view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
+                  animations_json(view), "width", view->width, "height", view->height, "aspect",
+                  view->aspect, "off", off, "hide",
+                  json_object_size(view->hide) ? json_sorted(json_keys(view->hide)) : NULL));
+    json_t *request = values ? shot_fields_pick(values, FIELDS_CANONICAL) : NULL;
+    json_decref(values);
+    return request;
+}
+
+json_t *shot_request_identity(const ShotRequest *shot) {
     const MapInfo *info = map_info(shot->map);
-    return json_pack("{soss+siss*}", "request", request, "map", "sha256:", info->hash.hex,
-                     "revision", RENDER_REVISION, "importer", map_importer(info));
+    return json_pack("{soss+siss*}", "request", canonical_request(shot), "map",
+                     "sha256:", info->hash.hex, "revision", RENDER_REVISION, "importer",
+                     map_importer(info));
 }
 
 bool shot_request_is_cached(ShotRequest *shot, bool weak) {
     const Request *request = shot->call->request;
     Buffer key = {0};
-    buffer_printf(&key, "%s %s %d %d", REFSHOT_VERSION, request->path, shot->buffer, shot->format);
+    buffer_printf(&key, "%s %s", REFSHOT_VERSION, request->path);
     json_append_new(&key, shot_request_identity(shot), 0);
-    for (const char *const *own = (const char *const[]){"x", "y", "to", NULL}; *own; own++)
-        buffer_printf(&key, " %.0f",
-                      field_has(&shot->fields, *own) ? get_float(&shot->fields, *own, 0) : -1);
+    shot_fields_read(&shot->fields, FIELDS_PIXEL | FIELDS_RANGE, shot->view.fields);
+    json_append_new(&key, shot_fields_pick(shot->view.fields, ~(FIELDS_CANONICAL | FIELDS_BACKEND)),
+                    0);
     char tag[40];
     Reply *reply = shot->call->reply;
     shot->key = hash_of(buffer_bytes(&key));
@@ -260,14 +247,13 @@ void shot_request_close(ShotRequest *shot) {
     map_release(shot->map);
     json_decref(shot->view.hide);
     json_decref(shot->view.animations);
-    json_decref(shot->view.own);
+    json_decref(shot->view.fields);
 }
 
-bool shot_request_run(Call *call, const char *required, const char *optional,
-                      bool (*answer)(ShotRequest *shot)) {
+bool shot_request_run(Call *call, FieldGroup groups, bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
     const size_t changes = call->api->name_changes;
-    bool ok = shot_request_open(&shot, call, call->fields, required, optional) && answer(&shot) &&
+    bool ok = shot_request_open(&shot, call, call->fields, groups) && answer(&shot) &&
               field_ok(&shot.fields);
     if (ok && shot.may_be_kept && !call->reply->shared)
         reply_cache_put(call->api->replies, &shot.key, call->reply);

@@ -8,16 +8,6 @@
 #define LIMIT_CLIP_PIXELS ((size_t)1 << 29) /* over all frames */
 enum { LIMIT_PIXEL_FRAGMENTS = 100000 };
 
-typedef enum {
-    FORMAT_PNG,
-    FORMAT_RAW,
-    FORMAT_NPY,
-    FORMAT_JSON,
-    FORMAT_TAR,
-    FORMAT_HASH,
-    FORMAT_GS
-} Format;
-
 typedef struct {
     Call *call;
     Field fields;         /* for a route to read its own from */
@@ -36,16 +26,14 @@ typedef struct {
     double started, load_ms, draw_ms; /* by clock_ms */
 } ShotRequest;
 
-/* Reads the fields, finds the map and checks the view. The two lists, parted by spaces, name the
- * fields that the route takes besides the usual ones. Close it whatever the result. */
-bool shot_request_open(ShotRequest *shot, Call *call, Field own_fields, const char *required,
-                       const char *optional);
+/* Reads the fields, finds the map and checks the view. The groups are those that the route takes
+ * besides the map and FIELDS_USUAL. Close it whatever the result. */
+bool shot_request_open(ShotRequest *shot, Call *call, Field fields, FieldGroup groups);
 /* Accepts a zeroed one. */
 void shot_request_close(ShotRequest *shot);
 
 /* Opens one from the call's own fields, has it answered, adds the headers and closes it. */
-bool shot_request_run(Call *call, const char *required, const char *optional,
-                      bool (*answer)(ShotRequest *shot));
+bool shot_request_run(Call *call, FieldGroup groups, bool (*answer)(ShotRequest *shot));
 
 /* Sets the ETag, from all the fields and the map. True if there is nothing more to do: the client
  * has that, or the cache has the reply, or If-Match has failed the fields. */
@@ -57,6 +45,8 @@ bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *,
 /* {"request", "map", "revision", and maybe "importer"}: all that the pixels depend on, spelt in one
  * way. */
 json_t *shot_request_identity(const ShotRequest *shot);
+
+json_t *camera_json(const Camera *camera);
 
 /* Milliseconds so far, by stage. */
 json_t *shot_request_timings(const ShotRequest *shot);

@@ -22,7 +22,7 @@ static bool differ(Bisection *b, int step, int upto) {
         if (upto != WHOLE_FRAME)
             buffer_printf(&route, "&upto=%d", upto);
         query_add(&route, "map", json_text(b->maps[side], "name"));
-        flags_to_query(b->call, "buffer " VIEW_FLAGS, &route);
+        flags_to_query(b->call, FIELDS_USUAL | FIELDS_BUFFER, &route);
         json_decref(b->seen[side]);
         b->seen[side] = routed_call(b->server, json_text(b->maps[side], "name"), "GET",
                                     (const char *)route.data, NULL, b->call->error);

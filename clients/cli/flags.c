@@ -41,12 +41,18 @@ void query_add(Buffer *query, const char *name, const char *value) {
     percent_encode(query, value);
 }
 
-void flags_to_query(const Invocation *call, const char *names, Buffer *query) {
-    for (char name[32]; next_word(&names, name, sizeof name);) {
-        json_t *values = json_object_get(call->flags, name);
-        for (char *hyphen = name; (hyphen = strchr(hyphen, '-'));)
-            *hyphen = '_';
+FlagName flag_name(const char *name) {
+    FlagName spelt;
+    snprintf(spelt.text, sizeof spelt.text, "%s", name);
+    for (char *line = spelt.text; (line = strchr(line, '_'));)
+        *line = '-';
+    return spelt;
+}
+
+void flags_to_query(const Invocation *call, FieldGroup groups, Buffer *query) {
+    FOR_EACH_SHOT_FIELD (field) {
+        json_t *values = field->group & groups ? json_object_get(call->flags, field->name) : NULL;
         for (size_t i = 0; i < json_array_size(values); i++)
-            query_add(query, name, json_string_value(json_array_get(values, i)));
+            query_add(query, field->name, json_string_value(json_array_get(values, i)));
     }
 }

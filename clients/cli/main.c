@@ -1,47 +1,24 @@
 /* refshot: the command line, its help, and which command runs. */
 #include "clients/cli/command.h"
 #include "clients/cli/terminal.h"
-#include "engine/input/disk.h"
 #include "engine/input/version.h"
 #include "engine/input/words.h"
 
-#include <unistd.h>
-
 #define DAEMON_FLAGS "server token data json"
 
-static const struct {
+typedef struct {
     const char *name, *argument, *help; /* a switch has no argument */
-} flags[] = {
+    const char *const *choices;
+} Flag;
+
+/* Besides those that stand for shot fields. */
+static const Flag flags[] = {
     {"server", "URL", "the daemon to use (REFSHOT_SERVER); without one, a private daemon runs"},
     {"token", "TOKEN", "for that daemon; better as REFSHOT_TOKEN"},
     {"data", "DIR", "the private daemon's store; without it, nothing is kept"},
     {"root", "DIR", "where a map's files may lie, if not in its own folder (REFSHOT_ROOT)"},
     {"json", "", "print the result as JSON"},
     {"output", "PATH", "where to write; -o for short"},
-    {"step", "N", "the step"},
-    {"camera", "NAME", "one of the map's cameras"},
-    {"eye", "X,Y,Z", "with --target, a camera of your own"},
-    {"target", "X,Y,Z", "what it looks at"},
-    {"up", "X,Y,Z", "which way is up"},
-    {"fov", "DEGREES", "the horizontal field of view"},
-    {"animation", "LIST", "what the models play, or all"},
-    {"backend", "NAME", "soft, gl or reference"},
-    {"width", "N", "in pixels"},
-    {"height", "N", "in pixels"},
-    {"aspect", "RATIO", "such as 16:9"},
-    {"off", "LIST", "of fog, shades, feedback, noise, fade"},
-    {"hide", "LIST", "of objects and layers"},
-    {"memory", "FBP,FBW,PSM", "a buffer of a dump, in place of its display"},
-    {"room", "0xNNN", "one of a ROM's rooms"},
-    {"flags", "0xNNNN", "the room's flags as the game holds them in play: chest 0 is 0x0100"},
-    {"save-flags", "0xNNNN", "or its word in a saved game: chest 0 is 0x0010, door 0 is 0x8000"},
-    {"open-doors", "LIST", "of the room's doors 0 to 3"},
-    {"dark-world", "", "the room as it is in the dark world"},
-    {"attic-bombed", "", "the room once the floor above is bombed"},
-    {"blockset", "0xNN", "the main blockset, in place of the entrance's"},
-    {"layer-mode", "N", "0 to 7, in place of the room's"},
-    {"upto", "N", "stop after this many draws"},
-    {"buffer", "NAME", "color, depth, distance, fog or id"},
     {"format", "NAME", "png, raw, npy, json, tar or gs; by default, as the output's name ends"},
     {"from", "N", "the first step to try"},
     {"to", "N", "the last"},
@@ -74,14 +51,15 @@ typedef struct {
     size_t least, most;
     Command *run;
     const char *flags, *help, *examples;
+    FieldGroup fields;
 } Entry;
 
 static const Entry commands[] = {
-    {"shot", "MAP", 1, 1, command_shot,
-     "output root step upto buffer format " VIEW_FLAGS " " DAEMON_FLAGS,
+    {"shot", "MAP", 1, 1, command_shot, "output root format " DAEMON_FLAGS,
      "Draw a map: a file, or a name that the daemon knows",
      "  refshot shot field -o field.png\n  refshot shot level.glb --camera top --buffer depth -o "
-     "depth.npy"},
+     "depth.npy",
+     FIELDS_USUAL | FIELDS_MOMENT | FIELDS_BUFFER},
     {"check", "SUITE", 1, 1, command_check,
      "update root filter shard jobs output junit markdown html store project branch "
      "commit " DAEMON_FLAGS,
@@ -107,15 +85,14 @@ static const Entry commands[] = {
      "output threshold include-aa tolerance max-pixels max-share mask json",
      "Count the pixels in which two pictures differ",
      "  refshot diff old.png new.png --threshold 0.1 -o difference.png"},
-    {"bisect", "MAP MAP", 2, 2, command_bisect, "root from to buffer " VIEW_FLAGS " " DAEMON_FLAGS,
+    {"bisect", "MAP MAP", 2, 2, command_bisect, "root from to " DAEMON_FLAGS,
      "Find the first step, and then the first draw, at which two maps part",
-     "  refshot bisect old/intro.json new/intro.json"},
+     "  refshot bisect old/intro.json new/intro.json", FIELDS_USUAL | FIELDS_BUFFER},
     {"put", "[NAME] FILE", 1, 2, command_put, "root " DAEMON_FLAGS,
      "Upload a map with the files that it names",
      "  refshot put town levels/town.gltf --server http://shots:8152"},
-    {"maps", "[MAP]", 0, 1, command_maps, "root " ROOM_FLAGS " " DAEMON_FLAGS,
-     "List the maps, or describe one",
-     "  refshot maps dungeon\n  refshot maps hack.sfc --room 0x012"},
+    {"maps", "[MAP]", 0, 1, command_maps, "root " DAEMON_FLAGS, "List the maps, or describe one",
+     "  refshot maps dungeon\n  refshot maps hack.sfc --room 0x012", FIELDS_PART},
 };
 
 static void print_overview(FILE *out) {
@@ -130,12 +107,31 @@ static void print_overview(FILE *out) {
         out);
 }
 
+/* Steps through the command's flags. `place` starts at 0. */
+static bool next_flag(const Entry *command, size_t *place, Flag *out) {
+    while (*place < COUNT_OF(flags)) {
+        *out = flags[(*place)++];
+        if (has_word(command->flags, out->name))
+            return true;
+    }
+    for (const ShotField *field; (field = &shot_fields[(*place)++ - COUNT_OF(flags)])->name;) {
+        *out = (Flag){field->name, field->argument, field->help, field->choices};
+        if (field->group & command->fields)
+            return true;
+    }
+    return false;
+}
+
 static void print_help(const Entry *command) {
     printf("Usage: refshot %s %s\n%s.\n\n", command->name, command->words, command->help);
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (has_word(command->flags, flags[i].name))
-            printf("  --%s %-*s%s\n", flags[i].name, 20 - (int)strlen(flags[i].name),
-                   flags[i].argument, flags[i].help);
+    Flag each;
+    for (size_t place = 0; next_flag(command, &place, &each);) {
+        printf("  --%s %-*s%s", flag_name(each.name).text, 20 - (int)strlen(each.name),
+               each.argument, each.help);
+        for (size_t i = 0; each.choices && each.choices[i]; i++)
+            printf("%s%s", i ? ", " : ": ", each.choices[i]);
+        putchar('\n');
+    }
     printf("\nExamples:\n%s\n", command->examples);
 }
 
@@ -143,20 +139,21 @@ static void print_help(const Entry *command) {
 static bool read_flag(const Entry *command, char ***argument, const Invocation *call) {
     const char *text = strcmp(**argument, "-o") == 0 ? "--output" : **argument;
     size_t length = strcspn(text, "=");
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        const char *name = flags[i].name;
-        if (length != 2 + strlen(name) || text[1] != '-' ||
-            strncmp(text + 2, name, length - 2) != 0 || !has_word(command->flags, name))
+    Flag each;
+    for (size_t place = 0; next_flag(command, &place, &each);) {
+        const FlagName name = flag_name(each.name);
+        if (length != 2 + strlen(name.text) || text[1] != '-' ||
+            strncmp(text + 2, name.text, length - 2) != 0)
             continue;
-        const char *value = text[length]         ? text + length + 1
-                            : *flags[i].argument ? *++*argument
-                                                 : "true";
-        if (!value || (text[length] && !*flags[i].argument))
-            return FAIL(call->error, ERROR_INVALID, "--%s takes %s value", name,
+        const char *value = text[length]     ? text + length + 1
+                            : *each.argument ? *++*argument
+                                             : "true";
+        if (!value || (text[length] && !*each.argument))
+            return FAIL(call->error, ERROR_INVALID, "--%s takes %s value", name.text,
                         value ? "no" : "a");
-        if (!json_object_get(call->flags, name))
-            json_object_set_new(call->flags, name, json_array());
-        return json_array_append_new(json_object_get(call->flags, name),
+        if (!json_object_get(call->flags, each.name))
+            json_object_set_new(call->flags, each.name, json_array());
+        return json_array_append_new(json_object_get(call->flags, each.name),
                                      json_string_nocheck(value)) == 0;
     }
     return FAIL(call->error, ERROR_INVALID, "%s has no flag %s; `refshot %s --help` lists them",
@@ -188,14 +185,6 @@ static Outcome run(const Entry *command, char **arguments, Invocation *call) {
         FAIL(call->error, ERROR_INVALID, "usage: refshot %s %s", command->name, command->words));
 }
 
-static int hand_over(char **argv) {
-    char program[PATH_MAX];
-    disk_path_of_sibling(program, "refshot-remote");
-    execv(program, argv);
-    perror(program);
-    return OUTCOME_FAILED;
-}
-
 int main(int argc, char **argv) {
     bool wants_help = argc > 1 && (is_help(argv[1]) || strcmp(argv[1], "help") == 0);
     const char *name = argc > 1 + wants_help ? argv[1 + wants_help] : "";
@@ -204,8 +193,6 @@ int main(int argc, char **argv) {
     for (const Entry *command = commands; command < commands + COUNT_OF(commands); command++) {
         if (strcmp(name, command->name) != 0)
             continue;
-        if (!command->run)
-            return hand_over(argv);
         Error error = {0};
         Invocation call = {.flags = json_object(), .error = &error};
         Outcome outcome = run(command, wants_help ? (char *[]){"--help", NULL} : argv + 2, &call);

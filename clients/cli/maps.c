@@ -54,7 +54,7 @@ Outcome command_shot(const Invocation *call) {
                                ? "json"
                                : format_for(flag(call, "output"), ending));
     query_add(&route, "map", map ? json_text(map, "name") : "");
-    flags_to_query(call, "step upto buffer " VIEW_FLAGS, &route);
+    flags_to_query(call, FIELDS_USUAL | FIELDS_MOMENT | FIELDS_BUFFER, &route);
     bool ok = map &&
               routed_request(server, json_text(map, "name"), "GET", (const char *)route.data,
                              (Bytes){0}, &reply, call->error) &&

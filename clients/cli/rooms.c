@@ -2,29 +2,26 @@
 
 #include "clients/cli/routing.h"
 #include "clients/cli/terminal.h"
-#include "engine/input/words.h"
 
 #include <stdlib.h>
 
 bool room_is_chosen(const Invocation *call) {
-    const char *names = ROOM_FLAGS;
-    for (char name[32]; next_word(&names, name, sizeof name);)
-        if (flag(call, name))
+    FOR_EACH_SHOT_FIELD (field)
+        if (field->group == FIELDS_PART && flag(call, field->name))
             return true;
     return false;
 }
 
 /* Editors show these numbers in hexadecimal with no prefix, so 104 may well mean 0x104. */
 static void warn_of_decimals(const Invocation *call) {
-    const char *names = "room flags save-flags blockset";
-    for (char name[32]; next_word(&names, name, sizeof name);) {
-        const char *text = flag(call, name);
+    FOR_EACH_SHOT_FIELD (field) {
+        const char *text = field->hex_digits ? flag(call, field->name) : NULL;
         if (!text || text[0] == '0' || strlen(text) < 2 || text[strspn(text, "0123456789")])
             continue;
         Error warning;
         error_set(&warning, ERROR_INVALID,
-                  "--%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal", name, text,
-                  strtoul(text, NULL, 10), text);
+                  "--%s %.20s is decimal, and so 0x%lX; write 0x%.20s for hexadecimal",
+                  flag_name(field->name).text, text, strtoul(text, NULL, 10), text);
         terminal_warn(warning.text);
     }
 }
@@ -34,7 +31,7 @@ json_t *room_describe(Server *server, const Invocation *call, json_t *map) {
     warn_of_decimals(call);
     buffer_printf(&route, "/v1/shot?format=json&width=1&height=1");
     query_add(&route, "map", json_text(map, "name"));
-    flags_to_query(call, ROOM_FLAGS, &route);
+    flags_to_query(call, FIELDS_PART, &route);
     json_t *shot = routed_call(server, json_text(map, "name"), "GET", (const char *)route.data,
                                NULL, call->error);
     buffer_free(&route);

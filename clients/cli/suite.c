@@ -2,9 +2,8 @@
 
 #include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
+#include "engine/input/hex.h"
 #include "engine/input/words.h"
-#include "engine/kinds/room/json/room_json.h"
-#include "engine/kinds/room/rom/rom.h"
 
 #include <fnmatch.h>
 #include <libgen.h>
@@ -12,8 +11,14 @@
 
 enum { SUITE_VERSION = 1, MOST_SHOTS = 200000, LONGEST_PART = 200 };
 
-#define SHOT_FIELDS "map step upto " COMMON_FIELDS " " OWN_FIELDS
-#define ENTRY_FIELDS SHOT_FIELDS " rooms steps cameras backends compare"
+#define SHOT_FIELDS (FIELDS_MAP | FIELDS_MOMENT | FIELDS_USUAL)
+
+static FieldNames entry_keys(const char *first) {
+    FieldNames keys;
+    snprintf(keys.text, sizeof keys.text, "%.10smap %.450s rooms steps cameras backends compare",
+             first, shot_field_names(SHOT_FIELDS, false).text);
+    return keys;
+}
 
 Path path_in(const Path *folder, const char *name, const char *ending) {
     Path path;
@@ -87,7 +92,7 @@ static json_t *read_axis(const Field *entry, Axis axis) {
 static void add_shot(Suite *suite, const Field *entry, json_t *const point[AXIS_COUNT]) {
     json_t *fields = json_object();
     for (Field member = {0}; field_next_member(entry, &member);)
-        if (has_word(SHOT_FIELDS, member.key))
+        if (shot_field_named(member.key, SHOT_FIELDS))
             json_object_set(fields, member.key, member.json);
     Buffer name = {0};
     buffer_printf(&name, "%s", get_string(entry, "name", ""));
@@ -116,19 +121,31 @@ static void add_shot(Suite *suite, const Field *entry, json_t *const point[AXIS_
     buffer_free(&name);
 }
 
-/* An entry's own fields win over the defaults, as does its `step` over their `steps`, and so on. */
+/* `steps` is another form of `step`, and so on. */
+static const char *single_of(const char *key) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        if (strcmp(key, plurals[axis]) == 0)
+            return singles[axis];
+    return key;
+}
+
+static bool is_displaced(const char *key, const Field *own) {
+    for (Field member = {0}; field_next_member(own, &member);) {
+        const ShotField *field =
+            json_is_null(member.json) ? NULL : shot_field_named(single_of(member.key), SHOT_FIELDS);
+        if (field && (strcmp(field->name, single_of(key)) == 0 ||
+                      (field->rivals && has_word(field->rivals, single_of(key)))))
+            return true;
+    }
+    return false;
+}
+
+/* An entry's own fields win over the defaults, their other forms and their rivals. */
 static json_t *with_defaults(const Field *own, const Field *defaults) {
-    static const char *const rivals[][2] = {
-        {"step", "steps"}, {"camera", "cameras"}, {"backend", "backends"}, {"flags", "save_flags"}};
-    json_t *merged = defaults->json ? json_deep_copy(defaults->json) : json_object();
-    for (size_t i = 0; i < 2 * COUNT_OF(rivals); i++)
-        if (field_has(own, rivals[i / 2][i % 2]))
-            json_object_del(merged, rivals[i / 2][!(i % 2)]);
-    const char *outranked = field_has(own, "camera") || field_has(own, "cameras") ? "eye target up"
-                            : field_has(own, "eye")                               ? "camera cameras"
-                                                                                  : "";
-    for (char key[16]; next_word(&outranked, key, sizeof key);)
-        json_object_del(merged, key);
+    json_t *merged = json_object();
+    for (Field member = {0}; field_next_member(defaults, &member);)
+        if (!is_displaced(member.key, own))
+            json_object_set_new(merged, member.key, json_deep_copy(member.json));
     json_t *rules = json_incref(json_object_get(merged, "compare"));
     json_object_update(merged, own->json);
     if (json_object_update(rules, json_object_get(own->json, "compare")) == 0)
@@ -138,7 +155,7 @@ static json_t *with_defaults(const Field *own, const Field *defaults) {
 }
 
 static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
-    if (!field_is_object(own, "name", "image " ENTRY_FIELDS))
+    if (!field_is_object(own, "name", entry_keys("image ").text))
         return;
     Field entry = *own;
     entry.json = with_defaults(own, defaults);
@@ -172,7 +189,7 @@ static bool read_document(Suite *suite, Error *error) {
         field_fail(&root, "version", "made for a newer refshot; this one reads version %d",
                    SUITE_VERSION);
     field_is_object(&root, "shots", "version name refs root maps defaults");
-    field_is_object(&defaults, "", ENTRY_FIELDS);
+    field_is_object(&defaults, "", entry_keys("").text);
     for (Field map = {0}; field_next_member(&maps, &map);)
         if (!json_is_object(map.json))
             get_string(&map, NULL, NULL);

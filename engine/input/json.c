@@ -177,6 +177,27 @@ json_t *json_keys(json_t *object) {
     return keys;
 }
 
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+json_t *json_sorted(json_t *names) {
+    const size_t count = json_array_size(names);
+    const char **texts = names ? calloc(count + 1, sizeof *texts) : NULL;
+    json_t *sorted = texts ? json_array() : NULL;
+    for (size_t i = 0; sorted && i < count; i++)
+        texts[i] = json_is_string(json_array_get(names, i))
+                       ? json_string_value(json_array_get(names, i))
+                       : "";
+    if (sorted)
+        qsort(texts, count, sizeof *texts, by_text);
+    for (size_t i = 0; sorted && i < count; i++)
+        json_array_append_new(sorted, json_string(texts[i]));
+    free(texts);
+    json_decref(names);
+    return sorted;
+}
+
 json_t *json_base64(Bytes bytes) {
     Buffer text = {0};
     if (bytes.size)

@@ -30,6 +30,9 @@ json_t *json_lossy_string(const char *text);
 /* An object's keys, as an array. */
 json_t *json_keys(json_t *object);
 
+/* Takes an array of strings, and gives it in the order of their bytes. */
+json_t *json_sorted(json_t *names);
+
 /* NULL if there are no bytes. */
 json_t *json_base64(Bytes bytes);
 

@@ -13,45 +13,59 @@ typedef struct {
     Importer *pictures; /* for the formats that it decodes */
 } Source;
 
+/* How a kind draws: with a list of its own making. */
 typedef struct {
-    const char *name;
-    size_t size; /* of the kind's own struct, which starts with a Map and is handed over zeroed */
-    /* Reports failure through the document's reader. NULL if the kind is never JSON. */
-    void (*load)(const Source *source, const Field *document);
-    /* Frees what `load` made, even if it failed. */
-    void (*free)(Map *map);
-    /* May be NULL. What map.c can check from the map's info, it has. */
-    bool (*check_view)(const Map *map, const View *view, Error *error);
-    bool (*needs_previous)(const Map *map, const View *view);
     /* Runs with floats rounding toward zero. Sets the list's `failed` if memory or the view's time
      * runs out. */
     void (*build)(const Map *map, const View *view, DrawList *list);
+    /* NULL if no frame samples the one before. */
+    bool (*needs_previous)(const Map *map, const View *view);
+} ListBuilder;
 
-    /* The rest may be NULL. These three are for a kind whose files are not JSON. */
-    const char *endings; /* parted by spaces; they only help to list a folder */
-    /* Given a whole file, or its first 64 KiB. It is asked before any other format is tried, so
-     * that a compressed file need not be taken for an archive. */
-    bool (*claims)(Bytes content);
-    /* As `load`, with a document that is left out. The file's content does not outlive the call. */
-    void (*load_file)(const Source *source, const Field *document);
-
-    /* Shot fields of the kind's own, parted by spaces. */
-    const char *own_fields;
-    /* Checks those among a shot's fields, and sets them in `own`, spelt in one way. A query's value
-     * is a string, unless it is plain decimal digits. If the fields pick out a part of the map,
-     * with objects and warnings of its own, returns that (see map_create_part); otherwise NULL. */
-    Map *(*read_own_fields)(Map *map, const Field *fields, json_t *own);
-    /* An object whose members are added to the map's description, or replace its usual ones. */
-    json_t *(*describe)(const Map *map);
-
-    /* Fills in any of the view's size and aspect that depend on more than the map's info. */
-    void (*default_view)(const Map *map, View *view);
-
-    /* For a kind that draws in the GS's local memory, in place of `build` and `needs_previous`. The
-     * frame goes on from the memory that the step before `first_step` left. */
+/* Or in the GS's local memory. */
+typedef struct {
+    /* The frame goes on from the memory that the step before `first_step` left. */
     void (*fill_frame)(const Map *map, const View *view, MemoryFrame *frame);
+    /* NULL if that is always the view's own. */
     int (*first_step)(const Map *map, const View *view);
+} MemoryPlayer;
+
+/* For a kind that has rows of its own among the shot fields. */
+typedef struct {
+    /* Those of the plain forms are in `values` already; it checks and adds any others. If they pick
+     * out a part of the map, with objects and warnings of its own, it returns that (see
+     * map_create_part), and otherwise NULL. */
+    Map *(*read)(Map *map, const Field *fields, json_t *values);
+    /* An object whose members are added to the map's description, or replace its usual ones. May be
+     * NULL. */
+    json_t *(*describe)(const Map *map);
+} OwnFields;
+
+typedef struct {
+    const char *name;
+    size_t size; /* of the kind's own struct, which starts with a Map and is handed over zeroed */
+    /* Frees what loading made, even if it failed. */
+    void (*free)(Map *map);
+    /* May be NULL. Checks what map.c cannot from the map's info, and fills in any of the size and
+     * aspect that depend on more than that. */
+    bool (*check_view)(const Map *map, View *view, Error *error);
+    const ListBuilder *builder; /* one of these two */
+    const MemoryPlayer *player;
+    const OwnFields *own_fields; /* may be NULL */
 } MapKind;
+
+/* A way of writing a kind down. formats.c lists them. */
+typedef struct {
+    const MapKind *kind;
+    /* Reports failure through the document's reader. The file's content does not outlive the call.
+     */
+    void (*load)(const Source *source, const Field *document);
+
+    /* JSON names its kind. Any other format has these, and its document is left out. */
+    bool (*recognise)(Bytes content); /* a whole file, or its first 64 KiB */
+    bool is_guess;                    /* it has no signature, so every format with one goes first */
+    const char *endings;              /* parted by spaces; they only help to list a folder */
+} MapFormat;
 
 struct Map {
     const MapKind *kind;
@@ -63,10 +77,6 @@ struct Map {
     Stamps stamps;
     Map *whole; /* a reference, if this is a part of it */
 };
-
-extern const MapKind draw_kind, dump_kind, room_kind, scene_kind;
-/* Ends with NULL. */
-extern const MapKind *const map_kinds[];
 
 /* An empty map of one step and no size. Failure is reported at the field, and may give NULL. */
 Map *map_create(const MapKind *kind, const Field *field);

@@ -172,8 +172,8 @@ bool map_check_view(const Map *map, View *view, Error *error) {
     if (view->step >= info->steps)
         return FAIL(error, ERROR_INVALID, "step: %d is past the end; this map has steps 0 to %d",
                     view->step, info->steps - 1);
-    if (map->kind->default_view)
-        map->kind->default_view(map, view);
+    if (map->kind->check_view && !map->kind->check_view(map, view, error))
+        return false;
     view->width = view->width ? view->width : info->width;
     view->height = view->height ? view->height : info->height;
     if (view->aspect == 0)
@@ -183,24 +183,26 @@ bool map_check_view(const Map *map, View *view, Error *error) {
         return FAIL(error, ERROR_INVALID, "camera: a %s map has no camera", info->kind);
     return check_names("hide", "object or layer", view->hide, info->hideable, error) &&
            check_name("camera", "camera", view->camera_name, info->cameras, error) &&
-           check_names("animation", "animation", view->animations, info->animations, error) &&
-           (!map->kind->check_view || map->kind->check_view(map, view, error));
+           check_names("animation", "animation", view->animations, info->animations, error);
 }
 
 bool map_needs_previous(const Map *map, const View *view) {
-    return view->step > 0 && (map_has_memory(map) || map->kind->needs_previous(map, view));
+    const ListBuilder *builder = map->kind->builder;
+    return view->step > 0 &&
+           (!builder || (builder->needs_previous && builder->needs_previous(map, view)));
 }
 
 bool map_has_memory(const Map *map) {
-    return map->kind->fill_frame != NULL;
+    return map->kind->player != NULL;
 }
 
 int map_first_step(const Map *map, const View *view) {
-    return map->kind->first_step ? map->kind->first_step(map, view) : view->step;
+    const MemoryPlayer *player = map->kind->player;
+    return player && player->first_step ? player->first_step(map, view) : view->step;
 }
 
 void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame) {
-    map->kind->fill_frame(map, view, frame);
+    map->kind->player->fill_frame(map, view, frame);
     memory_frame_narrow(frame, view);
 }
 
@@ -223,7 +225,7 @@ bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
     /* The call is through a pointer, so no arithmetic can be moved across these changes. */
     int rounding = fegetround();
     fesetround(FE_TOWARDZERO);
-    map->kind->build(map, view, list);
+    map->kind->builder->build(map, view, list);
     fesetround(rounding);
     if (list->failed)
         return deadline_check(view->deadline, error) && error_no_memory(error);

@@ -4,15 +4,8 @@
 #include "engine/input/field.h"
 #include "engine/map/map.h"
 
-typedef struct {
-    char text[256];
-} FieldNames;
-
-/* Those of every kind, each after a space. */
-FieldNames own_field_names(void);
-
-/* Reads them into the view's `own`, which the caller releases, and refuses those of other kinds.
- * Where they pick out a part of the map, the reference is exchanged for one to that part. */
+/* Adds them to the view's `fields`, and refuses those of other kinds. Where they pick out a part of
+ * the map, the reference is exchanged for one to that part. */
 void own_fields_read(Map **map, const Field *fields, View *view);
 
 /* A new object, with what only this kind has to say in a map's description. */

@@ -8,14 +8,14 @@
 
 #include <stdlib.h>
 
-typedef enum { RGBA32, RGB24, RGBA16, INDEX8, INDEX4, Z8, Z16, Z24X8, Z32 } Format;
+typedef enum { RGBA32, RGB24, RGBA16, INDEX8, INDEX4, Z8, Z16, Z24X8, Z32 } TexelFormat;
 
 static const char *const format_names[] = {"rgba32", "rgb24", "rgba16", "index8", "index4",
                                            "z8",     "z16",   "z24x8",  "z32",    NULL};
 static const size_t format_bits[] = {32, 24, 16, 8, 4, 8, 16, 32, 32};
 
 typedef struct {
-    Format format;
+    TexelFormat format;
     AlphaExpansion alpha;
     uint32_t palette[256];
     size_t palette_size;

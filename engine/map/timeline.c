@@ -55,6 +55,9 @@ static Run *open_run(const Playhead *head, const View *view) {
     json_append_new(
         &key, json_pack("[s?oO?]", view->camera_name, json_keys(view->animations), view->hide),
         JSON_SORT_KEYS);
+    FOR_EACH_SHOT_FIELD (field)
+        if (field->group & FIELDS_OF_KINDS && !field->only_shows)
+            json_append_new(&key, json_pack("[O?]", json_object_get(view->fields, field->name)), 0);
     Run *run =
         key.failed ? NULL : run_open(head->timeline->checkpoints, hash_of(buffer_bytes(&key)));
     buffer_free(&key);

@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-const char *const switch_names[] = {"fog", "shades", "feedback", "noise", "fade", NULL};
-
 bool view_hides_draw(const View *view, const Draw *draw) {
     char layer[16];
     return view->hide && snprintf(layer, sizeof layer, "%d", draw->layer) > 0 &&

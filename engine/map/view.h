@@ -1,7 +1,7 @@
 /* What a request says about the frame that it wants from a map. Zeroed, it is the map's default. */
 #pragma once
 
-#include "engine/input/field.h"
+#include "engine/input/shot_fields.h"
 #include "render/list/canvas.h"
 #include "render/support/pool.h"
 
@@ -11,12 +11,6 @@ typedef struct {
 } Camera;
 
 #define CAMERA_DEFAULT_FOV 45
-#define CAMERA_MIN_FOV 0.01
-#define CAMERA_MAX_FOV 179
-
-typedef enum { OFF_FOG, OFF_SHADES, OFF_FEEDBACK, OFF_NOISE, OFF_FADE, OFF_COUNT } Switch;
-
-extern const char *const switch_names[OFF_COUNT + 1];
 
 typedef struct {
     int step;
@@ -28,8 +22,8 @@ typedef struct {
     double aspect;
     json_t *animations; /* an object whose keys name those that every model plays, if it has them */
     bool off[OFF_COUNT];
-    json_t *hide; /* an object whose keys name objects and layers */
-    json_t *own;  /* the fields that only the map's kind takes, as it spells them; may be NULL */
+    json_t *hide;   /* an object whose keys name objects and layers */
+    json_t *fields; /* as shot_fields_read and the map's kind spell them; may be NULL */
     bool has_upto;
     size_t upto;
     /* More than the colour is wanted, so the list must have the draws that made the picture, even

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const buffer_names[] = {"color", "depth", "distance", "fog", "id", NULL};
-
 Plane buffer_plane(BufferKind kind) {
     if (kind == BUFFER_COLOR)
         return PLANE_COLOR;

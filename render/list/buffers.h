@@ -13,8 +13,6 @@ typedef enum {
     BUFFER_COUNT
 } BufferKind;
 
-extern const char *const buffer_names[BUFFER_COUNT + 1];
-
 Plane buffer_plane(BufferKind kind);
 
 /* One buffer of a drawn list. */

@@ -4,14 +4,9 @@
  * be compared as bytes, and the GL back end hands them to its shaders as they are. */
 #pragma once
 
-#include <stdint.h>
+#include "render/support/rect.h"
 
 typedef uint32_t Flag; /* 0 or 1 */
-
-/* Pixels x0 <= x < x1, y0 <= y < y1. */
-typedef struct {
-    int32_t x0, y0, x1, y1;
-} Rect;
 
 typedef enum {
     TEST_ALWAYS,
@@ -159,18 +154,3 @@ typedef enum {
     DEPTH_GX16_MID,
     DEPTH_GX16_FAR,
 } DepthFormat;
-
-static inline Rect rect_intersect(Rect a, Rect b) {
-    return (Rect){a.x0 > b.x0 ? a.x0 : b.x0, a.y0 > b.y0 ? a.y0 : b.y0, a.x1 < b.x1 ? a.x1 : b.x1,
-                  a.y1 < b.y1 ? a.y1 : b.y1};
-}
-
-static inline int rect_is_empty(Rect rect) {
-    return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
-}
-
-/* To multiples of two powers of two. */
-static inline Rect rect_rounded_out(Rect rect, int width, int height) {
-    return (Rect){rect.x0 & -width, rect.y0 & -height, (rect.x1 + width - 1) & -width,
-                  (rect.y1 + height - 1) & -height};
-}

@@ -42,6 +42,10 @@ static inline Bytes text_bytes(const char *text) {
     return (Bytes){(const uint8_t *)text, strlen(text)};
 }
 
+static inline bool bytes_contain(Bytes bytes, const char *text) {
+    return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
+}
+
 static inline bool bytes_start_with(Bytes bytes, const char *start) {
     return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
 }

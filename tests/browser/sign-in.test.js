@@ -17,7 +17,7 @@ test('a link leads through signing in to its view, which lasts until signing out
   await enter(` ${TOKEN} `);
   await page.getByRole('link', { name: /rooms/ }).first().waitFor();
   await page.goto(`${daemon.url}/#/explore?map=rooms`);
-  await Promise.all([page.waitForResponse((reply) => /v1\/shot/.test(reply.url()) && reply.ok()), page.reload()]);
+  await Promise.all([page.waitForResponse((reply) => /v1\/shot/.test(reply.url()) && reply.status() < 400), page.reload()]);
   assert.equal(await page.evaluate(() => document.cookie), '');
   await page.getByRole('button', { name: 'Read only: sign out' }).click();
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();

@@ -276,3 +276,9 @@ test('a daemon that has gone is a failure to run', async () => {
   await daemon.stop();
   await space.refuses(`check suite.json --server ${daemon.url}`, /127\.0\.0\.1.*connect/);
 });
+
+test("a shot's room wins over default rooms, as its step does over steps", async () => {
+  const defaults = { map: 'rooms', rooms: [0, 1], steps: [0, 1], flags: 256, width: 8, height: 8 };
+  const space = new Workspace({ 'suite.json': { defaults, shots: [{ name: 'one', room: 2, step: 0, save_flags: 16 }, { name: 'all', step: 0 }] } });
+  assert.deepEqual(Object.keys((await space.check(0, '--update')).shots).sort(), ['all-0x000', 'all-0x001', 'one']);
+});

@@ -20,10 +20,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     add_part(&file.content, &input, HEAD, LEFT_OUT);
     add_part(&file.content, &input, MIDDLE, LEFT_OUT_AFTER);
     add_part(&file.content, &input, input.size, 0);
-    if (!dump_claims(buffer_bytes(&file.content)))
+    if (!dump_recognise(buffer_bytes(&file.content)))
         return 0;
     Field root = field_root(NULL, &(Reader){&(Error){0}});
-    Map *map = map_create(&dump_kind, &root);
+    Map *map = map_create(dump_file.kind, &root);
     dump_load(&(Source){map, NULL, &file}, &root);
     if (field_ok(&root))
         fuzz_play(map, true);

@@ -133,3 +133,11 @@ test('a repeated shot comes from the cache, until its map changes or the request
       'request_seconds_bucket{le="+Inf"}', 'map_loads_total', 'queue_length'].map((name) => Number(metrics[`refshot_${name}`])),
     [8, 3, 4, 5, 10, 2, 0]);
 });
+
+test("other programs' cookies, however they are spelt, do not hide ours", async () => {
+  const guarded = await startDaemon([], { REFSHOT_READ_TOKEN: 'a-token-for-reading' });
+  const reply = await guarded.ok('POST', '/v1/session', undefined, { Authorization: 'Bearer a-token-for-reading' });
+  const ours = reply.headers.get('set-cookie').split(';')[0];
+  for (const other of ['g_state={"i_l":0}', 'a="b c"', 'bare', `x${ours}0`])
+    assert.equal((await guarded.request('GET', '/v1/maps', undefined, { Cookie: `${other}; ${ours}` })).status, 200, other);
+});

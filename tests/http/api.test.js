@@ -1,6 +1,7 @@
 // The shot routes' fields, formats, headers and errors.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import test from 'node:test';
 
 import { assertNear, assertSameBytes, startDaemon } from './support/daemon.js';
@@ -156,4 +157,46 @@ test('openapi.json lists exactly the routes and their fields', async () => {
   }
   const wrong = await daemon.request('DELETE', '/v1/shot');
   assert.deepEqual([wrong.status, wrong.headers.get('allow')], [405, 'GET, POST']);
+});
+
+test('names to hide are one request in any order', async () => {
+  const [a, b] = [await shot('&hide=near,far'), await shot('&hide=far&hide=near')];
+  assertSameBytes(a, b);
+  assert.equal(a.headers.get('etag'), b.headers.get('etag'));
+});
+
+test('causes that share a status have their own codes', async () => {
+  const codeOf = async (...request) => (await daemon.request(...request)).json().code;
+  assert.deepEqual([
+    await codeOf('GET', '/v1/shot?map=walls&width=0'), await codeOf('PUT', '/v1/maps/bad', '{"kind": "scene", "objects": 1}'),
+    await codeOf('GET', '/v1/shot?map=none'), await codeOf('GET', '/v1/runs/99'), await codeOf('GET', '/nowhere'),
+    await codeOf('DELETE', '/v1/maps/field'), await codeOf('PUT', `/v1/maps/sha256:${'0'.repeat(64)}`, walls), await codeOf('DELETE', '/v1/shot'),
+  ], ['invalid', 'bad_map', 'no_map', 'no_run', 'no_route', 'read_only_map', 'wrong_hash', 'wrong_method']);
+});
+
+test('conditional requests follow RFC 9110', async () => {
+  const statusOf = async (...request) => (await daemon.request(...request)).status;
+  const put = (headers, map = walls) => statusOf('PUT', '/v1/maps/guarded', map, headers);
+  assert.deepEqual([await put({ 'If-Match': '*' }), await put({ 'If-None-Match': '*' }), await put({ 'If-None-Match': '*' })], [412, 201, 412]);
+  const etag = (await daemon.get('/v1/maps/guarded')).headers.get('etag');
+  const other = scene([wall('other', 100)]);
+  assert.deepEqual([await put({ 'If-Match': '"old"' }, other), await put({ 'If-Match': `W/${etag}` }, other)], [412, 412]);
+  assert.equal((await daemon.get('/v1/maps/guarded')).json().hash, hash);
+  assert.equal(await put({ 'If-Match': `"old", ${etag}` }, other), 200);
+  assert.equal(await statusOf('DELETE', '/v1/maps/guarded', undefined, { 'If-Match': etag }), 412);
+
+  const tag = (await shot()).headers.get('etag');
+  const again = (headers) => daemon.request('GET', '/v1/shot?map=walls', undefined, { 'Cache-Control': 'max-age=0', ...headers });
+  for (const value of [tag, `"a", W/${tag}`, '*']) {
+    const reply = await again({ 'If-None-Match': value });
+    assert.deepEqual([reply.status, reply.headers.get('etag'), reply.headers.get('content-length') ?? reply.headers.get('transfer-encoding')], [304, tag, null]);
+  }
+  assert.deepEqual([(await again({ 'If-Match': tag })).status, (await again({ 'If-Match': '"old"' })).status], [200, 412]);
+});
+
+test('the manual names every shot field and every code', async () => {
+  const { parameters, schemas } = (await daemon.get('/openapi.json')).json().components;
+  const manual = ['api', 'dumps', 'rooms'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join();
+  const names = [...Object.values(parameters).filter((each) => each.in === 'query').map(({ name }) => name), ...schemas.ErrorCode.enum];
+  assert.deepEqual(names.filter((name) => !manual.includes(`\`${name}\``)), []);
 });

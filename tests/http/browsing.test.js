@@ -99,7 +99,7 @@ test("the dashboard's files are served as they are, under a strict policy", asyn
   assert.match(page.headers.get('content-security-policy'), /^default-src 'none'; script-src 'self';/);
   assert.equal((await daemon.request('GET', '/', undefined, { 'If-None-Match': page.headers.get('etag'), 'Cache-Control': 'max-age=0' })).status, 304);
   const filesIn = (path) => (statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesIn(`${path}/${name}`)));
-  for (const file of filesIn('clients/web')) {
+  for (const file of filesIn('clients/web').filter((name) => !name.endsWith('.d.ts'))) {
     const reply = await daemon.get(file.slice('clients'.length));
     assert.ok(reply.bytes.equals(readFileSync(file)), file);
     assert.notEqual(reply.headers.get('content-type'), 'application/octet-stream', file);

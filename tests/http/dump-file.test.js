@@ -188,3 +188,14 @@ test('a suite on a dump names the draw that moved, and may read memory', async (
   work.write('frame.gs', frame(20));
   assert.match((await work.run(1, 'check suite.json')).out, /shown: 32 pixels; draw 1 moved.*\n1 passed, 1 changed/s);
 });
+
+test('a dump is known by its signature, whatever its length and its memory', async () => {
+  const memory = Buffer.alloc(MEMORY, 'THE LEGEND OF ZELDA  \x20\x02\x0a\x03\x01\x01\x00\xff\xff\x00\x00');
+  const { bytes } = new Dump({ memory }).sprite([2, 3, 10, 8], { color: RED }).vsync();
+  const rest = -bytes.length & 0x7fff;
+  const readBack = Buffer.from([2, 0, 0, 0, 0]);
+  const padding = [...(rest % 2 ? [readBack] : []), Buffer.alloc(rest - 5 * (rest % 2), Buffer.from([1, 0]))];
+  const padded = Buffer.concat([bytes, ...padding]);
+  assert.equal(padded.length % 0x8000, 0);
+  for (const file of [bytes, padded]) assert.equal((await daemon.put('dump', file)).kind, 'dump');
+});

@@ -20,6 +20,8 @@ async function drawn(content, warnings = []) {
   return daemon.shot('map', FRONT);
 }
 
+const expected = await drawn(zipOf(objWith('map_Kd t.png', { 't.png': quartersPng })));
+
 const WITH_ALPHA = {
   TGA: (pixels) => encodeTga(2, pixels),
   'TGA from the top, packed': (pixels) => encodeTga(2, pixels, { fromTop: true, packed: true }),
@@ -62,7 +64,6 @@ test('a texture that only EXT_texture_webp gives is drawn', async () => {
   assert.deepEqual(quarters(await drawn(map)), QUARTERS);
 });
 
-const expected = await drawn(zipOf(objWith('map_Kd t.png', { 't.png': quartersPng })));
 const under = (folder, files) => Object.fromEntries(Object.entries(files).map(([name, content]) => [folder + name, content]));
 
 test('a texture is found as rippers and Windows name it, in an archive and in a folder alike', async () => {

@@ -265,7 +265,7 @@ TEST(a_deadline_stops_a_frame_and_the_next_is_right) {
     for (int i = 0; i < 50000; i++)
         add_layer(SURFACE_PREVIOUS);
     assert_false(canvas_draw(canvas, &list, &(DrawOptions){.deadline = {is_always_due}}, &error));
-    assert_int_equal(error.code, ERROR_UNAVAILABLE);
+    assert_int_equal(error.code, ERROR_TIME_LIMIT);
     assert_non_null(strstr(error.text, "time limit"));
     begin(40, 30);
     add_crowd(20, 200);
@@ -290,7 +290,7 @@ TEST(a_lost_context_fails_its_canvases_and_a_new_one_works) {
     bool was_drawn = canvas_draw(canvas, &list, &all_planes, &error);
     epoxy_glGetGraphicsResetStatus = real;
     assert_false(was_drawn);
-    assert_int_equal(error.code, ERROR_UNAVAILABLE);
+    assert_int_equal(error.code, ERROR_GL_CONTEXT_LOST);
     assert_non_null(strstr(error.text, "lost"));
     canvas_close(canvas);
 
@@ -315,7 +315,7 @@ TEST(a_device_is_chosen_by_name_and_a_wrong_name_lists_them) {
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         Gl *missing = gl_create(wrong[i], BUDGET);
         assert_null(gl_open(missing, &error));
-        assert_int_equal(error.code, ERROR_UNAVAILABLE);
+        assert_int_equal(error.code, ERROR_NO_GL);
         assert_non_null(strstr(error.text, ours));
         gl_destroy(missing);
     }
@@ -324,7 +324,7 @@ TEST(a_device_is_chosen_by_name_and_a_wrong_name_lists_them) {
 /* The main function of a child that should find GL unavailable for this reason. */
 static int expect_refusal(const char *reason) {
     bool is_refused =
-        !gl_open(gl, &error) && error.code == ERROR_UNAVAILABLE && strstr(error.text, reason);
+        !gl_open(gl, &error) && error.code == ERROR_NO_GL && strstr(error.text, reason);
     gl_destroy(gl);
     if (!is_refused)
         print_error("expected \"%s\", got \"%s\"\n", reason, error.text);

@@ -2,7 +2,7 @@
 import { fill, h } from '../lib/dom.js';
 import { capital } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
-import { KINDS } from '../lib/kinds.js';
+import { ownFields } from '../lib/kinds.js';
 import { COMMON_FIELDS, without } from '../lib/shot.js';
 import { group, iconButton, named, select, showValue, textBox } from '../ui/controls.js';
 import { cameraFields } from './orbit.js';
@@ -22,8 +22,8 @@ function boxFor(page, key, label, placeholder, rival) {
   return box;
 }
 
-/** @param {Page} page @param {import('../lib/kinds.js').OwnField} own */
-function switchFor(page, { key, label }) {
+/** @param {Page} page @param {string} key @param {string} label */
+function switchFor(page, key, label) {
   const input = h('input', { type: 'checkbox', onchange: () => page.set({ [key]: input.checked ? 'true' : null }) });
   page.watch(() => (input.checked = /^(true|1)$/i.test(page.get(key))), [key]);
   return h('label', 'check option', input, label);
@@ -76,12 +76,13 @@ function roomChooser(page, rooms) {
 /** @param {Session} session */
 export function kindGroup(session) {
   const { page, map } = session;
-  const own = KINDS[map.kind]?.fields ?? [];
+  const own = ownFields(map.kind);
   const rooms = map.rooms && map.rooms.length > 1 ? map.rooms : null;
   const listed = [...COMMON_FIELDS, ...own.map(({ key }) => key), ...(rooms ? ['room'] : [])];
   const others = h('div', 'fields');
   const element = group(h('h2', '', capital(map.kind)), rooms && roomChooser(page, rooms),
-    own.map((each) => (each.example ? field(each.label, boxFor(page, each.key, each.label, each.example, each.rival)) : switchFor(page, each))), others);
+    own.map(({ key, form, label = key, example, rival }) =>
+      (form === 'switch' ? switchFor(page, key, label) : field(label, boxFor(page, key, label, example, rival)))), others);
   /** A box stays once it has appeared, so that emptying it can be taken back. @type {Map<string, HTMLElement>} */
   const boxes = new Map();
   page.watch(() => {

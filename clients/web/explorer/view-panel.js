@@ -1,7 +1,7 @@
 // The View tab, and the part of it that leaves effects, layers and objects out of the picture.
 import { fill, h } from '../lib/dom.js';
 import { capital, matcher, number, plural } from '../lib/format.js';
-import { KINDS } from '../lib/kinds.js';
+import { EFFECTS } from '../lib/kinds.js';
 import { localBinding } from '../lib/router.js';
 import { button, group, searchBox } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
@@ -45,7 +45,7 @@ function omissions(session, key) {
 /** @param {Session} session */
 function effectGroup(session) {
   const off = omissions(session, 'off');
-  const effects = KINDS[session.map.kind]?.effects ?? [];
+  const effects = EFFECTS[session.map.kind] ?? [];
   const element = group(h('h2', '', 'Effects'), h('div', 'chips', effects.map((name) => off.checkbox(name, 'chip', capital(name)))));
   off.keepInStep(element);
   return effects.length > 0 && element;

@@ -1,14 +1,12 @@
 // A shot's fields, held as a query, and the other forms that they take.
 //
-// Fields that are not known here belong to some kind of map, and are passed on untouched. One whose
+// Fields that belong to some kind of map, or are not known, are passed on untouched. One whose
 // value is an object or a list is held as JSON text, and travels in a body.
 import { queryString, request, serverUrl } from './api.js';
 import { shellWord, shortened } from './format.js';
+import { SHOT_FIELDS } from './shot-fields.js';
 
-const TEXTS = ['map', 'camera', 'animation', 'backend', 'buffer', 'format'];
-const VECTORS = ['eye', 'target', 'up'];
-const LISTS = ['off', 'hide'];
-export const COMMON_FIELDS = [...TEXTS, ...VECTORS, ...LISTS, 'step', 'upto', 'fov', 'width', 'height', 'aspect'];
+export const COMMON_FIELDS = SHOT_FIELDS.filter(({ kind }) => !kind).map(({ key }) => key);
 
 /** Past this, a list of hidden objects would not fit in a request's first line. */
 const LONGEST_QUERY = 4000;
@@ -21,9 +19,10 @@ export function without(fields, ...keys) {
 /** @param {URLSearchParams} fields @param {string} key @returns {unknown} */
 function valueOf(fields, key) {
   const text = fields.get(key) ?? '';
-  if (TEXTS.includes(key)) return text;
-  if (VECTORS.includes(key)) return text.split(',').map(Number);
-  if (LISTS.includes(key)) return fields.getAll(key).flatMap((item) => (key === 'off' ? item.split(',') : item));
+  const form = SHOT_FIELDS.find((field) => field.key === key)?.form;
+  if (form === 'text' || form === 'choice') return text;
+  if (form === 'vector') return text.split(',').map(Number);
+  if (form === 'names') return key === 'animation' ? text : fields.getAll(key).flatMap((item) => (key === 'off' ? item.split(',') : item));
   try {
     return /^([[{]|([\d.]+|true|false)$)/.test(text) ? JSON.parse(text) : text;
   } catch {

@@ -62,11 +62,12 @@ static void build(const Map *base, const View *view, DrawList *list) {
     free(replay.passes);
 }
 
-static bool check_view(const Map *base, const View *view, Error *error) {
+static bool check_view(const Map *base, View *view, Error *error) {
     const Image *previous = ((const DrawMap *)base)->previous;
     if (!view_turns_off_only_fog(view, base->info.kind, error))
         return false;
-    if (previous && (previous->width != view->width || previous->height != view->height))
+    if (previous && ((view->width && previous->width != view->width) ||
+                     (view->height && previous->height != view->height)))
         return FAIL(error, ERROR_INVALID,
                     "width, height: this map brings its previous frame, so it is drawn at %d x %d",
                     previous->width, previous->height);
@@ -91,8 +92,9 @@ static void free_map(Map *base) {
     free(((DrawMap *)base)->vertices.items);
 }
 
-const MapKind draw_kind = {"draw",     sizeof(DrawMap), draw_map_load, free_map,
-                           check_view, needs_previous,  build};
-
-const MapKind draw_in_memory_kind = {"draw", sizeof(DrawMap), .free = free_map,
-                                     .check_view = check_view, .fill_frame = fill_frame};
+static const ListBuilder builder = {build, needs_previous};
+static const MemoryPlayer player = {fill_frame};
+static const MapKind kind = {"draw", sizeof(DrawMap), free_map, check_view, .builder = &builder};
+const MapKind draw_in_memory_kind = {"draw", sizeof(DrawMap), free_map, check_view,
+                                     .player = &player};
+const MapFormat draw_json = {&kind, draw_map_load};

@@ -21,7 +21,7 @@ static json_t *memory_from_text(const char *text) {
     return object;
 }
 
-static Map *read_own_fields(Map *map, const Field *fields, json_t *own) {
+static Map *read_own_fields(Map *map, const Field *fields, json_t *values) {
     (void)map;
     Field memory = field_at(fields, "memory");
     json_t *parsed =
@@ -31,28 +31,29 @@ static Map *read_own_fields(Map *map, const Field *fields, json_t *own) {
         field_fail(&memory, NULL,
                    "expected {\"fbp\", \"fbw\", \"psm\"}, or those three numbers with commas");
     if (field_is_object(&memory, "", LAYOUT_KEYS))
-        json_object_set_new(own, "memory", layout_json(layout_read(&memory, 4)));
+        json_object_set_new(values, "memory", layout_json(layout_read(&memory, 4)));
     json_decref(parsed);
     return NULL;
 }
 
 static Display display_of(const DumpMap *map, const View *view) {
-    json_t *memory = json_object_get(view->own, "memory");
+    json_t *memory = json_object_get(view->fields, "memory");
     if (!memory)
         return map->steps.items[view->step].display;
     Field field = field_root(memory, &(Reader){&(Error){0}});
     return (Display){{layout_read(&field, 4), {0, 0, view->width, view->height}}, .weight = 255};
 }
 
-static void default_view(const Map *base, View *view) {
+static bool check_view(const Map *base, View *view, Error *error) {
     const DumpStep *step = &((const DumpMap *)base)->steps.items[view->step];
-    bool is_whole_display = !json_object_get(view->own, "memory") &&
+    bool is_whole_display = !json_object_get(view->fields, "memory") &&
                             (!view->width || view->width == step->width) &&
                             (!view->height || view->height == step->height);
     view->width = view->width ? view->width : step->width;
     view->height = view->height ? view->height : step->height;
     if (view->aspect == 0)
         view->aspect = is_whole_display ? base->info.aspect : (double)view->width / view->height;
+    return view_turns_off_only_fog(view, base->info.kind, error);
 }
 
 /* With two buffers, the picture at a vertical sync was drawn in some step before. A traced list
@@ -69,7 +70,7 @@ static int first_step(const Map *base, const View *view) {
     for (int n = view->step; view->is_traced && n >= 0 && view->step - n < MOST_STEPS; n--) {
         const DumpStep *step = &map->steps.items[n];
         bool draws_to_it = pages_have(&step->targets, shown->base / PAGE_BLOCKS);
-        bool shows_it = json_object_get(view->own, "memory") ||
+        bool shows_it = json_object_get(view->fields, "memory") ||
                         display_main(&step->display)->layout.base == shown->base;
         if ((bytes += step->bytes) > LIMIT_DUMP_STEP_BYTES ||
             (is_found && (shows_it || !draws_to_it)))
@@ -108,26 +109,13 @@ static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
     }
 }
 
-static bool check_view(const Map *map, const View *view, Error *error) {
-    return view_turns_off_only_fog(view, map->info.kind, error);
-}
-
 static void free_map(Map *base) {
     buffer_free(&((DumpMap *)base)->file);
     free(((DumpMap *)base)->steps.items);
 }
 
-const MapKind dump_kind = {
-    .name = "dump",
-    .size = sizeof(DumpMap),
-    .free = free_map,
-    .check_view = check_view,
-    .endings = ".gs .gs.xz .gs.zst",
-    .claims = dump_claims,
-    .load_file = dump_load,
-    .own_fields = "memory",
-    .read_own_fields = read_own_fields,
-    .default_view = default_view,
-    .fill_frame = fill_frame,
-    .first_step = first_step,
-};
+static const MemoryPlayer player = {fill_frame, first_step};
+static const OwnFields own_fields = {read_own_fields};
+static const MapKind kind = {"dump",     sizeof(DumpMap),   free_map,
+                             check_view, .player = &player, .own_fields = &own_fields};
+const MapFormat dump_file = {&kind, dump_load, dump_recognise, .endings = ".gs .gs.xz .gs.zst"};

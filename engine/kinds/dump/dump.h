@@ -24,7 +24,9 @@ typedef struct {
     ARRAY(DumpStep) steps;
 } DumpMap;
 
-bool dump_claims(Bytes content);
+extern const MapFormat dump_file;
+
+bool dump_recognise(Bytes content);
 void dump_load(const Source *source, const Field *document);
 
 /* A GS that is about to play a step into the frame. */

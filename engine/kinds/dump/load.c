@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-bool dump_claims(Bytes content) {
+bool dump_recognise(Bytes content) {
     Buffer start = {0};
     if (file_type_of(content) == FILE_COMPRESSED)
         archive_peek(content, &start);

@@ -1,12 +1,13 @@
 /* A dungeon room as data, wherever it came from. docs/rooms.md describes the format. */
 #pragma once
 
+#include "engine/input/shot_fields.h"
 #include "render/support/error.h"
 #include "render/support/memory.h"
 
 enum { ROOM_SIDE = 64, LAYER_CELLS = ROOM_SIDE * ROOM_SIDE, ROOM_CELLS = 2 * LAYER_CELLS };
 enum { TILE_SIDE = 8, TILE_PIXELS = TILE_SIDE * TILE_SIDE, ROOM_PIXELS = ROOM_SIDE * TILE_SIDE };
-enum { ROOM_LISTS = 3, ROOM_LAYOUTS = 8, LAYER_MODES = 8, STOCK_POOL_BYTES = 2 * 6438 };
+enum { ROOM_LISTS = 3, ROOM_LAYOUTS = 8, STOCK_POOL_BYTES = 2 * 6438 };
 enum { OBJECT_ID_END = 0x280 }; /* not every number below it is an id */
 
 /* The bits of a tile word. */
@@ -72,8 +73,6 @@ typedef struct {
     int open_doors; /* a bit for each of the first OPENABLE_DOORS */
     bool dark_world, attic_bombed;
 } GameState;
-
-enum { OPENABLE_DOORS = 4 };
 
 static inline int word_at(const uint8_t *bytes) {
     return bytes[0] | bytes[1] << 8;

@@ -153,11 +153,11 @@ static void check_choice(const RoomMap *map, const Field *fields, const RoomChoi
     json_decref(known);
 }
 
-static Map *read_own_fields(Map *base, const Field *fields, json_t *own) {
+static Map *read_own_fields(Map *base, const Field *fields, json_t *values) {
     const RoomMap *whole = (const RoomMap *)base;
-    const RoomChoice choice = room_choice_read(fields, own);
+    const RoomChoice choice = room_choice_read(fields, values);
     check_choice(whole, fields, &choice);
-    if (!field_ok(fields) || (json_object_size(own) == 0 && whole->atlas.image))
+    if (!field_ok(fields) || (!choice.is_made && whole->atlas.image))
         return NULL;
     Map *part = map_create_part(base, fields);
     if (!field_ok(fields))
@@ -173,19 +173,13 @@ static Map *read_own_fields(Map *base, const Field *fields, json_t *own) {
     return part;
 }
 
-static bool check_view(const Map *map, const View *view, Error *error) {
+static bool check_view(const Map *map, View *view, Error *error) {
     for (Switch s = 0; s < OFF_COUNT; s++)
         if (view->off[s])
             return FAIL(error, ERROR_INVALID, "off: a room has no %s; use hide to leave things out",
                         switch_names[s]);
     return ((const RoomMap *)map)->atlas.image ||
            FAIL(error, ERROR_INVALID, "room: a ROM is drawn one room at a time");
-}
-
-static bool needs_previous(const Map *map, const View *view) {
-    (void)map;
-    (void)view;
-    return false;
 }
 
 static void build(const Map *base, const View *view, DrawList *list) {
@@ -197,18 +191,9 @@ static void free_map(Map *map) {
     painting_free(&((RoomMap *)map)->painting);
 }
 
-const MapKind room_kind = {
-    .name = "room",
-    .size = sizeof(RoomMap),
-    .load = load,
-    .free = free_map,
-    .check_view = check_view,
-    .needs_previous = needs_previous,
-    .build = build,
-    .endings = ".sfc .smc",
-    .claims = rom_is_file,
-    .load_file = load_rom,
-    .own_fields = ROOM_FIELDS,
-    .read_own_fields = read_own_fields,
-    .describe = room_map_describe,
-};
+static const ListBuilder builder = {build};
+static const OwnFields own_fields = {read_own_fields, room_map_describe};
+static const MapKind kind = {"room",     sizeof(RoomMap), free_map,
+                             check_view, &builder,        .own_fields = &own_fields};
+const MapFormat room_json = {&kind, load};
+const MapFormat rom_file = {&kind, load_rom, rom_is_file, .is_guess = true, .endings = ".sfc .smc"};

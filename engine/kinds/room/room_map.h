@@ -10,12 +10,11 @@
 typedef struct {
     int room, blockset, mode; /* each -1 if left out */
     GameState state;
+    bool is_made; /* any field says more than its default */
 } RoomChoice;
 
-#define ROOM_FIELDS "room flags save_flags open_doors dark_world attic_bombed blockset layer_mode"
-
-/* Also sets those that are given in `own`. */
-RoomChoice room_choice_read(const Field *fields, json_t *own);
+/* As OwnFields.read. */
+RoomChoice room_choice_read(const Field *fields, json_t *values);
 
 typedef struct {
     Map map;

@@ -78,5 +78,6 @@ static void free_scene(Map *map) {
     script_free(&scene->script);
 }
 
-const MapKind scene_kind = {"scene", sizeof(Scene),  scene_load, free_scene,
-                            NULL,    needs_previous, build};
+static const ListBuilder builder = {build, needs_previous};
+static const MapKind kind = {"scene", sizeof(Scene), free_scene, .builder = &builder};
+const MapFormat scene_json = {&kind, scene_load};

@@ -1,7 +1,5 @@
 #include "render/image/codecs/png.h"
 
-#include "render/image/codecs/png_plain.h"
-
 #include <png.h>
 #include <string.h>
 
@@ -80,8 +78,7 @@ static Image *decode(Bytes file, bool low_bytes, Error *error) {
 }
 
 Image *png_decode(Bytes file, Error *error) {
-    Image *image = png_decode_plain(file);
-    return image ? image : decode(file, false, error);
+    return decode(file, false, error);
 }
 
 enum { DEPTH_OFFSET = 24, HEADER_END = 33 };

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "render/image/image.h"
-#include "render/list/state.h"
 #include "render/support/memory.h"
 #include "render/support/pool.h"
+#include "render/support/rect.h"
 
 /* Zeroed, it asks for pictures that are equal but for the colour of pixels transparent in both. */
 typedef struct {

@@ -8,12 +8,16 @@ import path from 'node:path';
 import { after } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+import { replyChecker } from './openapi.js';
+
 export const BUILD = path.resolve(process.env.BUILD || 'build');
 /** The sanitizers cannot see into shaders, and gl_test covers the rest of that back end. */
 export const BACKENDS = ['soft', 'reference', ...(process.env.SANITIZE ? [] : ['gl'])];
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'refshot-'));
 const running = new Set();
+/** From the first daemon's openapi.json. */
+let checkReply;
 
 after(async () => {
   const codes = await Promise.all([...running].map((daemon) => daemon.stop()));
@@ -74,7 +78,9 @@ class Daemon {
   async request(method, route, body, headers) {
     const reply = await fetch(this.url + route, { method, headers, body: body === undefined ? body : asBody(body) });
     const bytes = Buffer.from(await reply.arrayBuffer());
-    return { status: reply.status, headers: reply.headers, bytes, json: () => JSON.parse(bytes.toString()) };
+    const whole = { status: reply.status, headers: reply.headers, bytes, json: () => JSON.parse(bytes.toString()) };
+    checkReply(method, route, whole);
+    return whole;
   }
 
   async ok(method, route, body, headers) {
@@ -117,6 +123,7 @@ class Daemon {
     assert.equal(reply.headers.get('content-type'), 'application/problem+json');
     assert.equal(reply.json().status, status);
     assert.match(reply.json().detail, detail);
+    return reply.json().code;
   }
 
   refusesShot(detail, map, fields = {}) {
@@ -142,6 +149,7 @@ export async function startDaemon(flags = [], variables = {}, stderr = 'inherit'
   child.stderr?.unref();
   child.unref();
   running.add(daemon);
+  checkReply ??= replyChecker(await (await fetch(`${daemon.url}/openapi.json`)).json());
   return daemon;
 }
 

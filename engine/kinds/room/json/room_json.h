@@ -7,8 +7,6 @@
 
 #define ROOM_KEYS "name number mode tags stream floors layout objects doors"
 
-enum { LAST_ROOM_NUMBER = 0xfff };
-
 /* Leaves the layout's entries and the flood list to the caller. `spare` is set to the number of
  * bytes after the end of its stream. */
 Room room_from_json(const Field *field, int number, Whereabouts where, Arena *arena, size_t *spare);

@@ -1,6 +1,5 @@
 #include "engine/kinds/room/rom/rom.h"
 
-#include "engine/input/file_type.h"
 #include "engine/input/json.h"
 #include "engine/kinds/room/catalog.h"
 #include "engine/kinds/room/rom/cursor.h"
@@ -50,8 +49,7 @@ static bool has_signs(Bytes file, size_t start) {
 bool rom_is_file(Bytes file) {
     size_t size = file.size - copier_header_of(file);
     bool has_banks = size % BANK == 0 && size >= STOCK_ROM_BYTES && size <= 2 * LIMIT_ROM_BYTES;
-    return (has_banks || has_signs(file, 0) || has_signs(file, COPIER_HEADER)) &&
-           file_type_is_guess(file_type_of(file));
+    return has_banks || has_signs(file, 0) || has_signs(file, COPIER_HEADER);
 }
 
 /* All of these lie in the first two banks, which rom_is_file has seen. */

@@ -4,7 +4,7 @@
 
 #include "engine/kinds/room/tiles.h"
 
-enum { ROM_ROOMS = 296, ROM_BLOCKSETS = 37, LIMIT_ROM_BYTES = 4 << 20, STOCK_ROM_BYTES = 1 << 20 };
+enum { LIMIT_ROM_BYTES = 4 << 20, STOCK_ROM_BYTES = 1 << 20 };
 
 /* Whether the file, or its first 64 KiB, is meant as a ROM, even one that will be refused. */
 bool rom_is_file(Bytes file);
