@@ -39,6 +39,7 @@ function readersFolder(text) {
     'frame.gs.zst': dump(),
     'hack.sfc': new Rom().room(0x12, stream({ lists: [[object(0x33, 20, 20)]] })).bytes,
     'hall.json': hall(),
+    'screenshot.png': encodePng(1, [RED]),
     'suite.json': hallSuite(),
     'spires.json': blocksOf(text, 'json')[0] ?? '',
     'out/title.png': encodePng(1, [RED]),
@@ -77,7 +78,7 @@ class Shell {
     }
     const fails = comment.startsWith('after a change: fails');
     if (fails) this.workspace.write('hall.json', hall(MOVED));
-    this.bash(command, Number(fails));
+    this.bash(command, Number(fails || comment.startsWith('exits with 1')));
     const [, picture] = /-o (\S+\.png)/.exec(command) ?? [];
     return picture && assert.equal(this.workspace.read(picture).toString('latin1', 1, 4), 'PNG', line);
   }
