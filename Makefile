@@ -108,7 +108,10 @@ importer_libraries := -lassimp -ldraco -lmeshoptimizer -lwebp -lstb -lsquish -ls
 $(BUILD)/refshot-import: $(call objects,$(importer)) $(BUILD)/librefshot.a
 	@$(link) $(importer_libraries)
 
-$(BUILD)/bench: $(call objects,$(call sources,tests/bench) $(test_support)) $(BUILD)/librefshot.a
+$(BUILD)/bench-dump: $(call objects,tests/bench/dumps/main.c) $(BUILD)/librefshot.a
+	@$(link)
+
+$(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c) $(test_support)) $(BUILD)/librefshot.a
 	@$(link) -lcurl
 
 $(BUILD)/tests/%: $(call objects,tests/unit/%.c $(test_support)) $(BUILD)/librefshot.a
@@ -178,7 +181,7 @@ test:
 bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
 bench:
 	@deploy/install-packages build test proxy bench
-	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench node_modules
+	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench $(BUILD)/bench-dump node_modules
 	@$(BUILD)/bench $(ARGS) $(if $(CORPUS),$(addprefix $(CORPUS)/models/,$(bench_models)))
 	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done
 

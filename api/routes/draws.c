@@ -28,7 +28,7 @@ static json_t *box_json(const Draw *draw, const Vertex *vertices, const uint32_t
     /* Unlike an area's, the far ends of points and lines are drawn. */
     const int end = draw->prim < PRIM_TRIANGLES;
     for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
-        const Vertex *v = &vertices[draw->indexed && indices ? indices[i] : i];
+        const Vertex *v = &vertices[draw->indexed ? indices[i] : i];
         span = (Rect){min_int(span.x0, v->x >> 4), min_int(span.y0, v->y >> 4),
                       max_int(span.x1, ((v->x + 15) >> 4) + end),
                       max_int(span.y1, ((v->y + 15) >> 4) + end)};
@@ -108,7 +108,7 @@ static void add_in_memory(DrawListing *listing, ShotRequest *shot) {
         state_write(&op->draw.state, state);
         memory_write_buffers(op, state);
         add_draw(listing, &op->draw, !is_shown,
-                 box_json(&op->draw, frame.vertices.items, NULL,
+                 box_json(&op->draw, frame.vertices.items, frame.indices.items,
                           is_shown ? shown : (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
                  state);
     }

@@ -210,6 +210,7 @@ static bool answer_clip(ShotRequest *shot) {
     }
     reply_header(shot->call->reply, "Content-Type", "image/png");
     Buffer comment = comment_of(shot);
+    shot->head.last_step = last;
     bool ok =
         write_clip(shot, &(PngHeader){PNG_RGB, view->width, view->height,
                                       (const char *)comment.data, last - view->step + 1, info->rate,

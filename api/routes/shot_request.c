@@ -186,8 +186,9 @@ bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *,
         if (!shot->pooled)
             return false;
         Playhead *head = &shot->head;
-        *head = (Playhead){call->api->timeline,          shot->map,           shot->pooled->canvas,
-                           backend_names[shot->backend], &shot->pooled->list, head->options};
+        *head = (Playhead){
+            call->api->timeline, shot->map,     shot->pooled->canvas, backend_names[shot->backend],
+            &shot->pooled->list, head->options, head->last_step};
         head->options.deadline = call->request->deadline;
     }
     bool ok = play(&shot->head, &shot->view, call->error);

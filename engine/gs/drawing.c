@@ -2,7 +2,7 @@
 #include "engine/gs/drawing.h"
 
 #include "engine/gs/gs.h"
-#include "render/support/integer.h"
+#include "render/list/geometry.h"
 
 const Test gs_alpha_tests[] = {TEST_NEVER, TEST_ALWAYS, TEST_LESS,    TEST_LEQUAL,
                                TEST_EQUAL, TEST_GEQUAL, TEST_GREATER, TEST_NOTEQUAL};
@@ -13,19 +13,19 @@ static int signed_of(uint64_t value, int first, int last) {
     return int_of(value, first, last) - (bit_of(value, last) << (last - first + 1));
 }
 
-/* As in PCSX2, a region clamp keeps within the stated size. A region repeat may reach past it, and
- * the texture then grows to hold that. Returns the side. */
-static int read_axis(uint64_t clamp, int axis, int log_side, Wrap *wrap, float *scale) {
-    int side = 1 << min_int(log_side, 10);
+/* A stated side over 1,024 is one texel. A region may reach past the side, and the texture then
+ * grows to hold that. Returns the side. */
+static int read_axis(uint64_t clamp, int axis, int log_side, Wrap *wrap, StatedSize *stated) {
+    int side = stated->sides[axis] = log_side > 10 ? 1 : 1 << log_side;
     int low = int_of(clamp >> 20 * axis, 4, 13), high = int_of(clamp >> 20 * axis, 14, 23);
     *wrap = (Wrap){gs_wrap_modes[bits_of(clamp, 2 * axis, 2 * axis + 1)]};
     if (wrap->mode == WRAP_REGION_CLAMP)
-        *wrap = (Wrap){wrap->mode, min_int(low, min_int(high, side - 1)), min_int(high, side - 1)};
+        *wrap = (Wrap){wrap->mode, min_int(low, high), high};
     else if (wrap->mode == WRAP_REGION_REPEAT)
         *wrap = (Wrap){wrap->mode, low & (side - 1), high};
     while (side <= wrap->high)
         side *= 2;
-    *scale = (float)(1 << log_side) / (float)side;
+    stated->scales[axis] = (float)(1 << log_side) / (float)side;
     return side;
 }
 
@@ -44,8 +44,9 @@ static void read_filters(const uint64_t *c, bool has_q, TextureState *t) {
         t->max_level = 0;
 }
 
-static void read_texture(const uint64_t *registers, const uint64_t *c, MemoryDraw *out,
-                         float st_scale[2]) {
+static void read_texture(const GsState *gs, const uint64_t *c, MemoryDraw *out,
+                         StatedSize *stated) {
+    const uint64_t *registers = gs->registers;
     const uint64_t tex0 = c[TEX0], texa = registers[TEXA];
     TextureState *t = &out->draw.state.texture;
     Texels *texels = &out->texels;
@@ -54,16 +55,19 @@ static void read_texture(const uint64_t *registers, const uint64_t *c, MemoryDra
     t->use_alpha = bit_of(tex0, 34);
     t->function = bits_of(tex0, 35, 36);
     read_filters(c, out->draw.state.stq, t);
-    texels->width = read_axis(c[CLAMP], 0, int_of(tex0, 26, 29), &t->wrap[0], &st_scale[0]);
-    texels->height = read_axis(c[CLAMP], 1, int_of(tex0, 30, 33), &t->wrap[1], &st_scale[1]);
+    texels->width = read_axis(c[CLAMP], 0, int_of(tex0, 26, 29), &t->wrap[0], stated);
+    texels->height = read_axis(c[CLAMP], 1, int_of(tex0, 30, 33), &t->wrap[1], stated);
     for (int k = 0; k <= t->max_level; k++) {
         uint64_t place = k == 0 ? tex0 : c[k <= 3 ? MIPTBP1 : MIPTBP2] >> 20 * ((k - 1) % 3);
         texels->levels[k] =
             layout_of(bits_of(tex0, 20, 25), bits_of(place, 0, 13), bits_of(place, 14, 19));
     }
-    if (texels->levels[0].bits <= 8)
-        texels->palette = (PaletteUse){bit_of(tex0, 52), bits_of(tex0, 56, 60)};
-    if (texels->levels[0].bits <= 8 ? texels->palette.is_16_bit : texels->levels[0].bits < 32)
+    if (layout_is_indexed(&texels->levels[0]))
+        texels->palette = (PaletteUse){bit_of(tex0, 52), bits_of(tex0, 56, 60),
+                                       bit_of(tex0, 55) && gs->palette_is_square &&
+                                           texels->levels[0].bits == 4 && !bit_of(tex0, 52)};
+    if (layout_is_indexed(&texels->levels[0]) ? texels->palette.is_16_bit
+                                              : texels->levels[0].bits < 32)
         texels->alpha =
             (AlphaExpansion){int_of(texa, 0, 7), int_of(texa, 32, 39), bit_of(texa, 15)};
 }
@@ -105,19 +109,22 @@ static void read_output(const uint64_t *registers, const uint64_t *c, DrawState 
     state->output.keep_bits = bits_of(c[FRAME], 32, 63);
 }
 
-/* A frame in a Z format gives its Z the layout of colour. One in an indexed format counts as CT32.
- */
+/* A frame in a Z format gives its Z the layout of colour. One in an indexed format counts as CT32,
+ * but T8H, T4HL and T4HH write only their own bits, whatever the mask. */
 static void read_buffers(const uint64_t *c, MemoryDraw *out) {
-    const uint32_t width = bits_of(c[FRAME], 16, 21),
+    const uint32_t width = (uint32_t)min_int(int_of(c[FRAME], 16, 21), MEMORY_SIDE / 64),
                    z_format = layout_of(PSM_Z32 | bits_of(c[ZBUF], 24, 27), 0, 0).psm & 15;
     out->frame = layout_of(bits_of(c[FRAME], 24, 29), PAGE_BLOCKS * bits_of(c[FRAME], 0, 8), width);
-    if (out->frame.bits < 16)
+    if (out->frame.shift)
+        out->draw.state.output.keep_bits = ~(layout_mask(&out->frame) << out->frame.shift);
+    if (layout_is_indexed(&out->frame))
         out->frame = layout_of(PSM_CT32, out->frame.base, width);
     out->z = layout_of(psm_is_z(out->frame.psm) ? z_format : PSM_Z32 | z_format,
                        PAGE_BLOCKS * bits_of(c[ZBUF], 0, 8), width);
 }
 
-void draw_from_registers(const uint64_t *registers, MemoryDraw *out, float st_scale[2]) {
+void draw_from_registers(const GsState *gs, MemoryDraw *out, StatedSize *stated) {
+    const uint64_t *registers = gs->registers;
     static const Prim prims[8] = {PRIM_POINTS,    PRIM_LINES,     PRIM_LINES, PRIM_TRIANGLES,
                                   PRIM_TRIANGLES, PRIM_TRIANGLES, PRIM_SPRITE};
     const uint64_t prim = registers[PRIM], *c = registers + bit_of(prim, CTXT),
@@ -134,10 +141,30 @@ void draw_from_registers(const uint64_t *registers, MemoryDraw *out, float st_sc
     if (bit_of(prim, AA1) && (out->draw.prim == PRIM_LINES || out->draw.prim == PRIM_TRIANGLES))
         state->antialias = bit_of(prim, ABE) ? ANTIALIAS_OPAQUE : ANTIALIAS_ALL;
     if (bit_of(prim, TME))
-        read_texture(registers, c, out, st_scale);
+        read_texture(gs, c, out, stated);
     if (bit_of(prim, FGE))
         state->fog = (FogState){FOG_VERTEX, bits_of(registers[FOGCOL], 0, 23)};
     read_tests(c, state);
     read_output(registers, c, state);
     read_buffers(c, out);
+}
+
+static bool stays_within(const MemoryDraw *op, const MemoryFrame *frame, int axis, int side) {
+    const Draw *draw = &op->draw;
+    for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
+        const Vertex *v = &frame->vertices.items[draw->indexed ? frame->indices.items[i] : i];
+        if (vertex_texel(op, v, axis) > 16 * side)
+            return false;
+    }
+    return true;
+}
+
+void draw_fit_regions(MemoryDraw *op, const MemoryFrame *frame, const StatedSize *stated) {
+    for (int axis = 0; axis < 2; axis++) {
+        Wrap *wrap = &op->draw.state.texture.wrap[axis];
+        const int side = stated->sides[axis];
+        if (wrap->mode == WRAP_REGION_CLAMP && wrap->high >= side &&
+            stays_within(op, frame, axis, side))
+            *wrap = (Wrap){wrap->mode, min_int(wrap->low, side - 1), side - 1};
+    }
 }

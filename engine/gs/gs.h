@@ -74,9 +74,12 @@ typedef struct {
 } GifPath;
 
 typedef struct {
-    uint16_t x, y;
-    uint32_t z, fog, uv;
-    uint64_t rgbaq, st;
+    uint32_t xy, z, color, uv;
+    uint32_t s, t, q; /* floats' bits */
+    uint16_t fog;
+    /* If it ends a primitive that is drawn: one more than the place of that one's first corner. The
+     * others are the last vertices up to this one. */
+    uint16_t opener;
 } GsVertex;
 
 /* A transfer from the host. */
@@ -93,34 +96,116 @@ typedef struct {
     uint64_t registers[REGISTER_COUNT]; /* PRIM has the attributes in force */
     uint32_t q_latch;
     uint32_t palette_bases[2]; /* CBP0 and CBP1 */
-    GsVertex queue[3];
-    int queued;
+    bool palette_is_square;    /* the last load was CSM1 */
+    GsVertex queue[2];
+    uint32_t queued;
     Inflow inflow;
     GifPath paths[GIF_PATHS];
 } GsState;
 
-/* A state at work on a frame. The rest starts zeroed. */
+/* Of a texture, across and down. Its sides may have grown to hold a region. */
 typedef struct {
-    GsState state;
+    int sides[2];    /* as TEX0 has them */
+    float scales[2]; /* that S and T are multiplied by */
+} StatedSize;
+
+/* Which primitives of a draw that samples its own target take a new snapshot. See snapshots.c. */
+enum { WATCHED_BOXES = 512 };
+
+typedef struct {
+    enum { WATCH_NOTHING, WATCH_FLUSHES, WATCH_PAGES } watches;
+    bool is_flushed;
+    int last_page[2];
+    uint32_t count;                 /* of the primitives since the last snapshot */
+    Rect all, boxes[WATCHED_BOXES]; /* what they cover; the second has the latest, as a ring */
+} Watch;
+
+enum { STAGED_VERTICES = 256 };
+
+/* Kicked vertices wait here, as they came, to be made the draw's in one go. */
+typedef struct {
+    GsVertex vertices[STAGED_VERTICES];
+    uint32_t count, oldest; /* the vertex queue starts at the second */
+    uint32_t corners, step; /* of PRIM's type; how far a primitive moves the oldest on */
+    bool draws;             /* it is a type that does */
+} Staging;
+
+/* Where each part of a vertex is in a PACKED loop that does nothing but kick one. */
+typedef struct {
+    uint64_t descriptors;
+    uint32_t length; /* in quadwords; 0 if this describes no loop yet */
+    bool is_vertex;
+    int8_t places[16]; /* by descriptor; -1 if it has none */
+} VertexLoop;
+
+/* A state at work on a frame. */
+typedef struct {
+    GsState state; /* but for its queue */
     MemoryFrame *frame;
+    /* For draws 1 to `name_count`; later ones have the last name, and its id. May be NULL. */
+    const char *const *names;
+    uint32_t name_count;
+    /* The frame gets ops only, without vertices or pixels, which is far quicker. */
+    bool skims;
     uint32_t draws;
-    bool is_drawing;     /* the last op is a draw with the registers as they are */
-    float st_scale[2];   /* for that draw */
+    size_t bytes; /* about what a frame would hold that kept all so far */
+
+    /* The draw that primitives are joining, if any, is one of the two. */
+    MemoryOp ops[2], *draw;
+    bool is_drawing; /* it has the registers as they are */
+    StatedSize stated;
+    uint64_t xy_offset;
+    bool is_connected; /* a strip or a fan of triangles */
+    Watch watch;
+    Staging staging;
+    VertexLoop loop;
+
     uint32_t unsent;     /* pixels of the inflow that are in the stream, and in no op yet */
     size_t unsent_start; /* in the stream */
 } Gs;
 
-/* gif.c. The data is whole quadwords, for the path of that number. */
-void gif_feed(Gs *gs, int number, Bytes data);
-
 /* gs.c */
+void gs_begin(Gs *gs, const GsState *state, MemoryFrame *frame);
+/* Adds what is owed to the frame, and makes `state` whole. */
+void gs_end(Gs *gs);
 void gs_write(Gs *gs, uint32_t address, uint64_t value);
-/* A write to XYZ2 or XYZ3. */
-void gs_kick(Gs *gs, uint64_t xyz, bool draws);
 /* What writing a context's TEX0 does to the palette. */
 void gs_load_palette(Gs *gs, int context);
 /* Adds an op after any that are owed. */
 void gs_add(Gs *gs, const MemoryOp *op);
+
+/* gif.c. The data is whole quadwords, for the path of that number. */
+void gif_feed(Gs *gs, int number, Bytes data);
+
+/* vertices.c */
+/* Empties the queue, for primitives of PRIM's type. */
+void gs_restart_queue(Gs *gs);
+/* Makes the staged primitives the draw's, and leaves only the queue. */
+void gs_flush_vertices(Gs *gs);
+/* Before a primitive, unless it `is_drawing`. */
+void gs_begin_draw(Gs *gs);
+void gs_end_draw(Gs *gs);
+
+/* Queues a vertex, for the caller to fill in all but `opener`. */
+static inline GsVertex *gs_kick(Gs *gs, bool draws) {
+    Staging *s = &gs->staging;
+    const bool completes = s->count + 1 - s->oldest >= s->corners;
+    draws &= s->draws;
+    if (!gs->is_drawing && completes && draws)
+        gs_begin_draw(gs);
+    else if (s->count == STAGED_VERTICES)
+        gs_flush_vertices(gs);
+    GsVertex *v = &s->vertices[s->count++];
+    v->opener = (uint16_t)((s->oldest + 1) & -(uint32_t)(completes & draws));
+    s->oldest += s->step & -(uint32_t)completes;
+    return v;
+}
+
+/* snapshots.c */
+void watch_begin(Watch *watch, const MemoryDraw *op);
+/* Whether the draw's next primitive takes one. */
+bool watch_primitive(Watch *watch, const MemoryDraw *op, const Vertex *const corners[3],
+                     bool is_connected);
 
 /* transfers.c */
 Inflow inflow_of(uint64_t bitbltbuf, uint64_t trxpos, uint64_t trxreg);
@@ -130,6 +215,7 @@ void gs_receive(Gs *gs, Bytes data);
 void gs_send_pixels(Gs *gs);
 
 /* drawing.c */
-/* The draw that the registers describe, with no vertices; and what its S and T are multiplied by.
- */
-void draw_from_registers(const uint64_t *registers, MemoryDraw *out, float st_scale[2]);
+/* Fills a zeroed draw from the registers, with no vertices. */
+void draw_from_registers(const GsState *gs, MemoryDraw *out, StatedSize *stated);
+/* As in PCSX2, a region clamp keeps within the stated size if all of the draw's coordinates do. */
+void draw_fit_regions(MemoryDraw *op, const MemoryFrame *frame, const StatedSize *stated);

@@ -37,25 +37,35 @@ void gs_receive(Gs *gs, Bytes data) {
     Inflow *in = &gs->state.inflow;
     size_t left =
         (size_t)(in->area.x1 - in->area.x0) * (size_t)(in->area.y1 - in->area.y0) - in->done;
-    if (left == 0 || (frame->failed |= !ARRAY_RESERVE(frame->stream, data.size + in->split_size)))
+    if (left == 0 ||
+        (frame->failed |= !gs->skims && !ARRAY_RESERVE(frame->stream, data.size + in->split_size)))
         return;
-    uint8_t *end = frame->stream.items + frame->stream.count;
-    memcpy(end, in->split, in->split_size);
-    memcpy(end + in->split_size, data.data, data.size);
     size_t size = in->split_size + data.size, pixels = 8 * size / in->layout.bits;
     pixels = pixels < left ? pixels : left;
     size_t used = (pixels * in->layout.bits + 7) / 8;
-    in->split_size = pixels < left ? (uint8_t)(size - used) : 0;
-    memcpy(in->split, end + used, in->split_size);
     gs->unsent_start = gs->unsent ? gs->unsent_start : frame->stream.count;
+    if (!gs->skims) {
+        uint8_t *end = frame->stream.items + frame->stream.count;
+        memcpy(end, in->split, sizeof in->split);
+        memcpy(end + in->split_size, data.data, data.size);
+        frame->stream.count += used;
+    }
+    in->split_size = pixels < left ? (uint8_t)(size - used) : 0;
+    for (size_t i = 0; i < in->split_size; i++)
+        in->split[i] = data.data[data.size - in->split_size + i];
     gs->unsent += (uint32_t)pixels;
     gs->is_drawing = false;
     in->done += (uint32_t)pixels;
-    frame->stream.count += used;
+    gs->bytes += used;
 }
 
 /* They make up to three rectangles: the end of a row, whole rows, and the start of one. */
 void gs_send_pixels(Gs *gs) {
+    if (!gs->unsent)
+        return;
+    gs_end_draw(gs);
+    MemoryOp op;
+    op.kind = OP_UPLOAD;
     const Inflow *in = &gs->state.inflow;
     const int width = in->area.x1 - in->area.x0;
     const uint32_t half_bytes = in->layout.bits / 4;
@@ -63,13 +73,13 @@ void gs_send_pixels(Gs *gs) {
         int next = (int)(in->done - gs->unsent), left = (int)gs->unsent;
         int x = in->area.x0 + next % width, y = in->area.y0 + next / width;
         int across = min_int(in->area.x1 - x, left), down = across == width ? left / width : 1;
-        memory_frame_add(
-            gs->frame,
-            &(MemoryOp){OP_UPLOAD, .transfer = {TRANSFER_UPLOAD,
-                                                in->layout,
-                                                {x, y, x + across, y + down},
-                                                .first = first,
-                                                .pitch = (uint32_t)across * half_bytes}});
+        op.transfer = (Transfer){TRANSFER_UPLOAD,
+                                 in->layout,
+                                 {x, y, x + across, y + down},
+                                 .first = first,
+                                 .pitch = (uint32_t)across * half_bytes};
+        gs->bytes += sizeof op;
+        memory_frame_add(gs->frame, &op);
         first += (uint32_t)(across * down) * half_bytes;
         gs->unsent -= (uint32_t)(across * down);
     }

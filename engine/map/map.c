@@ -202,17 +202,18 @@ int map_first_step(const Map *map, const View *view) {
 }
 
 void map_fill_frame(const Map *map, const View *view, MemoryFrame *frame) {
+    frame->view = view;
     map->kind->player->fill_frame(map, view, frame);
-    memory_frame_narrow(frame, view);
+}
+
+static void fill_from(const void *map, MemoryFrame *frame) {
+    map_fill_frame(map, frame->view, frame);
 }
 
 static bool build_in_memory(const Map *map, const View *view, DrawList *list, Error *error) {
-    MemoryFrame frame = memory_plan_begin(list);
-    map_fill_frame(map, view, &frame);
-    memory_plan(&frame, view, list);
-    memory_frame_free(&frame);
+    memory_plan(fill_from, map, view, list);
     list->aspect = view->aspect;
-    if (list->passes.count > LIMIT_MEMORY_PASSES)
+    if (memory_plan_is_past_limit(list))
         return FAIL(error, ERROR_TOO_LARGE,
                     "step %d needs over the limit of %d passes to and from local memory",
                     view->step, LIMIT_MEMORY_PASSES);

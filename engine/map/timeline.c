@@ -76,14 +76,24 @@ static View at_step(const View *view, int step) {
     return other;
 }
 
+static bool build_list(const Playhead *head, const View *view, DrawList *list, Error *error) {
+    View timed = *view;
+    timed.deadline = head->options.deadline;
+    return map_build(head->map, &timed, list, error);
+}
+
 /* The previous frame is `head->previous` if set, or else on the canvas. Before step 0 it is black,
  * unless the map has brought its own. */
 static bool build(Playhead *head, const View *view, Error *error) {
-    double start = clock_ms();
-    View timed = *view;
-    timed.deadline = head->options.deadline;
-    if (!map_build(head->map, &timed, head->list, error))
+    const double start = clock_ms();
+    if (head->is_ahead && head->ahead_step == view->step && !view->is_traced) {
+        const DrawList used = *head->list;
+        *head->list = head->ahead;
+        head->ahead = used;
+    } else if (!build_list(head, view, head->list, error)) {
         return false;
+    }
+    head->is_ahead = false;
     head->build_ms += clock_ms() - start;
     Surface *memory = &head->list->surfaces.items[SURFACE_MEMORY];
     if (map_has_memory(head->map) && !memory->image)
@@ -101,11 +111,40 @@ static bool build(Playhead *head, const View *view, Error *error) {
     return true;
 }
 
-static bool draw(Playhead *head, const View *view, const DrawOptions *options, Error *error) {
+/* A step being drawn, and the next being built. */
+typedef struct {
+    Playhead *head;
+    const DrawOptions *options;
+    View next;
+    Error *error;
+    bool is_drawn;
+} Overlap;
+
+/* If building fails, it is tried again in its turn. */
+static void draw_or_build(void *context, size_t turn) {
+    Overlap *o = context;
+    Playhead *head = o->head;
+    if (turn == 0)
+        o->is_drawn = canvas_draw(head->canvas, head->list, o->options, o->error);
+    else
+        head->is_ahead = build_list(head, &o->next, &head->ahead, &(Error){0});
+}
+
+/* `goes_on` says that the next step follows, for its colour alone. A dump's list is built on one
+ * thread, and depends on no pixel, so that is done meanwhile. */
+static bool draw(Playhead *head, const View *view, const DrawOptions *options, bool goes_on,
+                 Error *error) {
     head->steps_on_canvas = 0;
     View drawn = *view;
     drawn.is_only_drawn = true;
-    if (!build(head, &drawn, error) || !canvas_draw(head->canvas, head->list, options, error))
+    if (!build(head, &drawn, error))
+        return false;
+    Overlap overlap = {head, options, at_step(&drawn, view->step + 1), error};
+    head->ahead_step = overlap.next.step;
+    pool_run_in_order(view->pool,
+                      1 + (goes_on && map_has_memory(head->map) && pool_threads(view->pool) > 1),
+                      draw_or_build, &overlap);
+    if (!overlap.is_drawn)
         return false;
     head->frames_drawn++;
     head->steps_on_canvas = view->has_upto ? 0 : view->step + 1;
@@ -150,7 +189,7 @@ static bool draw_span(Playhead *head, Run *run, const View *view, int step, Erro
     const DrawOptions color_only = {.deadline = head->options.deadline};
     const int interval = interval_of(head, view);
     for (View at = at_step(view, step);; at.step++) {
-        if (!draw(head, &at, &color_only, error))
+        if (!draw(head, &at, &color_only, at.step < view->step - 1, error))
             return false;
         set_previous(head, NULL);
         if (at.step % interval == 0 || at.step == view->step - 1)
@@ -187,13 +226,16 @@ static View traced_if(const View *view, bool is_wanted) {
 bool playhead_draw(Playhead *head, const View *asked, Error *error) {
     const View view = traced_if(asked, head->options.depth || head->options.tags);
     const View first = at_step(&view, map_first_step(head->map, &view));
-    bool worth_saving = next_needs_this(head, &view);
+    const bool goes_on = view.step < head->last_step;
+    const bool worth_saving =
+        next_needs_this(head, &view) && (!goes_on || view.step % interval_of(head, &view) == 0);
     if (!worth_saving && !map_needs_previous(head->map, &first))
-        return draw(head, &view, &head->options, error);
+        return draw(head, &view, &head->options, goes_on, error);
     Run *run = open_run(head, &view);
     if (!run)
         return error_no_memory(error);
-    bool ok = catch_up(head, run, &first, error) && draw(head, &view, &head->options, error) &&
+    bool ok = catch_up(head, run, &first, error) &&
+              draw(head, &view, &head->options, goes_on, error) &&
               (!worth_saving || save(head, run, &view, error));
     run_close(run);
     return ok;
@@ -215,5 +257,7 @@ bool playhead_build(Playhead *head, const View *asked, Error *error) {
 }
 
 void playhead_finish(Playhead *head) {
+    drawlist_free(&head->ahead);
+    head->is_ahead = false;
     set_previous(head, NULL);
 }

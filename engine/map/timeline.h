@@ -27,11 +27,17 @@ typedef struct {
         *backend;   /* checkpoints are not shared between back ends, so each does its own work */
     DrawList *list; /* zeroed or used; it ends up as the step's */
     DrawOptions options;
+    /* If the caller will go on to draw each step up to this one, under the same view. */
+    int last_step;
 
     int frames_drawn;
     double build_ms;     /* spent building lists */
     int steps_on_canvas; /* one more than the step that the canvas holds whole, or 0 */
     Image *previous;
+    /* The next step's list, built on another thread while this one was drawn. */
+    DrawList ahead;
+    bool is_ahead;
+    int ahead_step;
 } Playhead;
 
 /* Builds the step's list and draws it on the canvas. The view has been checked. */

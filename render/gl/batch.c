@@ -9,10 +9,11 @@ static bool has_source(const GlBatch *batch, uint32_t surface) {
     return source < batch->surfaces.count && batch->surfaces.items[source] == surface;
 }
 
-/* Lists the surfaces that a draw samples, and returns how many. */
-static int sampled_surfaces(const DrawState *state, uint32_t surfaces[2]) {
+/* Lists the surfaces that a draw samples from the heap, and returns how many. */
+static int sampled_surfaces(const DrawList *list, const DrawState *state, uint32_t surfaces[2]) {
     int count = 0;
-    if (state->texture.enabled)
+    if (state->texture.enabled &&
+        list->surfaces.items[state->texture.surface].role != SURFACE_IN_SCRATCH)
         surfaces[count++] = state->texture.surface;
     if (state->z_texture.op != ZTEX_DISABLE)
         surfaces[count++] = state->z_texture.surface;
@@ -23,7 +24,7 @@ static bool has_room_for_sources(const GlBatch *batch, const DrawList *list, con
                                  size_t limit) {
     uint32_t surfaces[2];
     size_t more = 0;
-    for (int i = sampled_surfaces(&draw->state, surfaces); i-- > 0;)
+    for (int i = sampled_surfaces(list, &draw->state, surfaces); i-- > 0;)
         more +=
             has_source(batch, surfaces[i]) ? 0 : surface_bytes(&list->surfaces.items[surfaces[i]]);
     return more == 0 || batch->draws.count == 0 || batch->source_bytes + more <= limit;
@@ -31,7 +32,7 @@ static bool has_room_for_sources(const GlBatch *batch, const DrawList *list, con
 
 static bool add_sources(GlBatch *batch, const DrawList *list, const Draw *draw) {
     uint32_t surfaces[2];
-    for (int i = sampled_surfaces(&draw->state, surfaces); i-- > 0;) {
+    for (int i = sampled_surfaces(list, &draw->state, surfaces); i-- > 0;) {
         if (has_source(batch, surfaces[i]))
             continue;
         const Surface *surface = &list->surfaces.items[surfaces[i]];
@@ -75,7 +76,7 @@ static const Vertex *vertex_at(const DrawList *list, const uint32_t *indices, ui
  * A dispatch cannot be interrupted, so this is what bounds the time until a deadline is noticed. */
 static uint32_t weigh(GlBatch *batch, const DrawList *list, const Draw *draw, uint32_t first,
                       uint32_t end, uint64_t limit) {
-    const uint64_t target = (uint64_t)batch->header.width * (uint64_t)batch->header.height;
+    const uint64_t target = (uint64_t)rect_size(batch->header.area);
     uint64_t work = batch->work;
     /* As draw_corners, whose choices would double the time if they were made for each primitive. */
     const uint32_t count = (uint32_t)prim_corner_count(draw->prim);
@@ -95,16 +96,19 @@ static uint32_t weigh(GlBatch *batch, const DrawList *list, const Draw *draw, ui
     return n;
 }
 
+static GlTarget target_of(const DrawList *list, uint32_t number) {
+    const Surface *surface = &list->surfaces.items[number];
+    return surface->role == SURFACE_IN_MEMORY ? (GlTarget){surface->layout}
+                                              : (GlTarget){.rows = surface_rows(surface)};
+}
+
 static bool begin(GlBatch *batch, const DrawList *list, const Pass *pass, bool is_first) {
-    const Surface *target = &list->surfaces.items[pass->color];
-    batch->header = (GlBatchHeader){.width = target->width,
-                                    .height = target->height,
-                                    .color_format = pass->color_format,
-                                    .depth_format = pass->depth_format,
-                                    .has_depth = pass->has_depth,
-                                    .clear = pass->clear && is_first,
-                                    .clear_color = pass->clear_color,
-                                    .clear_depth = pass->has_depth ? pass->clear_depth : 0};
+    batch->header = (GlBatchHeader){
+        target_of(list, pass->color),       target_of(list, pass->depth),
+        target_of(list, pass->tags),        pass_area(list, pass),
+        .color_format = pass->color_format, .depth_format = pass->depth_format,
+        .has_depth = pass->has_depth,       .clear = pass->clear && is_first,
+        .clear_color = pass->clear_color,   .clear_depth = pass->has_depth ? pass->clear_depth : 0};
     batch->work = batch->source_bytes = 0;
     batch->draws.count = batch->sources.count = batch->surfaces.count = 0;
     while (batch->source_of.count < list->surfaces.count)
@@ -140,11 +144,18 @@ bool gl_batch_plan(GlBatch *batch, const DrawList *list, const Pass *pass, GlCur
 
 static GlPlacement placement_of(const GlBatch *batch, const DrawList *list, uint32_t number) {
     const Surface *surface = &list->surfaces.items[number];
-    const Image *image = surface->image;
-    size_t start = batch->sources.items[batch->source_of.items[number]].offset / sizeof(uint32_t);
-    GlPlacement placement = {surface->width, surface->height};
-    for (int level = 0; level < (image ? image->levels : surface->last_level + 1); level++)
-        placement.level_starts[level] = (uint32_t)(start + surface_level_start(surface, level));
+    const bool is_in_scratch = surface->role == SURFACE_IN_SCRATCH,
+               is_indexed = is_in_scratch && layout_is_indexed(&surface->layout);
+    const size_t start =
+        is_in_scratch
+            ? surface->start
+            : batch->sources.items[batch->source_of.items[number]].offset / sizeof(uint32_t);
+    const TexelRows rows = surface_texel_rows(surface);
+    GlPlacement placement = {surface->width, surface->height, {0}, rows.pitch, rows.least_pitch,
+                             is_indexed,     surface->colors};
+    for (int level = 0; level < IMAGE_MAX_LEVELS; level++)
+        placement.origins[level] =
+            (int32_t)(start * (is_indexed ? sizeof(uint32_t) : 1)) + rows.origins[level];
     return placement;
 }
 

@@ -7,7 +7,11 @@
 
 typedef struct {
     int32_t width, height;
-    uint32_t level_starts[IMAGE_MAX_LEVELS]; /* in the heap, in words */
+    int32_t origins[IMAGE_MAX_LEVELS]; /* as in TexelRows, but from the start of the heap or of
+                                          scratch */
+    int32_t pitch, least_pitch;
+    Flag is_indexed;
+    uint32_t colors;
 } GlPlacement;
 
 /* The part of a draw that is in a batch. */
@@ -24,8 +28,13 @@ typedef struct {
 } GlDraw;
 
 typedef struct {
-    _Alignas(16) int32_t width;
-    int32_t height;
+    _Alignas(16) Layout layout; /* zeroed unless it is in local memory */
+    Rows rows;
+} GlTarget;
+
+typedef struct {
+    GlTarget color, depth, tags;
+    Rect area;
     uint32_t draw_count, primitive_count;
     ColorFormat color_format;
     DepthFormat depth_format;

@@ -7,7 +7,7 @@
 
 typedef struct {
     GlBuffer buffer;
-    int width, height, last_level;
+    int width, height;
 } Target;
 
 /* A plane in host memory. */
@@ -22,6 +22,7 @@ typedef struct {
     GlDevice *device;
     ARRAY(Target) targets; /* by surface number; the fixed ones last from frame to frame */
     ReadBack planes[PLANE_MEMORY + 1];
+    GlWaves waves;
 } GlCanvas;
 
 /* The walk over one list. */
@@ -33,6 +34,7 @@ typedef struct {
     GlBatchBuffers buffers;
     size_t pass;
     GlCursor cursor;
+    size_t wave; /* the next */
     bool has_begun, ok;
     Error *error;
 } Walk;
@@ -43,7 +45,7 @@ static size_t plane_bytes(int width, int height) {
 
 static bool fits(const Target *target, const Surface *surface) {
     return target->buffer.name && target->width == surface->width &&
-           target->height == surface->height && target->last_level == surface->last_level;
+           target->height == surface->height;
 }
 
 static void open_surface(void *context, uint32_t number) {
@@ -52,7 +54,7 @@ static void open_surface(void *context, uint32_t number) {
     Target *target = &walk->canvas->targets.items[number];
     if (!walk->ok || (surface->image && number != SURFACE_MEMORY) || fits(target, surface))
         return;
-    *target = (Target){target->buffer, surface->width, surface->height, surface->last_level};
+    *target = (Target){target->buffer, surface->width, surface->height};
     walk->ok = gl_spares_take(&walk->canvas->device->spares, &target->buffer, BUFFER_ON_DEVICE,
                               surface_bytes(surface), walk->error);
     if (walk->ok && (number == SURFACE_PREVIOUS || number == SURFACE_MEMORY))
@@ -77,12 +79,20 @@ static bool begin_frame(Walk *walk) {
                     most / 2, most);
     walk->buffers.frame = ++canvas->device->frames_begun;
     const Image *memory = list->surfaces.items[SURFACE_MEMORY].image;
-    if (memory)
+    if (list->scratch) {
         open_surface(walk, SURFACE_MEMORY);
+        open_surface(walk, list->scratch);
+        walk->last_pass[list->scratch] = SIZE_MAX;
+        walk->buffers.memory = canvas->targets.items[SURFACE_MEMORY].buffer;
+        walk->buffers.scratch = canvas->targets.items[list->scratch].buffer;
+    }
     if (memory && walk->ok)
         gl_upload(&canvas->device->uploader, canvas->targets.items[SURFACE_MEMORY].buffer.name, 0,
                   memory->pixels, image_bytes(memory));
     return walk->ok &&
+           (!list->scratch ||
+            gl_device_send(canvas->device, &walk->buffers.transfers, canvas->waves.sorted.items,
+                           canvas->waves.sorted.count * sizeof(GlTransfer), walk->error)) &&
            gl_device_send(canvas->device, &walk->buffers.stream, list->stream.items,
                           list->stream.count, walk->error) &&
            gl_device_send(canvas->device, &walk->buffers.vertices, list->vertices.items,
@@ -97,6 +107,9 @@ static void end_frame(Walk *walk) {
     gl_spares_give(&device->spares, &walk->buffers.vertices);
     gl_spares_give(&device->spares, &walk->buffers.indices);
     gl_spares_give(&device->spares, &walk->buffers.stream);
+    gl_spares_give(&device->spares, &walk->buffers.transfers);
+    if (walk->list->scratch)
+        gl_spares_give(&device->spares, &canvas->targets.items[walk->list->scratch].buffer);
     for (size_t i = SURFACE_FIXED_COUNT; !walk->ok && i < canvas->targets.count; i++)
         gl_spares_give(&device->spares, &canvas->targets.items[i].buffer);
     walk->ok = gl_heap_trim(&device->heap, walk->error) && walk->ok;
@@ -119,33 +132,38 @@ static bool run_batch(Walk *walk, const Pass *pass) {
     gl_batch_link(batch, walk->list);
 
     GlBuffer *planes = walk->buffers.planes, none = {0};
-    planes[PLANE_COLOR] = targets[pass->color].buffer;
-    planes[PLANE_DEPTH] = pass->has_depth ? targets[pass->depth].buffer : none;
+    planes[PLANE_COLOR] = targets[drawlist_holder(walk->list, pass->color)].buffer;
+    walk->buffers.samples_scratch = !rect_is_empty(pass->area);
+    planes[PLANE_DEPTH] =
+        pass->has_depth ? targets[drawlist_holder(walk->list, pass->depth)].buffer : none;
     planes[PLANE_TAG] = pass->has_tags && walk->options->tags ? targets[pass->tags].buffer : none;
     return gl_device_run_batch(device, &walk->buffers, walk->error);
 }
 
-static void run_transfer(Walk *walk, const Pass *pass) {
+/* True once the pass's are all done. */
+static bool run_waves(Walk *walk) {
+    enum { WAVES_IN_A_STEP = 256 };
+    const GlWaves *waves = &walk->canvas->waves;
     const Target *targets = walk->canvas->targets.items;
-    const Transfer *t = &pass->transfer;
-    const Surface *surface = &walk->list->surfaces.items[pass->color];
-    GlBuffer *planes = walk->buffers.planes;
-    planes[0] = targets[pass->color].buffer;
-    planes[1] = targets[SURFACE_MEMORY].buffer;
-    planes[2] = t->kind == TRANSFER_CHANGES ? targets[t->original].buffer : (GlBuffer){0};
-    gl_device_run_transfer(walk->canvas->device, &walk->buffers,
-                           &(GlTransfer){*t, (int32_t)surface_level_start(surface, t->level),
-                                         image_level_side(surface->width, t->level)});
+    const size_t left = waves->ends.items[walk->pass] - walk->wave,
+                 count = left < WAVES_IN_A_STEP ? left : WAVES_IN_A_STEP;
+    GlBuffer *planes = walk->buffers.planes, scratch = walk->buffers.scratch;
+    planes[PLANE_COLOR] = targets[SURFACE_COLOR].buffer;
+    planes[PLANE_DEPTH] = targets[SURFACE_DEPTH].buffer;
+    planes[PLANE_TAG] = scratch;
+    gl_device_run_waves(walk->canvas->device, &walk->buffers, waves->waves.items + walk->wave,
+                        count);
+    walk->wave += count;
+    return count == left;
 }
 
 static void advance(Walk *walk) {
     const Pass *pass = &walk->list->passes.items[walk->pass];
     if (walk->cursor.draw == 0 && walk->cursor.primitive == 0)
         lifetimes_visit(walk->list, pass, open_surface, walk);
-    if (walk->ok && pass->transfer.kind != TRANSFER_NONE)
-        run_transfer(walk, pass);
-    else
-        walk->ok = walk->ok && run_batch(walk, pass);
+    if (walk->ok && pass->transfer_count && !run_waves(walk))
+        return;
+    walk->ok = walk->ok && (pass->transfer_count || run_batch(walk, pass));
     if (walk->cursor.draw == pass->draw_count) {
         lifetimes_visit(walk->list, pass, close_surface, walk);
         walk->pass++;
@@ -189,6 +207,8 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
         targets[SURFACE_PREVIOUS] = last;
     }
 
+    if (!gl_waves_sort(&canvas->waves, list))
+        return error_no_memory(error);
     Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .ok = true, .error = error};
     if (!walk.last_pass)
         return error_no_memory(error);
@@ -269,6 +289,7 @@ static void close_canvas(Canvas *base) {
     GlCanvas *canvas = (GlCanvas *)base;
     gl_thread_run(canvas->thread, close_step, canvas);
     forget_planes(canvas);
+    gl_waves_free(&canvas->waves);
     free(canvas->targets.items);
     free(canvas);
 }

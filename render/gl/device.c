@@ -30,11 +30,10 @@ static bool create_buffers(GlDevice *device, Error *error) {
         !bind_scratch(BINDING_ATTRIBUTES, (size_t)BATCH_PRIMITIVES * ATTRIBUTES_BYTES, error) ||
         !bind_scratch(BINDING_MASKS, MASK_BYTES, error) ||
         !gl_buffer_create(&tables, BUFFER_ON_DEVICE, sizeof(LodTables), error) ||
-        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlBatchHeader), error) ||
-        !gl_buffer_create(&device->transfer, BUFFER_ON_DEVICE, sizeof(GlTransfer), error))
+        !gl_buffer_create(&device->header, BUFFER_ON_DEVICE, sizeof(GlBatchHeader), error))
         return false;
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, device->header.name);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 1, device->transfer.name);
+    glCreateTextures(GL_TEXTURE_BUFFER, 1, &device->scratch_view);
     glCreateTextures(GL_TEXTURE_BUFFER, UNIT_COUNT, device->views);
     glBindTextures(0, UNIT_COUNT, device->views);
     gl_upload(&device->uploader, tables.name, 0, lod_tables(), sizeof(LodTables));
@@ -105,14 +104,19 @@ bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t
     return true;
 }
 
-static void bind_buffers(GlDevice *device, const GlBatchBuffers *buffers) {
+/* `items` has the draws or the transfers. */
+static void bind_buffers(GlDevice *device, const GlBatchBuffers *buffers, GLuint items) {
     if (device->bound_frame != buffers->frame) {
         glTextureBuffer(device->views[UNIT_VERTICES], GL_RGBA32UI, buffers->vertices.name);
         glTextureBuffer(device->views[UNIT_INDICES], GL_R32UI, buffers->indices.name);
         glTextureBuffer(device->views[UNIT_STREAM], GL_RGBA32UI, buffers->stream.name);
+        glTextureBuffer(device->scratch_view, GL_RGBA32UI, buffers->scratch.name);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_MEMORY, buffers->memory.name);
         device->bound_frame = buffers->frame;
     }
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_DRAWS, device->draws.name);
+    glBindTextureUnit(UNIT_HEAP,
+                      buffers->samples_scratch ? device->scratch_view : device->views[UNIT_HEAP]);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, BINDING_DRAWS, items);
     for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
         /* The shader leaves an absent plane alone, but every block needs a buffer. */
         GLuint name = buffers->planes[plane].name;
@@ -132,8 +136,8 @@ static void dispatch(const GlDevice *device, const GlBatchHeader *header) {
         glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     }
     glUseProgram(device->tile_program);
-    glDispatchCompute(groups_of((uint32_t)header->width, TILE_SIDE),
-                      groups_of((uint32_t)header->height, TILE_SIDE), 1);
+    glDispatchCompute(groups_of((uint32_t)(header->area.x1 - header->area.x0), TILE_SIDE),
+                      groups_of((uint32_t)(header->area.y1 - header->area.y0), TILE_SIDE), 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
@@ -144,11 +148,10 @@ bool gl_device_run_batch(GlDevice *device, const GlBatchBuffers *buffers, Error 
         return false;
     batch->header.has_tags = buffers->planes[PLANE_TAG].name != 0;
     gl_upload(&device->uploader, device->header.name, 0, &batch->header, sizeof batch->header);
-    bind_buffers(device, buffers);
+    bind_buffers(device, buffers, device->draws.name);
     dispatch(device, &batch->header);
 
-    device->work_in_flight +=
-        batch->work + (uint64_t)batch->header.width * (uint64_t)batch->header.height;
+    device->work_in_flight += batch->work + (uint64_t)rect_size(batch->header.area);
     if (device->work_in_flight >= device->limits.work)
         gl_device_finish(device);
     else if (batch->header.primitive_count >= WORTH_A_FLUSH)
@@ -156,16 +159,26 @@ bool gl_device_run_batch(GlDevice *device, const GlBatchBuffers *buffers, Error 
     return true;
 }
 
-void gl_device_run_transfer(GlDevice *device, const GlBatchBuffers *buffers,
-                            const GlTransfer *transfer) {
-    const Rect *area = &transfer->transfer.area;
-    uint32_t width = (uint32_t)(area->x1 - area->x0), height = (uint32_t)(area->y1 - area->y0);
-    gl_upload(&device->uploader, device->transfer.name, 0, transfer, sizeof *transfer);
-    bind_buffers(device, buffers);
+void gl_device_run_waves(GlDevice *device, const GlBatchBuffers *buffers, const GlWave *waves,
+                         size_t count) {
+    /* A work group takes more turns in a large wave, but far fewer than llvmpipe allows. */
+    enum { MOST_ROWS = 65535, AMPLE_GROUPS = 8192, MOST_TURNS = 1024 };
+    bind_buffers(device, buffers, buffers->transfers.name);
     glUseProgram(device->transfer_program);
-    glDispatchCompute(groups_of(width, TILE_SIDE), groups_of(height, TILE_SIDE), 1);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
-    device->work_in_flight += (uint64_t)width * height;
+    for (const GlWave *wave = waves; wave < waves + count; wave++) {
+        const GLuint all = groups_of(wave->most_units, TRANSFER_INVOCATIONS),
+                     share = groups_of(AMPLE_GROUPS, wave->count) + all / MOST_TURNS;
+        for (uint32_t done = 0; done < wave->count; done += MOST_ROWS) {
+            glUniform1ui(0, wave->first + done);
+            glDispatchCompute(all < share ? all : share,
+                              wave->count - done < MOST_ROWS ? wave->count - done : MOST_ROWS, 1);
+        }
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT |
+                        (wave + 1 < waves + count
+                             ? 0
+                             : GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT));
+        device->work_in_flight += wave->units;
+    }
     if (device->work_in_flight >= device->limits.work)
         gl_device_finish(device);
 }

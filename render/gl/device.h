@@ -3,6 +3,7 @@
 
 #include "render/gl/batch.h"
 #include "render/gl/shaders.h"
+#include "render/gl/waves.h"
 #include "render/list/canvas.h"
 
 typedef struct {
@@ -12,9 +13,9 @@ typedef struct {
     bool is_lost;
     int references;
     GLuint setup_program, tile_program, transfer_program;
-    GLuint views[UNIT_COUNT];
-    size_t max_elements; /* of a buffer texture */
-    GlBuffer header, draws, transfer;
+    GLuint views[UNIT_COUNT], scratch_view; /* the last stands in for the heap's in local memory */
+    size_t max_elements;                    /* of a buffer texture */
+    GlBuffer header, draws;
     GlSpares spares;
     GlUploader uploader;
     GlHeap heap;
@@ -27,8 +28,9 @@ typedef struct {
 
 /* What a batch reads and writes, besides textures. A plane that is not wanted is none. */
 typedef struct {
-    uint64_t frame; /* which one the next three are of, from 1 */
-    GlBuffer vertices, indices, stream;
+    uint64_t frame; /* which one the next six are of, from 1 */
+    GlBuffer vertices, indices, stream, transfers, memory, scratch;
+    bool samples_scratch;
     GlBuffer planes[PLANE_COUNT];
 } GlBatchBuffers;
 
@@ -47,14 +49,9 @@ bool gl_device_send(GlDevice *device, GlBuffer *buffer, const void *data, size_t
 /* Sends the device's batch, planned and linked. It may still be running on return. */
 bool gl_device_run_batch(GlDevice *device, const GlBatchBuffers *buffers, Error *error);
 
-typedef struct {
-    _Alignas(16) Transfer transfer;
-    int32_t level_start, level_width; /* of the surface, in words */
-} GlTransfer;
-
-/* Likewise for a transfer, whose planes are its surface, local memory and the original. */
-void gl_device_run_transfer(GlDevice *device, const GlBatchBuffers *buffers,
-                            const GlTransfer *transfer);
+/* Likewise for waves of the frame's transfers. The planes are the frame's colour and depth. */
+void gl_device_run_waves(GlDevice *device, const GlBatchBuffers *buffers, const GlWave *waves,
+                         size_t count);
 
 /* Waits for everything sent so far. */
 void gl_device_finish(GlDevice *device);

@@ -9,6 +9,7 @@ EMBED(geometry_glsl, "render/gl/shaders/geometry.glsl")
 EMBED(coverage_glsl, "render/gl/shaders/coverage.glsl")
 EMBED(sampler_glsl, "render/gl/shaders/sampler.glsl")
 EMBED(pixel_glsl, "render/gl/shaders/pixel.glsl")
+EMBED(memory_glsl, "render/gl/shaders/memory.glsl")
 EMBED(setup_comp, "render/gl/shaders/setup.comp")
 EMBED(tile_comp, "render/gl/shaders/tile.comp")
 EMBED(transfer_comp, "render/gl/shaders/transfer.comp")
@@ -27,7 +28,8 @@ static const struct {
     CONSTANT(UNIT_HEAP),        CONSTANT(UNIT_LOD_TABLES),     CONSTANT(IMAGE_MAX_LEVELS),
     CONSTANT(COORDINATE_LIMIT), CONSTANT(LOD_TABLE_SIZE),      CONSTANT(TAG_NOTHING),
     CONSTANT(UNIT_STREAM),      CONSTANT(MEMORY_WORDS),        CONSTANT(MEMORY_SIDE),
-    CONSTANT(MERGE_BY_PIXEL),
+    CONSTANT(MERGE_BY_PIXEL),   CONSTANT(BINDING_MEMORY),      CONSTANT(TRANSFER_INVOCATIONS),
+    CONSTANT(SURFACE_COLOR),    CONSTANT(SURFACE_DEPTH),
 };
 
 static GLuint link_source(const char *source, Error *error) {
@@ -62,12 +64,12 @@ GLuint gl_compile_setup(Error *error) {
 }
 
 GLuint gl_compile_tile(Error *error) {
-    const Bytes files[] = {state_glsl(),   geometry_glsl(), coverage_glsl(),
-                           sampler_glsl(), pixel_glsl(),    tile_comp()};
+    const Bytes files[] = {state_glsl(), geometry_glsl(), coverage_glsl(), sampler_glsl(),
+                           pixel_glsl(), memory_glsl(),   tile_comp()};
     return compile(files, COUNT_OF(files), error);
 }
 
 GLuint gl_compile_transfer(Error *error) {
-    const Bytes file = transfer_comp();
-    return compile(&file, 1, error);
+    const Bytes files[] = {memory_glsl(), transfer_comp()};
+    return compile(files, COUNT_OF(files), error);
 }

@@ -7,6 +7,7 @@ enum {
     TILE_SIDE = 8,
     GROUP_PRIMITIVES = 256, /* set up by one work group */
     BATCH_PRIMITIVES = GROUP_PRIMITIVES * TILE_SIDE * TILE_SIDE,
+    TRANSFER_INVOCATIONS = 256, /* in a work group */
     /* Sizes of the structs in geometry.glsl. */
     EDGE_SETUP_BYTES = 64,
     ATTRIBUTES_BYTES = 144,
@@ -21,6 +22,7 @@ enum {
     BINDING_COLOR,
     BINDING_DEPTH,
     BINDING_TAGS,
+    BINDING_MEMORY,
 };
 
 /* Buffer textures, which may be far larger than a storage block. */

@@ -24,6 +24,12 @@ typedef struct {
 uint32_t texel_from_24(uint32_t rgb, AlphaExpansion alpha);
 uint32_t texel_from_16(uint16_t texel, AlphaExpansion alpha);
 
+/* The 16 bits that are stored for a colour. */
+static inline uint32_t color_to_16(uint32_t color) {
+    return (color >> 3 & 0x1f) | (color >> 6 & 0x3e0) | (color >> 9 & 0x7c00) |
+           (color >> 16 & 0x8000);
+}
+
 enum { LOD_TABLE_SIZE = 128, LOD_MAX_L = 3 };
 
 /* 16 * 2^L * log2(1 + m / 128) as the console rounds it, by L and then m. */

@@ -4,51 +4,31 @@
 
 Layout layout_of(uint32_t psm, uint32_t base, uint32_t width) {
     static const struct {
-        uint8_t psm, bits, stored_bits, shift;
-    } formats[] = {
-        {PSM_CT32, 32, 32},    {PSM_CT24, 24, 32}, {PSM_CT16, 16, 16},   {PSM_CT16S, 16, 16},
-        {PSM_T8, 8, 8},        {PSM_T4, 4, 4},     {PSM_T8H, 8, 32, 24}, {PSM_T4HL, 4, 32, 24},
-        {PSM_T4HH, 4, 32, 28}, {PSM_Z32, 32, 32},  {PSM_Z24, 24, 32},    {PSM_Z16, 16, 16},
-        {PSM_Z16S, 16, 16},
+        uint8_t bits, stored_bits, shift;
+    } formats[PSM_Z16S + 1] = {
+        [PSM_CT32] = {32, 32},   [PSM_CT24] = {24, 32},    [PSM_CT16] = {16, 16},
+        [PSM_CT16S] = {16, 16},  [PSM_T8] = {8, 8},        [PSM_T4] = {4, 4},
+        [PSM_T8H] = {8, 32, 24}, [PSM_T4HL] = {4, 32, 24}, [PSM_T4HH] = {4, 32, 28},
+        [PSM_Z32] = {32, 32},    [PSM_Z24] = {24, 32},     [PSM_Z16] = {16, 16},
+        [PSM_Z16S] = {16, 16},
     };
-    size_t i = COUNT_OF(formats) - 1;
-    while (i > 0 && formats[i].psm != psm)
-        i--;
-    return (Layout){formats[i].psm,  base, width, formats[i].bits, formats[i].stored_bits,
-                    formats[i].shift};
-}
-
-/* Bit n of a coordinate, moved to bit `to`. */
-static inline uint32_t bit(int coordinate, int n, int to) {
-    return ((uint32_t)coordinate >> n & 1) << to;
-}
-
-static uint32_t block_in_page(const Layout *layout, int x, int y) {
-    if (layout->stored_bits == 32)
-        return bit(x, 5, 4) | bit(y, 4, 3) | bit(x, 4, 2) | bit(y, 3, 1) | bit(x, 3, 0);
-    if (layout->stored_bits == 8)
-        return bit(x, 6, 4) | bit(y, 5, 3) | bit(x, 5, 2) | bit(y, 4, 1) | bit(x, 4, 0);
-    if (layout->stored_bits == 4)
-        return bit(y, 6, 4) | bit(x, 6, 3) | bit(y, 5, 2) | bit(x, 5, 1) | bit(y, 4, 0);
-    if (layout->psm & 8)
-        return bit(x, 5, 4) | bit(y, 4, 3) | bit(y, 5, 2) | bit(x, 4, 1) | bit(y, 3, 0);
-    return bit(y, 5, 4) | bit(x, 5, 3) | bit(y, 4, 2) | bit(x, 4, 1) | bit(y, 3, 0);
+    psm = psm < COUNT_OF(formats) && formats[psm].bits ? psm : PSM_CT32;
+    return (Layout){
+        psm, base, width, formats[psm].bits, formats[psm].stored_bits, formats[psm].shift};
 }
 
 PixelOffset layout_offset(const Layout *layout, int x, int y) {
-    x &= MEMORY_SIDE - 1;
-    y &= MEMORY_SIDE - 1;
-    int page = y / layout_page_height(layout) * layout_pages_across(layout) +
-               x / layout_page_width(layout);
-    PixelOffset at = {(uint32_t)page * PAGE_BLOCKS + block_in_page(layout, x, y),
-                      bit(x, 1, 2) | bit(y, 0, 1) | bit(x, 0, 0)};
+    PixelOffset at = {layout_block_across(layout, x) + layout_block_down(layout, y),
+                      moved_bit(x, 1, 2) | moved_bit(y, 0, 1) | moved_bit(x, 0, 0)};
     if (layout->stored_bits >= 16) {
-        at.word |= bit(y, 2, 5) | bit(y, 1, 4) | bit(x, 2, 3);
-        at.place = layout->stored_bits == 16 ? bit(x, 3, 4) : 0;
+        at.word |= moved_bit(y, 2, 5) | moved_bit(y, 1, 4) | moved_bit(x, 2, 3);
+        at.place = layout->stored_bits == 16 ? moved_bit(x, 3, 4) : 0;
     } else {
-        at.word |= bit(y, 3, 5) | bit(y, 2, 4) | (bit(x, 2, 3) ^ bit(y, 1, 3) ^ bit(y, 2, 3));
-        at.place = layout->stored_bits == 8 ? bit(x, 3, 4) | bit(y, 1, 3)
-                                            : bit(x, 4, 4) | bit(x, 3, 3) | bit(y, 1, 2);
+        at.word |= moved_bit(y, 3, 5) | moved_bit(y, 2, 4) |
+                   (moved_bit(x, 2, 3) ^ moved_bit(y, 1, 3) ^ moved_bit(y, 2, 3));
+        at.place = layout->stored_bits == 8
+                       ? moved_bit(x, 3, 4) | moved_bit(y, 1, 3)
+                       : moved_bit(x, 4, 4) | moved_bit(x, 3, 3) | moved_bit(y, 1, 2);
     }
     return at;
 }

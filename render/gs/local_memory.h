@@ -51,24 +51,78 @@ static inline bool psm_is_z(uint32_t psm) {
     return (psm & PSM_Z32) == PSM_Z32;
 }
 
+static inline bool layout_is_indexed(const Layout *layout) {
+    return layout->bits <= 8;
+}
+
 static inline uint32_t layout_mask(const Layout *layout) {
     return UINT32_MAX >> (32 - layout->bits);
 }
 
+static inline int layout_page_width_log(const Layout *layout) {
+    return layout->stored_bits >= 16 ? 6 : 7;
+}
+
+static inline int layout_page_height_log(const Layout *layout) {
+    return layout->stored_bits == 32 ? 5 : layout->stored_bits == 4 ? 7 : 6;
+}
+
 static inline int layout_page_width(const Layout *layout) {
-    return layout->stored_bits >= 16 ? 64 : 128;
+    return 1 << layout_page_width_log(layout);
 }
 
 static inline int layout_page_height(const Layout *layout) {
-    return layout->stored_bits == 32 ? 32 : layout->stored_bits == 4 ? 128 : 64;
+    return 1 << layout_page_height_log(layout);
 }
 
 static inline int layout_pages_across(const Layout *layout) {
-    return 64 * (int)layout->width / layout_page_width(layout);
+    return (int)(layout->stored_bits >= 16 ? layout->width : layout->width / 2);
 }
 
-/* A pixel's block from the buffer's base, its word in that, and its place in the word. The block
- * and the place are each the sum of those of (x, 0) and (0, y). */
+/* A column is 16 words, and a block is four columns, one above the other. */
+static inline int column_width(uint32_t stored_bits) {
+    return stored_bits == 32 ? 8 : stored_bits == 4 ? 32 : 16;
+}
+
+static inline int column_height(uint32_t stored_bits) {
+    return stored_bits >= 16 ? 2 : 4;
+}
+
+/* Bit n of a coordinate, moved to bit `to`. */
+static inline uint32_t moved_bit(int coordinate, int n, int to) {
+    return ((uint32_t)coordinate >> n & 1) << to;
+}
+
+/* A pixel's block, from the buffer's base, is the sum of these two. */
+static inline uint32_t layout_block_across(const Layout *layout, int x) {
+    x &= MEMORY_SIDE - 1;
+    const uint32_t page = (uint32_t)(x >> layout_page_width_log(layout)) * PAGE_BLOCKS;
+    if (layout->stored_bits == 32)
+        return page | moved_bit(x, 5, 4) | moved_bit(x, 4, 2) | moved_bit(x, 3, 0);
+    if (layout->stored_bits == 8)
+        return page | moved_bit(x, 6, 4) | moved_bit(x, 5, 2) | moved_bit(x, 4, 0);
+    if (layout->stored_bits == 4)
+        return page | moved_bit(x, 6, 3) | moved_bit(x, 5, 1);
+    return page | moved_bit(x, 5, layout->psm & 8 ? 4 : 3) | moved_bit(x, 4, 1);
+}
+
+static inline uint32_t layout_block_down(const Layout *layout, int y) {
+    y &= MEMORY_SIDE - 1;
+    const uint32_t page =
+        (uint32_t)((y >> layout_page_height_log(layout)) * layout_pages_across(layout)) *
+        PAGE_BLOCKS;
+    if (layout->stored_bits == 32)
+        return page | moved_bit(y, 4, 3) | moved_bit(y, 3, 1);
+    if (layout->stored_bits == 8)
+        return page | moved_bit(y, 5, 3) | moved_bit(y, 4, 1);
+    if (layout->stored_bits == 4)
+        return page | moved_bit(y, 6, 4) | moved_bit(y, 5, 2) | moved_bit(y, 4, 0);
+    if (layout->psm & 8)
+        return page | moved_bit(y, 4, 3) | moved_bit(y, 5, 2) | moved_bit(y, 3, 0);
+    return page | moved_bit(y, 5, 4) | moved_bit(y, 4, 2) | moved_bit(y, 3, 0);
+}
+
+/* A pixel's block from the buffer's base, its word in that, and its place in the word. */
 typedef struct {
     uint32_t block, word, place;
 } PixelOffset;

@@ -10,9 +10,10 @@ void drawlist_begin(DrawList *list, const FrameSetup *setup) {
     list->height = setup->height;
     list->aspect = (double)setup->width / setup->height;
     list->projection = (Projection){0};
-    list->surfaces.count = list->passes.count = list->draws.count = 0;
+    list->surfaces.count = list->passes.count = list->draws.count = list->transfers.count = 0;
     list->vertices.count = list->indices.count = list->stream.count = 0;
     list->shown_x = list->shown_y = 0;
+    list->scratch = 0;
     list->failed = false;
     for (int i = 0; i < SURFACE_FIXED_COUNT; i++) {
         SurfaceRole role = i == SURFACE_PREVIOUS ? SURFACE_IS_TEXTURE : SURFACE_IS_TARGET;
@@ -39,6 +40,7 @@ void drawlist_free(DrawList *list) {
     free(list->surfaces.items);
     free(list->passes.items);
     free(list->draws.items);
+    free(list->transfers.items);
     free(list->vertices.items);
     free(list->indices.items);
     free(list->stream.items);
@@ -80,12 +82,16 @@ void drawlist_resume(DrawList *list, size_t pass) {
         drawlist_add_pass(list, again);
 }
 
-void drawlist_add_transfer(DrawList *list, uint32_t surface, const Transfer *transfer) {
-    if (!rect_is_empty(transfer->area))
-        drawlist_add_pass(list,
-                          (Pass){.color = transfer_has_surface(transfer) ? surface : SURFACE_MEMORY,
-                                 .internal = true,
-                                 .transfer = *transfer});
+void drawlist_add_transfer(DrawList *list, const Transfer *transfer) {
+    if (rect_is_empty(transfer->area) || list->failed)
+        return;
+    if (list->passes.items[list->passes.count - 1].transfer_count == 0)
+        drawlist_add_pass(list, (Pass){SURFACE_MEMORY, .internal = true,
+                                       .first_transfer = (uint32_t)list->transfers.count});
+    if (!list->failed && ARRAY_PUSH(list->transfers, *transfer))
+        list->passes.items[list->passes.count - 1].transfer_count++;
+    else
+        list->failed = true;
 }
 
 void drawlist_add_draw(DrawList *list, const Draw *draw) {
@@ -135,7 +141,7 @@ size_t drawlist_draw_count(const DrawList *list) {
 }
 
 bool drawlist_reads_previous(const DrawList *list) {
-    for (size_t i = 0; i < list->draws.count; i++) {
+    for (size_t i = 0; !list->scratch && i < list->draws.count; i++) {
         const TextureState *texture = &list->draws.items[i].state.texture;
         if (texture->enabled && texture->surface == SURFACE_PREVIOUS)
             return true;
@@ -146,4 +152,23 @@ bool drawlist_reads_previous(const DrawList *list) {
 Draw draw_plain(Prim prim) {
     return (Draw){.prim = prim,
                   .state = {.scissor = {0, 0, TARGET_MAX_SIDE, TARGET_MAX_SIDE}, .gouraud = true}};
+}
+
+TexelRows surface_texel_rows(const Surface *surface) {
+    TexelRows rows = {
+        .pitch = surface->width, .least_pitch = 1, .end = surface->width * surface->height};
+    if (surface->image) {
+        memcpy(rows.origins, surface->image->offsets, sizeof rows.origins);
+        rows.end = surface->image->offsets[surface->image->levels];
+    } else if (surface->role == SURFACE_IN_SCRATCH) {
+        rows.pitch = surface->area.x1 - surface->area.x0;
+        rows.least_pitch = column_width(surface->layout.stored_bits);
+        rows.end = 0;
+        for (int level = 0; level <= surface->last_level; level++) {
+            rows.origins[level] = rows.end;
+            rows.end += (int32_t)rect_size(scratch_area(surface, level));
+        }
+        rows.origins[0] = -surface->area.y0 * rows.pitch - surface->area.x0;
+    }
+    return rows;
 }

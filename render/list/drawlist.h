@@ -6,7 +6,8 @@
  * A pass never samples the surfaces it draws to. A draw that wants the frame as a texture gets a
  * copy, made by an earlier pass (see capture.h), so a back end may draw tiles in any order.
  *
- * A list may also have the GS's local memory, which only transfers reach (see transfer.h). */
+ * A list may also have the GS's local memory. Passes draw straight in that, but sample only what
+ * transfers have copied from it into the list's scratch surface. */
 #pragma once
 
 #include "render/gs/transfer.h"
@@ -22,6 +23,9 @@ enum {
     COORDINATE_LIMIT = 1 << 24, /* of |x|, |y|, |u| and |v|, in sixteenths */
     DRAW_MAX_ID = (1 << 24) - 1,
     STREAM_PADDING = 16,
+    SCRATCH_PADDING = 256, /* words that may be read, at either end of those in use */
+    TILE_WIDTH = 64,       /* a page of 32-bit pixels */
+    TILE_HEIGHT = 32,
 };
 
 typedef struct {
@@ -60,6 +64,8 @@ typedef struct {
     bool continues;        /* it is more of the draw before, and has that one's number */
     const char *name;      /* a label; may be NULL */
     int layer;             /* a label */
+    /* If it is known: how far the alpha of every vertex stays from 0, and from 255. */
+    uint8_t alpha_margins[2];
 } Draw;
 
 /* Every list has these surfaces first. */
@@ -77,6 +83,8 @@ typedef enum {
     SURFACE_IS_TEXTURE, /* `image` */
     SURFACE_IS_COPY,    /* a capture of the frame: the rectangle at (x, y) */
     SURFACE_IS_SCALED,  /* a capture of the frame: all of it, scaled */
+    SURFACE_IN_MEMORY,  /* a buffer of local memory, which can only be drawn to */
+    SURFACE_IN_SCRATCH, /* a copy of part of such a buffer */
 } SurfaceRole;
 
 typedef struct {
@@ -87,11 +95,17 @@ typedef struct {
      * SURFACE_MEMORY starts as a copy of its image, or without one as the canvas's last list left
      * it. */
     const Image *image;
-    int last_level; /* without an image; transfers fill the levels */
+
+    Layout layout; /* of the buffer, for the last two roles; the rest is for the last */
+    int last_level;
+    Rect area; /* whole columns: all that is read of level 0, or all of it if it has others */
+    uint32_t
+        start; /* in the scratch surface, in words. An index takes a byte, and a colour a word */
+    uint32_t colors; /* likewise: where the indices' colours are */
 } Surface;
 
 typedef struct {
-    /* Surfaces of one size. The first pass over them clears, or transfers fill what is drawn on. */
+    /* Targets of one size, which the first pass over them clears; or see `area`. */
     uint32_t color, depth, tags;
     bool has_depth; /* without it no draw tests or writes Z */
     bool has_tags;  /* it draws what the frame shows */
@@ -101,7 +115,11 @@ typedef struct {
     uint32_t clear_color, clear_depth; /* as they are stored */
     bool internal; /* makes a capture: its draws are not counted, traced or exported */
     uint32_t first_draw, draw_count;
-    Transfer transfer; /* if it is one, it is internal and has no draws */
+    /* For a pass in local memory: whole tiles round all that it draws. Over those, no two pixels of
+     * its colour and depth share an address. Its tags are a target that reaches as far. */
+    Rect area;
+    /* A pass that has these, which are done in order, is internal and has nothing else. */
+    uint32_t first_transfer, transfer_count;
 } Pass;
 
 /* How Z maps back to view depth: Z = 16 * (cz * w + az) / w. All zero if it does not. */
@@ -114,9 +132,11 @@ typedef struct {
     double aspect; /* the shown picture's width over its height */
     Projection projection;
     int shown_x, shown_y; /* where the frame's corner is in the passes that have tags */
+    uint32_t scratch;     /* that surface, if the list has local memory */
     ARRAY(Surface) surfaces;
     ARRAY(Pass) passes;
     ARRAY(Draw) draws;
+    ARRAY(Transfer) transfers;
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
     ARRAY(uint8_t) stream; /* for uploads, which may read STREAM_PADDING bytes past their own */
@@ -144,8 +164,8 @@ void drawlist_add_pass(DrawList *list, Pass pass);
 /* Sends later draws to the surfaces of an earlier pass, as they are. Pass 0 is the frame's. */
 void drawlist_resume(DrawList *list, size_t pass);
 
-/* Adds a pass of its own, unless the area is empty. The surface is ignored if it takes none. */
-void drawlist_add_transfer(DrawList *list, uint32_t surface, const Transfer *transfer);
+/* Unless its area is empty. It joins the last pass if that is one of transfers. */
+void drawlist_add_transfer(DrawList *list, const Transfer *transfer);
 
 /* Adds a draw whose vertices, and indices if any, are already in the list. */
 void drawlist_add_draw(DrawList *list, const Draw *draw);
@@ -160,20 +180,63 @@ bool drawlist_reads_previous(const DrawList *list);
 /* A Gouraud draw over any target with every stage off. */
 Draw draw_plain(Prim prim);
 
-/* Where a level of a surface without an image starts, in words; past the last, where it ends. */
-static inline size_t surface_level_start(const Surface *surface, int level) {
-    size_t start = 0;
-    for (int i = 0; i < level; i++)
-        start += (size_t)image_level_side(surface->width, i) *
-                 (size_t)image_level_side(surface->height, i);
-    return start;
+static inline size_t surface_bytes(const Surface *surface) {
+    return surface->image ? image_bytes(surface->image)
+                          : sizeof(uint32_t) * (size_t)surface->width * (size_t)surface->height;
 }
 
-static inline size_t surface_bytes(const Surface *surface) {
-    return surface->image
-               ? image_bytes(surface->image)
-               : sizeof(uint32_t) * surface_level_start(surface, surface->last_level + 1);
+/* For a surface in scratch: the part of a level that it holds. */
+static inline Rect scratch_area(const Surface *surface, int level) {
+    const uint32_t stored = surface->layout.stored_bits;
+    return level == 0 ? surface->area
+                      : rect_rounded_out((Rect){0, 0, image_level_side(surface->width, level),
+                                                image_level_side(surface->height, level)},
+                                         column_width(stored), column_height(stored));
 }
+
+/* Where that starts, in texels from the surface's start; past the last level, where it ends. */
+static inline uint32_t scratch_level_start(const Surface *surface, int level) {
+    int64_t start = 0;
+    for (int i = 0; i < level; i++)
+        start += rect_size(scratch_area(surface, i));
+    return (uint32_t)start;
+}
+
+/* The surface that has another's words. */
+static inline uint32_t drawlist_holder(const DrawList *list, uint32_t surface) {
+    const SurfaceRole role = list->surfaces.items[surface].role;
+    return role == SURFACE_IN_MEMORY    ? SURFACE_MEMORY
+           : role == SURFACE_IN_SCRATCH ? list->scratch
+                                        : surface;
+}
+
+static inline Rect pass_area(const DrawList *list, const Pass *pass) {
+    const Surface *target = &list->surfaces.items[pass->color];
+    return rect_is_empty(pass->area) ? (Rect){0, 0, target->width, target->height} : pass->area;
+}
+
+/* Pixel (x, y) of a linear surface is word `origin + y * pitch + x` of its holder. */
+typedef struct {
+    int32_t origin, pitch;
+} Rows;
+
+static inline Rows surface_rows(const Surface *surface) {
+    const Rect area = surface->area;
+    const int pitch = area.x1 - area.x0;
+    return surface->role == SURFACE_IN_SCRATCH
+               ? (Rows){(int32_t)surface->start - area.y0 * pitch - area.x0, pitch}
+               : (Rows){0, surface->width};
+}
+
+/* Texel (i, j) of a level is number `origins[level] + j * P + i` from the texture's start, where P
+ * is the larger of `pitch >> level` and `least_pitch`. */
+typedef struct {
+    int32_t origins[IMAGE_MAX_LEVELS + 1];
+    int32_t pitch, least_pitch;
+    int32_t end; /* past the last texel */
+} TexelRows;
+
+TexelRows surface_texel_rows(const Surface *surface);
 
 /* The surface whose size S and T are measured in. The draw has a texture of either kind. */
 static inline uint32_t state_sized_surface(const DrawState *state) {

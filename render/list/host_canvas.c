@@ -15,8 +15,7 @@ typedef struct {
 } Walk;
 
 static bool fits(const Image *image, const Surface *surface) {
-    return image && image->width == surface->width && image->height == surface->height &&
-           image->levels == surface->last_level + 1;
+    return image && image->width == surface->width && image->height == surface->height;
 }
 
 static Image *take_spare(HostCanvas *canvas, size_t index) {
@@ -31,7 +30,7 @@ static Image *image_for(HostCanvas *canvas, const Surface *surface) {
     for (size_t i = canvas->spares.count; i-- > 0;)
         if (fits(canvas->spares.items[i], surface))
             return take_spare(canvas, i);
-    return image_create(surface->width, surface->height, surface->last_level + 1);
+    return image_create(surface->width, surface->height, 1);
 }
 
 static void keep_as_spare(HostCanvas *canvas, Image *image) {
@@ -78,10 +77,31 @@ static bool start_memory(Walk *walk, Error *error) {
     return !walk->failed || error_no_memory(error);
 }
 
+static HostPlane plane_of(const Walk *walk, uint32_t number) {
+    const Surface *surface = &walk->list->surfaces.items[number];
+    return (HostPlane){walk->canvas->targets.items[drawlist_holder(walk->list, number)]->pixels,
+                       surface->role == SURFACE_IN_MEMORY ? &surface->layout : NULL,
+                       surface_rows(surface)};
+}
+
+HostTexture host_texture(const HostPass *pass, uint32_t number) {
+    const Surface *surface = &pass->list->surfaces.items[number];
+    const uint32_t *words = pass->surfaces[drawlist_holder(pass->list, number)]->pixels;
+    const bool is_indexed =
+        surface->role == SURFACE_IN_SCRATCH && layout_is_indexed(&surface->layout);
+    return (HostTexture){words + surface->start,
+                         surface->width,
+                         surface->height,
+                         surface_texel_rows(surface),
+                         is_indexed ? surface->layout.bits : 0,
+                         words + surface->colors,
+                         surface->role == SURFACE_IN_SCRATCH};
+}
+
 static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
     HostCanvas *canvas = walk->canvas;
     const Pass *pass = &walk->list->passes.items[walk->pass];
-    if (!pass->clear && pass->draw_count == 0 && pass->transfer.kind == TRANSFER_NONE)
+    if (!pass->clear && pass->draw_count == 0 && pass->transfer_count == 0)
         return true;
     lifetimes_visit(walk->list, pass, open_surface, walk);
     if (walk->failed)
@@ -90,12 +110,13 @@ static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
         .list = walk->list,
         .pass = pass,
         .surfaces = canvas->surfaces.items,
-        .color = canvas->targets.items[pass->color],
-        .depth = pass->has_depth ? canvas->targets.items[pass->depth] : NULL,
-        .tags = options->tags && pass->has_tags ? canvas->targets.items[pass->tags] : NULL,
-        .memory = canvas->targets.items[SURFACE_MEMORY],
-        .keep_depth = pass->has_depth && (walk->last_pass[pass->depth] > walk->pass ||
-                                          (options->depth && pass->depth == SURFACE_DEPTH)),
+        .color = plane_of(walk, pass->color),
+        .depth = pass->has_depth ? plane_of(walk, pass->depth) : (HostPlane){0},
+        .tags = options->tags && pass->has_tags ? plane_of(walk, pass->tags) : (HostPlane){0},
+        .area = pass_area(walk->list, pass),
+        .keep_depth = pass->has_depth &&
+                      (walk->last_pass[pass->depth] > walk->pass || !rect_is_empty(pass->area) ||
+                       (options->depth && pass->depth == SURFACE_DEPTH)),
         .deadline = options->deadline,
     };
     bool ok = canvas->run_pass(canvas, &run, error) && deadline_check(options->deadline, error);

@@ -3,16 +3,35 @@
 
 #include "render/list/canvas.h"
 
+/* What a pass draws to: a buffer of local memory if it has a layout, or else rows. */
+typedef struct {
+    uint32_t *words; /* NULL if there is none */
+    const Layout *layout;
+    Rows rows;
+} HostPlane;
+
 /* One pass, with its surfaces found. */
 typedef struct {
     const DrawList *list;
     const Pass *pass;
-    const Image *const *surfaces; /* by number; those that the pass samples are set */
-    Image *color, *depth, *tags;  /* the last two may be NULL */
-    Image *memory;                /* for a transfer */
-    bool keep_depth;              /* someone will read the depth surface after this pass */
+    const Image *const *surfaces; /* by number; those that hold what the pass uses are set */
+    HostPlane color, depth, tags;
+    Rect area;
+    bool keep_depth; /* someone will read the depth surface after this pass */
     Deadline deadline;
 } HostPass;
+
+/* What a draw samples. */
+typedef struct {
+    const uint32_t *words; /* NULL if there is none */
+    int width, height;
+    TexelRows rows;
+    uint32_t index_bits; /* 4 or 8 if each texel is a byte that indexes `colors`; or else 0 */
+    const uint32_t *colors;
+    bool has_margins; /* SCRATCH_PADDING words on either side may be read */
+} HostTexture;
+
+HostTexture host_texture(const HostPass *pass, uint32_t surface);
 
 enum { HOST_SPARE_BYTES = 24 << 20 };
 

@@ -4,16 +4,19 @@
 
 void lifetimes_visit(const DrawList *list, const Pass *pass,
                      void (*visit)(void *context, uint32_t surface), void *context) {
-    visit(context, pass->color);
+    visit(context, drawlist_holder(list, pass->color));
     if (pass->has_depth)
-        visit(context, pass->depth);
+        visit(context, drawlist_holder(list, pass->depth));
     if (pass->has_tags)
         visit(context, pass->tags);
-    if (pass->transfer.kind != TRANSFER_NONE)
-        visit(context, SURFACE_MEMORY);
-    if (pass->transfer.kind == TRANSFER_CHANGES)
-        visit(context, pass->transfer.original);
-    for (uint32_t i = 0; i < pass->draw_count; i++) {
+    if (pass->transfer_count || !rect_is_empty(pass->area))
+        visit(context, list->scratch);
+    for (uint32_t i = 0; i < pass->transfer_count; i++) {
+        const Transfer *t = &list->transfers.items[pass->first_transfer + i];
+        if (transfer_has_surface(t) && t->surface != list->scratch)
+            visit(context, t->surface);
+    }
+    for (uint32_t i = 0; rect_is_empty(pass->area) && i < pass->draw_count; i++) {
         const DrawState *state = &list->draws.items[pass->first_draw + i].state;
         if (state->texture.enabled)
             visit(context, state->texture.surface);

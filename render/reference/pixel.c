@@ -52,7 +52,8 @@ static uint32_t texture_function(const TextureState *state, uint32_t texel, uint
     return rgba(out[0], out[1], out[2], out[ALPHA]);
 }
 
-static uint32_t apply_z_texture(const ZTextureState *state, const Image *image, const Fragment *f) {
+static uint32_t apply_z_texture(const ZTextureState *state, const HostTexture *image,
+                                const Fragment *f) {
     uint32_t texel = sampler_read_nearest(state->wrap, image, f->u, f->v);
     return ((state->op == ZTEX_ADD ? f->z : 0) + texel + state->bias) & state->mask;
 }
@@ -110,10 +111,11 @@ static uint32_t output_color(const DrawState *state, ColorFormat format, const F
 }
 
 /* The stages up to fog, which do not look at the target. */
-static PixelTrace shade(const HostPass *pass, const DrawState *state, const Fragment *f) {
+static PixelTrace shade(const HostPass *pass, const DrawState *state, const HostTexture textures[2],
+                        const Fragment *f) {
     PixelTrace t = {.fragment = *f, .shaded = f->color};
     if (state->texture.enabled) {
-        const Image *image = pass->surfaces[state->texture.surface];
+        const HostTexture *image = &textures[0];
         t.texel = sampler_read(&state->texture, image, f->u, f->v, f->q);
         t.shaded = texture_function(&state->texture, t.texel, f->color);
     }
@@ -122,20 +124,39 @@ static PixelTrace shade(const HostPass *pass, const DrawState *state, const Frag
         t.shaded = (t.shaded & ~alpha_bits) | rgba(0, 0, 0, 128 - f->uncovered);
     uint32_t z = f->z;
     if (state->z_texture.op != ZTEX_DISABLE)
-        z = apply_z_texture(&state->z_texture, pass->surfaces[state->z_texture.surface], f);
+        z = apply_z_texture(&state->z_texture, &textures[1], f);
     t.z = depth_encode(pass->pass->depth_format, z);
     t.fog = fog_factor(&state->fog, f->fog, z);
     t.fogged = state->fog.mode == FOG_OFF ? t.shaded : apply_fog(t.shaded, state->fog.color, t.fog);
     return t;
 }
 
-PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const Fragment *fragment) {
+static uint32_t *word_at(const HostPlane *plane, const Fragment *f) {
+    return &plane->words[plane->rows.origin + f->y * plane->rows.pitch + f->x];
+}
+
+static uint32_t load(const HostPlane *plane, const Fragment *f, bool is_packed) {
+    if (!plane->layout)
+        return *word_at(plane, f);
+    const uint32_t bits = memory_read(plane->words, plane->layout, f->x, f->y);
+    return is_packed ? texel_from_16((uint16_t)bits, (AlphaExpansion){0, 128}) : bits;
+}
+
+static void store(const HostPlane *plane, const Fragment *f, bool is_packed, uint32_t word) {
+    if (plane->layout)
+        memory_write(plane->words, plane->layout, f->x, f->y, is_packed ? color_to_16(word) : word,
+                     0);
+    else
+        *word_at(plane, f) = word;
+}
+
+PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const HostTexture textures[2],
+                       const Fragment *fragment) {
     const DrawState *state = &draw->state;
     ColorFormat format = pass->pass->color_format;
-    int at = fragment->y * pass->color->width + fragment->x;
-    PixelTrace t = shade(pass, state, fragment);
-    t.color_before = t.color_after = pass->color->pixels[at];
-    t.z_before = pass->depth ? pass->depth->pixels[at] : 0;
+    PixelTrace t = shade(pass, state, textures, fragment);
+    t.color_before = t.color_after = load(&pass->color, fragment, format == COLOR_16);
+    t.z_before = pass->depth.words ? load(&pass->depth, fragment, false) : 0;
 
     uint32_t alpha = t.fogged >> 24;
     AlphaFail fail = state->alpha_test.fail;
@@ -149,10 +170,10 @@ PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const Fragment *f
     if (t.verdict != VERDICT_WRITTEN)
         return t;
 
-    t.wrote_z = pass->depth && state->depth.write && !fragment->uncovered &&
+    t.wrote_z = pass->depth.words && state->depth.write && !fragment->uncovered &&
                 (t.passed_alpha || fail == AFAIL_ZB_ONLY);
     if (t.wrote_z)
-        pass->depth->pixels[at] = t.z;
+        store(&pass->depth, fragment, false, t.z);
     if (!t.passed_alpha && fail == AFAIL_ZB_ONLY) {
         t.verdict = VERDICT_ALPHA_TEST;
         return t;
@@ -162,8 +183,9 @@ PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const Fragment *f
     if (format == COLOR_24 || (format == COLOR_32 && !t.passed_alpha && fail == AFAIL_RGB_ONLY))
         keep |= alpha_bits;
     uint32_t color = output_color(state, format, fragment, t.fogged, t.color_before);
-    t.color_after = pass->color->pixels[at] = (color & ~keep) | (t.color_before & keep);
-    if (pass->tags && !state->overlay && !(is_blended(&state->blend, t.fogged) && alpha == 0))
-        pass->tags->pixels[at] = draw->id << 8 | (uint32_t)t.fog;
+    t.color_after = (color & ~keep) | (t.color_before & keep);
+    store(&pass->color, fragment, format == COLOR_16, t.color_after);
+    if (pass->tags.words && !state->overlay && !(is_blended(&state->blend, t.fogged) && alpha == 0))
+        store(&pass->tags, fragment, false, draw->id << 8 | (uint32_t)t.fog);
     return t;
 }

@@ -25,5 +25,7 @@ typedef struct {
     uint32_t color_before, z_before, color_after;
 } PixelTrace;
 
-/* Runs one fragment through every stage and writes it to the pass's surfaces. */
-PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const Fragment *fragment);
+/* Runs one fragment through every stage and writes it to the pass's surfaces. The textures are the
+ * draw's colour and Z ones. */
+PixelTrace pixel_shade(const HostPass *pass, const Draw *draw, const HostTexture textures[2],
+                       const Fragment *fragment);

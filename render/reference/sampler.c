@@ -23,12 +23,17 @@ static int wrap_index(Wrap wrap, int i, int size, int level) {
 }
 
 /* A region can reach outside the image, where texels are 0. */
-static uint32_t texel(const Wrap wrap[2], const Image *image, int level, int i, int j) {
+static uint32_t texel(const Wrap wrap[2], const HostTexture *image, int level, int i, int j) {
     int width = image_level_side(image->width, level);
     int height = image_level_side(image->height, level);
     i = wrap_index(wrap[0], i, width, level);
     j = wrap_index(wrap[1], j, height, level);
-    return i < width && j < height ? image->pixels[image->offsets[level] + j * width + i] : 0;
+    if (i >= width || j >= height)
+        return 0;
+    const TexelRows *rows = &image->rows;
+    const int at = rows->origins[level] + j * max_int(rows->pitch >> level, rows->least_pitch) + i;
+    return image->index_bits ? image->colors[((const uint8_t *)image->words)[at]]
+                             : image->words[at];
 }
 
 /* From a to b by `weight` sixteenths, rounding down. */
@@ -44,8 +49,8 @@ static int in_level(const TextureState *state, int coordinate, int level, Filter
     return state->saturates ? clamp_int(coordinate, INT16_MIN, INT16_MAX) : coordinate;
 }
 
-static uint32_t read_level(const TextureState *state, const Image *image, int level, Filter filter,
-                           int u, int v) {
+static uint32_t read_level(const TextureState *state, const HostTexture *image, int level,
+                           Filter filter, int u, int v) {
     const Wrap *wrap = state->wrap;
     u = in_level(state, u, level, filter);
     v = in_level(state, v, level, filter);
@@ -70,7 +75,7 @@ int sampler_lod(const TextureState *state, float q) {
            lod_tables()->entries[state->lod_l][mantissa];
 }
 
-uint32_t sampler_read(const TextureState *state, const Image *image, int u, int v, float q) {
+uint32_t sampler_read(const TextureState *state, const HostTexture *image, int u, int v, float q) {
     int lod = state->max_level > 0 ? min_int(sampler_lod(state, q), 16 * state->max_level) : 0;
     if (lod <= 0)
         return read_level(state, image, 0, state->filter, u, v);
@@ -83,6 +88,6 @@ uint32_t sampler_read(const TextureState *state, const Image *image, int u, int 
                 read_level(state, image, next, state->min_filter, u, v), lod & 15);
 }
 
-uint32_t sampler_read_nearest(const Wrap wrap[2], const Image *image, int u, int v) {
+uint32_t sampler_read_nearest(const Wrap wrap[2], const HostTexture *image, int u, int v) {
     return texel(wrap, image, 0, u >> 4, v >> 4);
 }

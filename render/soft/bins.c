@@ -10,8 +10,10 @@ enum { CHUNK_PRIMITIVES = 2048 };
 
 void bins_begin(Bins *bins, const HostPass *pass) {
     bins->pass = pass;
-    bins->columns = (pass->color->width + TILE_WIDTH - 1) / TILE_WIDTH;
-    bins->rows = (pass->color->height + TILE_HEIGHT - 1) / TILE_HEIGHT;
+    bins->left = pass->area.x0 / TILE_WIDTH;
+    bins->top = pass->area.y0 / TILE_HEIGHT;
+    bins->columns = (pass->area.x1 + TILE_WIDTH - 1) / TILE_WIDTH - bins->left;
+    bins->rows = (pass->area.y1 + TILE_HEIGHT - 1) / TILE_HEIGHT - bins->top;
     bins->next = (BinCursor){0};
 }
 
@@ -69,7 +71,7 @@ static void bin_large(const Bins *bins, BinChunk *chunk, const Draw *draw, Rect 
     for (int row = top; row <= bottom; row++)
         for (int column = left; column <= right; column++)
             if (!test_edges || !misses_tile(v, area, column, row))
-                append(chunk, row * bins->columns + column, entry);
+                append(chunk, (row - bins->top) * bins->columns + column - bins->left, entry);
 }
 
 enum { FEW = 64 };
@@ -98,9 +100,9 @@ static void find_boxes(const Bins *bins, const Draw *draw, uint32_t first, uint3
         for (int i = 0; i < 3; i++)
             memcpy(out->places[i][n], &list->vertices.items[out->corners[n][i]],
                    2 * sizeof(int32_t));
-    const Rect clip = rect_intersect(
-        (Rect){0, 0, bins->pass->color->width, bins->pass->color->height}, draw->state.scissor);
-    const int margin = margin_of(draw), columns = bins->columns;
+    const Rect clip = rect_intersect(bins->pass->area, draw->state.scissor);
+    const int margin = margin_of(draw), columns = bins->columns,
+              origin = bins->top * columns + bins->left;
     for (size_t n = 0; n < count; n++) {
         const int32_t *a = out->places[0][n], *b = out->places[1][n], *c = out->places[2][n];
         const Rect bounds = rect_grown(
@@ -109,8 +111,8 @@ static void find_boxes(const Bins *bins, const Draw *draw, uint32_t first, uint3
         const unsigned x = (unsigned)box.x0, y = (unsigned)box.y0;
         const unsigned apart =
             (x ^ (unsigned)(box.x1 - 1)) / TILE_WIDTH | (y ^ (unsigned)(box.y1 - 1)) / TILE_HEIGHT;
-        const int tile =
-            apart ? IN_SEVERAL_TILES : (int)(y / TILE_HEIGHT) * columns + (int)(x / TILE_WIDTH);
+        const int tile = apart ? IN_SEVERAL_TILES
+                               : (int)(y / TILE_HEIGHT) * columns + (int)(x / TILE_WIDTH) - origin;
         out->x0[n] = box.x0, out->y0[n] = box.y0, out->x1[n] = box.x1, out->y1[n] = box.y1;
         out->tiles[n] = min_int(box.x1 - box.x0, box.y1 - box.y0) > 0 ? tile : IN_NO_TILE;
     }

@@ -8,7 +8,7 @@
 #include "render/list/host_canvas.h"
 #include "render/support/pool.h"
 
-enum { TILE_WIDTH = 64, TILE_HEIGHT = 32, BINS_MAX_CHUNKS = 64 };
+enum { BINS_MAX_CHUNKS = 64 };
 
 typedef struct {
     uint32_t draw; /* from the pass's first */
@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     const HostPass *pass;
-    int columns, rows;
+    int left, top, columns, rows; /* of tiles */
     BinCursor next;
     size_t chunk_count;
     BinChunk chunks[BINS_MAX_CHUNKS];

@@ -21,14 +21,20 @@ typedef struct {
     bool write;
 } EarlyDepth;
 
+/* How a draw's sprites get their colours, if not as any fragments do. */
+typedef enum {
+    SPRITES_BY_FRAGMENT,
+    SPRITES_BY_LINE, /* a texel's column depends on x alone, and its row on y */
+    SPRITES_SOLID,   /* one word is stored, whatever was there */
+} SpriteWay;
+
 typedef struct {
-    const DrawState *state;
-    const Image *texture, *z_texture; /* NULL where there is none */
-    float size_in_sixteenths[2];      /* what S and T are multiplied by */
+    /* The draw's, less the stages that are a foregone conclusion. */
+    DrawState state;
+    SpriteWay sprites;
+    HostTexture texture, z_texture;
+    float size_in_sixteenths[2]; /* what S and T are multiplied by */
     Order order;
-    /* The state's own, unless the alpha test is a foregone conclusion and has been folded in. */
-    Test alpha_test;
-    DepthState depth;
     EarlyDepth early_depth;
     bool is_textured, has_vertex_fog;
     bool shades_with_z; /* a stage after interpolation reads the fragment's Z */

@@ -44,10 +44,8 @@ static void draw_tile(void *context, size_t tile) {
 
 static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     Soft *soft = (Soft *)canvas;
-    if (pass->pass->transfer.kind != TRANSFER_NONE) {
-        transfer_quickly(pass, soft->kernel->move_columns, soft->pool);
-        return true;
-    }
+    if (pass->pass->transfer_count)
+        return transfer_quickly(pass, soft->kernel->move_columns, soft->pool, error);
     if (!programs_compile(&soft->programs, pass))
         return error_no_memory(error);
     bins_begin(&soft->bins, pass);
@@ -62,7 +60,8 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
             .bins = &soft->bins,
             .clear = clear,
             .load_depth = soft->programs.use_depth,
-            .store_depth = pass->depth && depth_is_wanted && (clear || soft->programs.write_depth),
+            .store_depth =
+                pass->depth.words && depth_is_wanted && (clear || soft->programs.write_depth),
         };
         pool_run(soft->pool, bins_tile_count(&soft->bins), draw_tile, soft);
         if (!deadline_check(pass->deadline, error))

@@ -1,29 +1,12 @@
-/* Transfers, by whole columns of local memory and on all threads. */
+/* A pass of transfers, by whole columns of local memory and on all threads. */
 #pragma once
 
-#include "render/list/host_canvas.h"
+#include "render/reference/transfer.h"
 #include "render/support/pool.h"
 
-/* A column's size in pixels, by the bits that each takes up. */
-static inline int column_width(uint32_t stored_bits) {
-    return stored_bits == 32 ? 8 : stored_bits == 4 ? 32 : 16;
-}
+/* Does the part of a transfer that lies in `area`, which is whole columns; or all of one that is to
+ * or from the palette. */
+typedef void ColumnKernel(const HostTransfer *ends, Rect area);
 
-static inline int column_height(uint32_t stored_bits) {
-    return stored_bits >= 16 ? 2 : 4;
-}
-
-typedef struct ColumnJob ColumnJob;
-
-/* Moves the whole columns that start at row y. */
-typedef void ColumnKernel(const ColumnJob *job, int y);
-
-struct ColumnJob {
-    const HostPass *pass;
-    ColumnKernel *kernel;
-    Rect middle;                          /* the whole columns */
-    uint32_t blocks[TARGET_MAX_SIDE / 8]; /* of each of them across, from the row's first */
-    uint32_t palette[256];
-};
-
-void transfer_quickly(const HostPass *pass, ColumnKernel *kernel, Pool *pool);
+/* False if the deadline came first. */
+bool transfer_quickly(const HostPass *pass, ColumnKernel *kernel, Pool *pool, Error *error);

@@ -25,6 +25,13 @@
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, 1) ? ((array).items[(array).count++] = __VA_ARGS__, true) : false)
 
+/* Appends all of another array; false if memory ran out. */
+#define ARRAY_APPEND(array, more)                                                                  \
+    ((more).count == 0 ||                                                                          \
+     (ARRAY_RESERVE(array, (more).count) &&                                                        \
+      (memcpy((array).items + (array).count, (more).items, (more).count * sizeof *(more).items),   \
+       (array).count += (more).count)))
+
 /* Hands one array's items to another, whose own have been freed. */
 #define ARRAY_MOVE(to, from)                                                                       \
     ((to).items = (from).items, (to).count = (from).count, (to).capacity = (from).capacity,        \

@@ -1,41 +1,56 @@
-// Replaying dumps: the fill rate on one thread, and a game-like dump on two. The peer is the reference back end.
-import { readFileSync } from 'node:fs';
+// Replays seven generated games beside a peer, such as PCSX2's software renderer.
+//
+// DUMP_PEER names a program that takes `--threads N DUMP.gs`, draws every frame, and prints
+// {"milliseconds": [one for each]}. Without it that column is left out. DUMPS names a folder whose
+// plain dumps are timed instead; it is filled with the games if it does not exist.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 
-import { withDaemon } from './daemon.js';
-import { gameDump } from './game-dump.js';
+import { BUILD } from './daemon.js';
+import * as games from './dumps/games.js';
 
-const [FILL_PIXELS, FRAMES, ROUNDS] = [100 * 512 * 448, 60, 5];
+const { DUMP_PEER, DUMPS } = process.env;
+const ROUNDS = 5;
+const OURS = path.join(BUILD, 'bench-dump');
 
-/**
- * Milliseconds to parse, plan and draw all the steps that the shot needs.
- * @param {string} url
- */
-async function timeOf(url) {
-  const reply = await fetch(`${url}&format=raw`, { headers: { 'Cache-Control': 'no-cache' } });
-  if (!reply.ok) throw new Error(await reply.text());
-  await reply.arrayBuffer();
-  return [...reply.headers.get('server-timing').matchAll(/(?:build|draw);dur=([\d.]+)/g)].reduce((sum, [, ms]) => sum + Number(ms), 0);
-}
-
-/** @param {() => Promise<number>} measure */
-async function bestOf(measure) {
-  let best = Infinity;
-  for (let round = 0; round < ROUNDS; round++) best = Math.min(best, await measure());
-  return best;
-}
-
-if (process.env.CORPUS) {
-  await withDaemon({ fill: readFileSync(path.join(process.env.CORPUS, 'gs/bench-fill.gs.xz')) }, ['--threads', '1'], async (url) => {
-    const [soft, reference] = [await bestOf(() => timeOf(`${url}/v1/shot?map=fill`)), await timeOf(`${url}/v1/shot?map=fill&backend=reference`)];
-    console.log(`bench-fill, 1 thread: ${(FILL_PIXELS / soft / 1000).toFixed(0)} million pixels a second (target 110); ${(reference / soft).toFixed(0)} times the reference`);
+/** The sides take turns. For each, the mean over the frames of a frame's best time. @param {string[][]} commands */
+function race(commands) {
+  const rounds = Array.from({ length: ROUNDS }, () => commands.map(([program, ...words]) => JSON.parse(`${execFileSync(program, words)}`).milliseconds));
+  return commands.map((_, side) => {
+    /** @type {number[]} */
+    const best = rounds[0][side].map((/** @type {number} */ _, /** @type {number} */ frame) => Math.min(...rounds.map((round) => round[side][frame])));
+    return best.reduce((sum, ms) => sum + ms) / best.length;
   });
-} else {
-  console.log('bench-fill: skipped, since CORPUS is not set');
 }
 
-// A daemon for each round, so that no checkpoint is left from the one before.
-const game = { game: gameDump(FRAMES) };
-const frame = (await bestOf(() => withDaemon(game, ['--threads', '2'], (url) => timeOf(`${url}/v1/shot?map=game&step=${FRAMES - 1}`)))) / FRAMES;
-const reference = await withDaemon(game, [], (url) => timeOf(`${url}/v1/shot?map=game&backend=reference`));
-console.log(`game-like dump, 2 threads: ${(1000 / frame).toFixed(0)} frames a second (target 60); ${(reference / frame).toFixed(0)} times the reference`);
+/** @param {string} title @param {string[]} files @param {string[]} ours @param {string[] | undefined} theirs */
+function compare(title, files, ours, theirs) {
+  console.log(`\n${title}`);
+  const logs = files.map((file) => {
+    const [own, other] = race([[...ours, file], ...(theirs ? [[...theirs, file]] : [])]);
+    console.log(`  ${path.basename(file, '.gs').padEnd(34)}${own.toFixed(2).padStart(8)}${theirs ? `${other.toFixed(2).padStart(8)}  ${(other / own).toFixed(2)}` : ''}`);
+    return Math.log(other / own);
+  });
+  if (theirs) console.log(`  ${'geometric mean'.padEnd(52)}${Math.exp(logs.reduce((sum, each) => sum + each) / logs.length).toFixed(2)}`);
+}
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));
+try {
+  const folder = DUMPS ?? path.join(scratch, 'games');
+  if (!existsSync(folder)) {
+    mkdirSync(folder);
+    for (const [name, make] of Object.entries(games)) writeFileSync(path.join(folder, `${name}.gs`), make());
+  }
+  const files = readdirSync(folder).filter((name) => name.endsWith('.gs')).map((name) => path.join(folder, name));
+  const counts = [...new Set([1, Math.min(4, availableParallelism())])].map(String);
+  for (const threads of counts)
+    compare(`Dumps on soft with ${threads} thread(s): ms a frame${DUMP_PEER ? ", the peer's, and their ratio" : ''}`, files,
+      [OURS, '--threads', threads], DUMP_PEER ? [DUMP_PEER, '--threads', threads] : undefined);
+  const many = ['--threads', counts[counts.length - 1]];
+  if (spawnSync(OURS, ['--has-gpu']).status === 0)
+    compare(`Dumps on gl: ms a frame, soft's with ${many[1]} thread(s), and their ratio`, files, [OURS, ...many, '--backend', 'gl'], [OURS, ...many]);
+} finally {
+  rmSync(scratch, { recursive: true });
+}

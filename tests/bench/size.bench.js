@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 import { BUILD, withDaemon } from './daemon.js';
-import { gameDump } from './game-dump.js';
+import { world3d } from './dumps/games.js';
 import { groundGlb } from './ground.js';
 
 /** @param {string} url @param {string} method @param {object | Buffer} [body] */
@@ -40,7 +40,7 @@ const uploadAndDraw = (map, step) => async (url) => {
 
 await compare('triangles, uploaded and drawn', 100000, (count) => uploadAndDraw(groundGlb(count), 0));
 
-await compare('frames of a dump of 4.1 MB each, uploaded and drawn to the last', 13, (count) => uploadAndDraw(gameDump(count), count - 1));
+await compare('frames of a dump of 4.4 MB each, uploaded and drawn to the last', 13, (count) => uploadAndDraw(world3d(count), count - 1));
 
 await compare('shots, recorded in the store and checked', 200, (count) => (url) => {
   const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));

@@ -156,11 +156,11 @@ test('a Z-format frame on its own Z buffer is cleared whole by strips of half it
   assert.deepEqual((await play(dump, showing({ fbw: 2, width: 128, height: 64 }))).where((pixel) => word(pixel)), []);
 });
 
-test('a target is a texture for later draws, Z is colour, and a frame reads its own earlier primitives', async () => {
+test('a target is a texture for later draws, Z is colour, and a frame reads what it drew before TEXFLUSH', async () => {
   const dump = new Dump().set({ FRAME: { fbp: 2, fbw: 1 }, ZBUF: { zbp: 8 } }).sprite([0, 0, 1, 1], { color: GREEN, z: word(BLUE) }).set({ FRAME: { fbw: 1 }, ZBUF: { zbp: 8, zmsk: 1 } });
   const texture = (tbp, psm) => ({ TEX0: { tbp, tbw: 1, psm, tw: 6, th: 5, tcc: 1, tfx: 1 } });
   dump.set(texture(64, PSM.CT32)).blit(1, 1).set(texture(256, PSM.Z32)).blit(1, 1, 1).set(texture(0, PSM.CT32));
-  dump.draw({ type: SPRITE, tme: 1, fst: 1 }, [2, 4].flatMap((x) => [{ x, y: 0 }, { x: 2 * x, y: 1, u: x, v: 1 }]));
+  dump.blit(2, 1, 2).set({ TEXFLUSH: {} }).blit(4, 1, 4);
   assert.deepEqual(row(await play(dump), 8), range(8, (x) => (x % 2 ? BLUE : GREEN)));
 });
 

@@ -1,5 +1,6 @@
 #include "tests/support/interpreter.h"
 
+#include "engine/gs/memory/pages.h"
 #include "render/reference/pixel.h"
 #include "render/support/integer.h"
 
@@ -86,7 +87,9 @@ static uint32_t texel_at(const Texels *t, int level, int x, int y, const uint32_
         return expand_texel(pixel, layout->bits, t->alpha);
     if (t->palette.is_16_bit)
         return expand_texel(slots[(16 * t->palette.offset + pixel) % 512], 16, t->alpha);
-    const uint32_t j = pixel | 16 * (t->palette.offset % 16);
+    const uint32_t j =
+        ((pixel | 16 * (t->palette.offset % 16)) + (t->palette.is_spread && pixel >= 8 ? 8 : 0)) %
+        256;
     return slots[j] | slots[j + 256] << 16;
 }
 
@@ -103,10 +106,16 @@ static Image *read_texture(const Texels *t, int levels, const uint32_t *memory) 
     return image;
 }
 
-typedef ARRAY(Fragment) Fragments;
+typedef struct {
+    Fragment fragment;
+    uint32_t z;     /* that memory had there before its primitive */
+    uint32_t color; /* likewise */
+} Noted;
+
+typedef ARRAY(Noted) Fragments;
 
 static void keep_fragment(void *fragments, const Fragment *fragment) {
-    if (!ARRAY_PUSH(*(Fragments *)fragments, *fragment))
+    if (!ARRAY_PUSH(*(Fragments *)fragments, (Noted){*fragment}))
         abort();
 }
 
@@ -115,11 +124,14 @@ static int by_row(const void *first, const void *second) {
     return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
+typedef enum { BOTH_PLANES, Z_ALONE, COLOR_ALONE } Planes;
+
 /* The pixel stages want surfaces, so they get 4 x 4 ones: all that dither can tell apart. */
-static void draw_fragment(const MemoryDraw *op, const Draw *draw, const Image *texture, Fragment f,
+static void draw_fragment(const MemoryDraw *op, const Image *texture, Noted n, Planes planes,
                           uint32_t *memory) {
+    Fragment f = n.fragment;
     const int x = f.x, y = f.y;
-    if (draw->state.skip_rows == (y % 2 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS))
+    if (op->draw.state.skip_rows == (y % 2 ? SKIP_ODD_ROWS : SKIP_EVEN_ROWS))
         return;
     const bool is_16 = op->frame.bits == 16;
     const Pass formats = {.color_format = is_16                  ? COLOR_16
@@ -131,47 +143,75 @@ static void draw_fragment(const MemoryDraw *op, const Draw *draw, const Image *t
     uint32_t colors[16], depths[16];
     f.x %= 4;
     f.y %= 4;
-    const uint32_t stored = memory_read(memory, &op->frame, x, y);
+    const uint32_t stored = planes == Z_ALONE ? n.color : memory_read(memory, &op->frame, x, y);
     colors[4 * f.y + f.x] = is_16 ? unpack_16(stored) : stored;
-    depths[4 * f.y + f.x] = memory_read(memory, &op->z, x, y);
-    const HostPass pass = {.pass = &formats,
-                           .surfaces = &texture,
-                           .color = &(Image){4, 4, .pixels = colors},
-                           .depth = &(Image){4, 4, .pixels = depths}};
-    const PixelTrace trace = pixel_shade(&pass, draw, &f);
-    const uint32_t masked = draw->state.output.keep_bits;
-    if (trace.wrote_z)
+    depths[4 * f.y + f.x] = planes == BOTH_PLANES ? memory_read(memory, &op->z, x, y) : n.z;
+    const HostPass pass = {
+        .pass = &formats, .color = {colors, NULL, {0, 4}}, .depth = {depths, NULL, {0, 4}}};
+    HostTexture textures[2] = {0};
+    if (texture)
+        textures[0] = (HostTexture){
+            texture->pixels, texture->width, texture->height,
+            surface_texel_rows(&(Surface){.width = texture->width, .image = texture})};
+    const PixelTrace trace = pixel_shade(&pass, &op->draw, textures, &f);
+    const uint32_t masked = op->draw.state.output.keep_bits;
+    if (trace.wrote_z && planes != COLOR_ALONE)
         memory_write(memory, &op->z, x, y, trace.z, 0);
-    if (trace.verdict == VERDICT_WRITTEN)
+    if (trace.verdict == VERDICT_WRITTEN && planes != Z_ALONE)
         memory_write(memory, &op->frame, x, y,
                      is_16 ? pack_16(trace.color_after) : trace.color_after,
                      is_16 ? pack_16(masked) : masked);
 }
 
+static void draw_fragments(const MemoryDraw *op, const Image *texture, Fragments *all,
+                           uint32_t *memory) {
+    qsort(all->items, all->count, sizeof *all->items, by_row);
+    const Rect cell =
+        cell_at(&op->frame, TILE_HEIGHT, all->items->fragment.x, all->items->fragment.y);
+    bool is_in_cell = true;
+    for (Noted *n = all->items; n < all->items + all->count; n++) {
+        const int x = n->fragment.x, y = n->fragment.y;
+        is_in_cell &= rect_holds(cell, (Rect){x, y, x + 1, y + 1});
+        n->z = memory_read(memory, &op->z, x, y);
+        n->color = memory_read(memory, &op->frame, x, y);
+    }
+    for (Planes planes = is_in_cell ? Z_ALONE : BOTH_PLANES;
+         planes <= (is_in_cell ? COLOR_ALONE : BOTH_PLANES); planes++)
+        for (size_t i = 0; i < all->count; i++)
+            draw_fragment(op, texture, all->items[i], planes, memory);
+}
+
+static bool takes_snapshot(const MemoryFrame *frame, const MemoryDraw *op, uint32_t n) {
+    bool is_listed = n == 0 || !op->shares_snapshots;
+    for (uint32_t i = 0; i < op->snapshot_count; i++)
+        is_listed |= frame->snapshots.items[op->first_snapshot + i] == n;
+    return is_listed;
+}
+
 static void draw_primitives(const MemoryFrame *frame, const MemoryDraw *op, uint32_t *memory) {
     /* Coverage looks in a list for the vertices, and for the size of the texture. */
     const DrawList list = {.surfaces = {&(Surface){.width = op->texels.width, op->texels.height}},
-                           .vertices = {frame->vertices.items}};
+                           .vertices = {frame->vertices.items},
+                           .indices = {frame->indices.items}};
     const Rect clip =
         rect_intersect(op->draw.state.scissor, (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE});
     Draw draw = op->draw;
     draw.state.texture.surface = 0;
+    Image *texture = NULL;
     for (uint32_t n = 0; n < draw_primitive_count(&draw); n++) {
+        if (draw.state.texture.enabled && takes_snapshot(frame, op, n)) {
+            image_release(texture);
+            texture = read_texture(&op->texels, draw.state.texture.max_level + 1, memory);
+        }
         uint32_t corners[3];
         Fragments fragments = {0};
         draw_corners(&list, &draw, n, corners);
         coverage_scan(&list, &draw, corners, clip, keep_fragment, &fragments);
-        if (fragments.count == 0)
-            continue;
-        qsort(fragments.items, fragments.count, sizeof(Fragment), by_row);
-        Image *texture = draw.state.texture.enabled
-                             ? read_texture(&op->texels, draw.state.texture.max_level + 1, memory)
-                             : NULL;
-        for (size_t i = 0; i < fragments.count; i++)
-            draw_fragment(op, &draw, texture, fragments.items[i], memory);
-        image_release(texture);
+        if (fragments.count)
+            draw_fragments(op, texture, &fragments, memory);
         free(fragments.items);
     }
+    image_release(texture);
 }
 
 void interpret_op(const MemoryFrame *frame, const MemoryOp *op, Image *memory) {

@@ -1,5 +1,6 @@
 #include "tests/support/random_frame.h"
 
+#include "engine/gs/memory/pages.h"
 #include "render/list/geometry.h"
 #include "render/support/integer.h"
 #include "tests/support/random.h"
@@ -171,6 +172,8 @@ static void add_texture(Maker *m, MemoryDraw *op) {
     TextureState *t = &op->draw.state.texture;
     op->texels = ONE_OF(m->textures);
     op->texels.alpha.ta0 ^= ONE_IN(12);
+    op->texels.palette.is_spread =
+        op->texels.levels[0].bits == 4 && !op->texels.palette.is_16_bit && ONE_IN(6);
     op->draw.state.stq = ONE_IN(3);
     t->enabled = true;
     t->wrap[0] = random_wrap(m, op->texels.width);
@@ -201,6 +204,7 @@ static void add_stages(Maker *m, DrawState *s) {
     s->depth.test = ONE_IN(2) ? TEST_ALWAYS : ONE_IN(2) ? TEST_GEQUAL : PICK(TEST_NOTEQUAL);
     s->depth.write = ONE_IN(2);
     s->blend = ONE_IN(3) ? blend_mix() : s->blend;
+    s->blend.b = s->blend.enabled && ONE_IN(3) ? BLEND_ZERO : s->blend.b;
     s->output.dither = ONE_IN(8);
     for (int i = 0; s->output.dither && i < 16; i++)
         s->output.dither_matrix[i] = PICK(7) - 4;
@@ -213,7 +217,8 @@ static void add_stages(Maker *m, DrawState *s) {
 
 /* U or V: near the vertex's own place, as in a copy of the frame; anywhere; or past saturating. */
 static float random_texel(Maker *m, int manner, int place, int side) {
-    return (float)(manner < 3   ? place + PICK(64) - 32
+    return (float)(manner == 0  ? place + 40
+                   : manner < 3 ? place + PICK(64) - 32
                    : manner < 7 ? PICK(16 * side + 64) - 32
                                 : PICK(80000) - 40000);
 }
@@ -222,7 +227,7 @@ static void add_vertices(Maker *m, MemoryDraw *op) {
     static const int reaches[] = {3, 3, 8, 8, 8, 20, 20, 60};
     const int corners = prim_corner_count(op->draw.prim), reach = 16 * ONE_OF(reaches),
               manner = PICK(7);
-    const bool on_grid = ONE_IN(2), has_one_q = ONE_IN(2);
+    const bool on_grid = ONE_IN(2), has_one_q = ONE_IN(2), is_opaque = ONE_IN(3);
     op->draw.first = (uint32_t)m->frame->vertices.count;
     op->draw.count = (uint32_t)(corners * (1 + PICK(4)));
     for (int i = 0, x = 0, y = 0; i < (int)op->draw.count; i++) {
@@ -236,6 +241,9 @@ static void add_vertices(Maker *m, MemoryDraw *op) {
         v.z = random_word(&m->r);
         v.z >>= 8 * PICK(2);
         v.color = random_word(&m->r);
+        v.color = !is_opaque   ? v.color
+                  : manner % 2 ? 0x80808080
+                               : (v.color & RGB_BITS) | 0x80000000;
         v.fog = (uint32_t)PICK(255);
         v.s = random_texel(m, manner, v.x, op->texels.width);
         v.t = random_texel(m, manner, v.y, op->texels.height);
@@ -249,6 +257,25 @@ static void add_vertices(Maker *m, MemoryDraw *op) {
     }
 }
 
+/* As a strip has them. */
+static void share_vertices(Maker *m, Draw *draw) {
+    const uint32_t first = draw->first, triangles = draw->count - 2;
+    draw->indexed = true;
+    draw->first = (uint32_t)m->frame->indices.count;
+    draw->count = 3 * triangles;
+    for (uint32_t i = 0; i < draw->count; i++)
+        if (!ARRAY_PUSH(m->frame->indices, first + i / 3 + i % 3))
+            abort();
+}
+
+static void share_snapshots(Maker *m, MemoryDraw *op) {
+    op->shares_snapshots = true;
+    op->first_snapshot = (uint32_t)m->frame->snapshots.count;
+    for (uint32_t n = 1; n < draw_primitive_count(&op->draw); n++)
+        if (ONE_IN(3))
+            op->snapshot_count += ARRAY_PUSH(m->frame->snapshots, n);
+}
+
 static MemoryOp random_draw(Maker *m) {
     static const Prim prims[] = {PRIM_POINTS,    PRIM_LINES,  PRIM_TRIANGLES,
                                  PRIM_TRIANGLES, PRIM_SPRITE, PRIM_SPRITE};
@@ -259,6 +286,10 @@ static MemoryOp random_draw(Maker *m) {
     if (!ONE_IN(3))
         add_texture(m, &op);
     add_vertices(m, &op);
+    if (op.draw.prim == PRIM_TRIANGLES && ONE_IN(2))
+        share_vertices(m, &op.draw);
+    if (ONE_IN(2))
+        share_snapshots(m, &op);
     return (MemoryOp){OP_DRAW, .draw = op};
 }
 
@@ -288,7 +319,8 @@ static void fill(uint32_t *memory, const Layout *layout, Rect area, uint32_t val
             memory_write(memory, layout, x, y, value, 0);
 }
 
-/* It errs on the large side. `marks` is a zeroed memory for scratch, and is left so. */
+/* Whether a primitive in several cells has colour where its own Z is: no order is promised for
+ * that. It errs on the large side. `marks` is a zeroed memory for scratch, and is left so. */
 static bool has_color_in_its_own_z(const MemoryFrame *frame, const MemoryDraw *op,
                                    uint32_t *marks) {
     const DrawState *state = &op->draw.state;
@@ -300,9 +332,11 @@ static bool has_color_in_its_own_z(const MemoryFrame *frame, const MemoryDraw *o
     const Vertex *v = frame->vertices.items;
     bool is_shared = false;
     for (uint32_t n = 0, c[3]; n < draw_primitive_count(&op->draw); n++) {
-        draw_corners(&(DrawList){0}, &op->draw, n, c);
+        draw_corners(&(DrawList){.indices = {frame->indices.items}}, &op->draw, n, c);
         const Rect box =
             rect_intersect(clip, primitive_bounds(&op->draw, v + c[0], v + c[1], v + c[2]));
+        if (rect_is_empty(box) || rect_holds(cell_at(&op->frame, TILE_HEIGHT, box.x0, box.y0), box))
+            continue;
         fill(marks, &op->z, box, UINT32_MAX);
         for (int y = box.y0; y < box.y1; y++)
             for (int x = box.x0; x < box.x1; x++)
@@ -340,8 +374,12 @@ Image *random_memory(uint64_t seed) {
     if (!memory)
         abort();
     memset(memory->pixels, 0, image_bytes(memory));
-    for (int i = 0; i < MEMORY_WORDS + PALETTE_SLOTS; i++)
+    for (int i = 0; i < MEMORY_WORDS + PALETTE_SLOTS; i++) {
         if (!random_one_in(&r, 16))
             memory->pixels[i] = random_word(&r) >> (i < MEMORY_WORDS ? 0 : 16);
+        /* Some pages are opaque, so that palettes there are. */
+        if (i < MEMORY_WORDS && i / (PAGE_BLOCKS * BLOCK_WORDS) % 5 == 0)
+            memory->pixels[i] = (memory->pixels[i] & RGB_BITS) | 0x80000000;
+    }
     return memory;
 }

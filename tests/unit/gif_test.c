@@ -11,12 +11,13 @@ enum { PACKED, REGLIST, IMAGE, A_D = 0xe, NOP = 0xf, PATH = 2 };
 
 /* Feeds the words in helpings of that many quadwords. */
 static GsState play(MemoryFrame *frame, const uint64_t *words, size_t count, size_t helping) {
-    Gs gs = {.state.registers[PRMODECONT] = 1, .frame = frame};
+    Gs gs;
+    gs_begin(&gs, &(GsState){.registers[PRMODECONT] = 1}, frame);
     for (size_t at = 0; at < count; at += 2 * helping)
         gif_feed(&gs, PATH,
                  (Bytes){(const uint8_t *)(words + at),
                          8 * (count - at < 2 * helping ? count - at : 2 * helping)});
-    gs_send_pixels(&gs);
+    gs_end(&gs);
     assert_false(frame->failed);
     return gs.state;
 }
@@ -53,9 +54,10 @@ TEST(a_vertex_with_its_skip_bit_joins_a_strip_and_draws_nothing) {
         TAG(5, PACKED, 1) | WITH_PRIM(GS_STRIP), XYZ2, 1, 0, 2, 0, 3, 0, 4, skip, 5, 0};
     MemoryFrame frame = {0};
     play(&frame, strip, COUNT_OF(strip), 6);
-    assert_int_equal(frame.vertices.count, 6);
-    for (size_t i = 0; i < frame.vertices.count; i++)
-        assert_int_equal(frame.vertices.items[i].x, ((int[]){1, 2, 3, 3, 4, 5})[i]);
+    assert_int_equal(frame.indices.count, 6);
+    for (size_t i = 0; i < frame.indices.count; i++)
+        assert_int_equal(frame.vertices.items[frame.indices.items[i]].x,
+                         ((int[]){1, 2, 3, 3, 4, 5})[i]);
     memory_frame_free(&frame);
 }
 

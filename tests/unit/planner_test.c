@@ -1,6 +1,7 @@
 /* The planner's passes leave memory, the palette and the picture as the interpreter does. SEED and
  * LISTS choose other random frames. */
 #include "engine/gs/memory/plan.h"
+#include "render/gl/gl.h"
 #include "render/reference/reference.h"
 #include "render/soft/soft.h"
 #include "tests/support/check.h"
@@ -20,6 +21,11 @@ static bool are_equal(const char *what, const Image *expected, const Image *actu
                 i < MEMORY_WORDS ? what : "the palette", actual->pixels[i], expected->pixels[i]);
 }
 
+static void copy_frame(const void *from, MemoryFrame *frame) {
+    frame->start = ((const MemoryFrame *)from)->start;
+    memory_frame_copy(frame, from);
+}
+
 /* Plans the frame's first `count` ops and draws them, and runs them on `memory`, which begins as
  * the canvas's will. */
 static bool agree(Canvas *canvas, const MemoryFrame *whole, size_t count, bool is_traced,
@@ -30,17 +36,15 @@ static bool agree(Canvas *canvas, const MemoryFrame *whole, size_t count, bool i
     interpret_display(&whole->display, memory, picture);
 
     DrawList list = {0};
-    MemoryFrame frame = {whole->start};
-    memory_frame_copy(&frame, whole);
+    MemoryFrame frame = *whole;
     frame.ops.count = count;
-    memory_plan(&frame, &(View){.width = picture->width, picture->height, .is_traced = is_traced},
-                &list);
+    memory_plan(copy_frame, &frame,
+                &(View){.width = picture->width, picture->height, .is_traced = is_traced}, &list);
     const bool ok = canvas_draw(canvas, &list, &(DrawOptions){is_traced, is_traced}, error) &&
                     are_equal("memory", memory, canvas_read(canvas, PLANE_MEMORY, error),
                               MEMORY_WORDS + PALETTE_SLOTS, error) &&
                     are_equal("the picture", picture, canvas_read(canvas, PLANE_COLOR, error),
                               picture->width * picture->height, error);
-    memory_frame_free(&frame);
     drawlist_free(&list);
     image_release(picture);
     return ok;
@@ -86,19 +90,31 @@ static bool agree_at_random(Canvas *canvas, uint64_t first, uint64_t count, Erro
     return ok;
 }
 
-static void check_back_end(Canvas *canvas, uint64_t turn) {
-    const uint64_t count = setting("LISTS", 150);
+static void check_back_end(Canvas *canvas, uint64_t turn, uint64_t share) {
+    const uint64_t all = setting("LISTS", 150), count = all / share;
     Error error;
-    assert_no_error(agree_at_random(canvas, setting("SEED", 0) + turn * count, count, &error));
+    assert_no_error(agree_at_random(canvas, setting("SEED", 0) + turn * all, count, &error));
     canvas_close(canvas);
 }
 
 TEST(random_frames_on_the_reference) {
-    check_back_end(reference_open(NULL), 0);
+    check_back_end(reference_open(NULL), 0, 1);
 }
 
 TEST(random_frames_on_soft) {
-    check_back_end(soft_open(NULL, simd_best()), 1);
+    Pool *pool = pool_create(3);
+    for (SimdLevel level = SIMD_PORTABLE; level <= simd_best(); level++)
+        check_back_end(soft_open(level == SIMD_AVX2 ? pool : NULL, level), 2 + level, 1);
+    pool_destroy(pool);
+}
+
+TEST(random_frames_on_gl) {
+    Gl *gl = gl_create(getenv("REFSHOT_GL_DEVICE"), 1 << 20);
+    Error error;
+    Canvas *canvas = gl_open(gl, &error);
+    assert_no_error(canvas);
+    check_back_end(canvas, 1, 5);
+    gl_destroy(gl);
 }
 
 /* Games keep fonts and masks in the byte that a 24-bit Z leaves free. */
@@ -125,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_frames_on_the_reference),
         cmocka_unit_test(random_frames_on_soft),
+        cmocka_unit_test(random_frames_on_gl),
         cmocka_unit_test(alpha_drawn_into_the_spare_byte_of_its_own_z_buffer_leaves_the_z),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,83 +1,140 @@
 #include "engine/gs/memory/bounds.h"
 
 #include "render/list/geometry.h"
+#include "render/reference/sampler.h"
+#include "render/support/wide.h"
 
 #include <math.h>
 
 enum { ENDLESS = 1 << 21 };
 
-Rect bounds_in_target(const Draw *draw, const Vertex *vertices) {
-    Vertex low = {INT32_MAX / 2, INT32_MAX / 2}, high = {INT32_MIN / 2, INT32_MIN / 2};
-    for (const Vertex *v = vertices + draw->first; v < vertices + draw->first + draw->count; v++) {
-        low.x = min_int(low.x, v->x);
-        low.y = min_int(low.y, v->y);
-        high.x = max_int(high.x, v->x);
-        high.y = max_int(high.y, v->y);
-    }
-    return draw->count
-               ? rect_intersect(primitive_bounds(draw, &low, &high, &high), draw->state.scissor)
-               : (Rect){0};
-}
-
+/* The least and the most of each quantity over some vertices. */
 typedef struct {
-    float low, high;
-} Range;
+    int32_t places[4]; /* x, y, and two that ride along */
+    uint32_t color;
+    float ratios[4]; /* S / Q, T / Q, Q, and one more */
+} Extreme;
 
-static void widen(Range *range, float value) {
-    range->low = value < range->low ? value : range->low;
-    range->high = value > range->high ? value : range->high;
+static inline void widen(Extreme *restrict low, Extreme *restrict high, const Vertex *v, float q) {
+    int32_t places[4];
+    memcpy(places, v, sizeof places);
+    const float over[4] = {v->s, v->t, q, q}, under[4] = {q, q, 1, 1};
+    for (int i = 0; i < 4; i++) {
+        const float ratio = over[i] / under[i];
+        low->places[i] = min_int(low->places[i], places[i]);
+        high->places[i] = max_int(high->places[i], places[i]);
+        low->ratios[i] = ratio < low->ratios[i] ? ratio : low->ratios[i];
+        high->ratios[i] = ratio > high->ratios[i] ? ratio : high->ratios[i];
+    }
+    low->color = v->color < low->color ? v->color : low->color;
+    high->color = v->color > high->color ? v->color : high->color;
 }
 
-/* With Q of one sign, S/Q is greatest and least at vertices. Rounding moves it by less than a texel
- * as long as it is under 4,096 texels, and Q varies less than 256-fold. */
-Rect bounds_in_texture(const Draw *draw, const Vertex *vertices, int width, int height) {
-    const Rect endless = {-ENDLESS, -ENDLESS, ENDLESS, ENDLESS};
-    const bool is_sprite = draw->prim == PRIM_SPRITE;
-    Range u = {INFINITY, -INFINITY}, v = u, q = u;
-    for (uint32_t i = 0; i < draw->count; i++) {
-        const Vertex *at = &vertices[draw->first + i];
-        float own_q = vertices[draw->first + (is_sprite ? i | 1 : i)].q,
-              scale = 16 * q_reciprocal(own_q);
-        widen(&u, draw->state.stq ? at->s * (float)width * scale : at->s);
-        widen(&v, draw->state.stq ? at->t * (float)height * scale : at->t);
-        widen(&q, own_q);
+/* Triangles that share vertices have them side by side, so those are gone through once. */
+WIDE static void find_extremes(const MemoryFrame *frame, const Draw *draw, uint32_t first,
+                               uint32_t count, Extreme out[2]) {
+    Extreme low = {{INT32_MAX / 2, INT32_MAX / 2}, UINT32_MAX, {INFINITY, INFINITY, INFINITY}};
+    Extreme high = {{INT32_MIN / 2, INT32_MIN / 2}, 0, {-INFINITY, -INFINITY, -INFINITY}};
+    const uint32_t *indices = draw->indexed ? frame->indices.items + first : NULL;
+    if (indices && count > 6) {
+        uint32_t least = UINT32_MAX, most = 0;
+        for (size_t i = 0; i < count; i++) {
+            least = indices[i] < least ? indices[i] : least;
+            most = indices[i] > most ? indices[i] : most;
+        }
+        if (most - least < count)
+            indices = NULL, first = least, count = most + 1 - least;
     }
-    bool is_steady = !draw->state.stq || is_sprite || (q.low > 0 && q.high < 256 * q.low) ||
-                     (q.high < 0 && q.low > 256 * q.high);
-    if (!is_steady ||
-        !(u.low <= u.high && fmaxf(-fminf(u.low, v.low), fmaxf(u.high, v.high)) < 65536))
-        return endless;
-    const TextureState *texture = &draw->state.texture;
-    int margin = !draw->state.stq ? !is_sprite : q.low == q.high || is_sprite ? 2 : 16;
-    if (texture->max_level > 0)
-        margin += 16 << texture->max_level;
-    else if (texture->filter == FILTER_LINEAR)
+    const Vertex *v = frame->vertices.items;
+    const uint32_t partner = draw->prim == PRIM_SPRITE;
+    const bool stq = draw->state.stq;
+    for (uint32_t i = 0; i < count; i++) {
+        const Vertex *at = &v[indices ? indices[i] : first + i];
+        widen(&low, &high, at, stq ? at[~i & partner].q : 1);
+    }
+    out[0] = low, out[1] = high;
+}
+
+/* Before wrapping; as good as endless if they cannot be bounded. With Q of one sign, S/Q is
+ * greatest and least at vertices. Rounding moves it by less than a texel as long as it is under
+ * 4,096 texels, and Q varies less than 256-fold. */
+static Rect texels_between(const MemoryDraw *op, const float low[3], const float high[3]) {
+    const DrawState *state = &op->draw.state;
+    const bool is_sprite = op->draw.prim == PRIM_SPRITE;
+    const float across = state->stq ? 16 * (float)op->texels.width : 1,
+                down = state->stq ? 16 * (float)op->texels.height : 1;
+    const float u[2] = {low[0] * across, high[0] * across}, v[2] = {low[1] * down, high[1] * down};
+    const bool is_steady = (low[2] > 0 && (is_sprite || high[2] < 256 * low[2])) ||
+                           (high[2] < 0 && (is_sprite || low[2] > 256 * high[2]));
+    if (!is_steady || !(u[0] > -65536 && v[0] > -65536 && u[1] < 65536 && v[1] < 65536))
+        return (Rect){-ENDLESS, -ENDLESS, ENDLESS, ENDLESS};
+    int margin = !state->stq ? !is_sprite : low[2] == high[2] || is_sprite ? 2 : 16;
+    if (state->texture.max_level > 0)
+        margin += 16 << state->texture.max_level;
+    else if (state->texture.filter == FILTER_LINEAR)
         margin += 8;
-    return (Rect){((int)u.low - margin) >> 4, ((int)v.low - margin) >> 4,
-                  (((int)u.high + margin) >> 4) + 1, (((int)v.high + margin) >> 4) + 1};
+    return (Rect){((int)u[0] - margin) >> 4, ((int)v[0] - margin) >> 4,
+                  (((int)u[1] + margin) >> 4) + 1, (((int)v[1] + margin) >> 4) + 1};
 }
 
 static void wrap_axis(int32_t *start, int32_t *end, Wrap wrap, int size) {
     int low = *start, high = *end - 1;
-    bool is_in_one_period = high - low < size && floor_mod(low, size) <= floor_mod(high, size);
+    const bool is_in_one_period = (low & -size) == (high & -size);
     if (wrap.mode == WRAP_CLAMP)
         wrap = (Wrap){WRAP_REGION_CLAMP, 0, size - 1};
     if (wrap.mode == WRAP_REGION_CLAMP) {
         low = clamp_int(low, wrap.low, wrap.high);
         high = clamp_int(high, wrap.low, wrap.high);
-    } else if (wrap.mode == WRAP_REGION_REPEAT) {
-        low = wrap.high;
-        high = wrap.low | wrap.high;
     } else {
-        low = wrap.mode == WRAP_REPEAT && is_in_one_period ? floor_mod(low, size) : 0;
-        high = wrap.mode == WRAP_REPEAT && is_in_one_period ? floor_mod(high, size) : size - 1;
+        low = is_in_one_period ? low & (size - 1) : 0;
+        high = is_in_one_period ? high & (size - 1) : size - 1;
+    }
+    if (wrap.mode == WRAP_REGION_REPEAT) {
+        /* Its mask takes away at most the bits that it lacks, and its fixed bits add at most those.
+         */
+        low = max_int(low - (~wrap.low & (size - 1)), wrap.high);
+        high = min_int(high + wrap.high, wrap.low | wrap.high);
     }
     *start = min_int(low, size - 1);
     *end = min_int(high + 1, size);
 }
 
-Rect bounds_wrapped(Rect texels, const Wrap wrap[2], int width, int height) {
-    wrap_axis(&texels.x0, &texels.x1, wrap[0], width);
-    wrap_axis(&texels.y0, &texels.y1, wrap[1], height);
-    return texels;
+/* The level of detail falls as Q grows. Interpolating errs by far less than 1%. */
+static uint32_t levels_between(const DrawState *state, float low_q, float high_q) {
+    const TextureState *t = &state->texture;
+    if (t->max_level == 0 || t->mip == MIP_NONE)
+        return 1;
+    int finest = 0, coarsest = t->max_level;
+    if (t->lod_fixed || (state->stq && low_q > 0 && high_q < 256 * low_q)) {
+        finest = clamp_int(sampler_lod(t, high_q * 1.01F) >> 4, 0, t->max_level);
+        coarsest = clamp_int((sampler_lod(t, low_q * 0.99F) + 15) >> 4, 0, t->max_level);
+    }
+    return (2U << coarsest) - (1U << finest);
+}
+
+Bounds bounds_of(const MemoryFrame *frame, const MemoryDraw *op, uint32_t first, uint32_t count) {
+    const Draw *draw = &op->draw;
+    const TextureState *texture = &draw->state.texture;
+    if (count == 0)
+        return (Bounds){0};
+    Extreme e[2];
+    find_extremes(frame, draw, draw->first + first, count, e);
+    const Vertex low = {e[0].places[0], e[0].places[1]}, high = {e[1].places[0], e[1].places[1]};
+    Bounds b = {rect_intersect(
+                    rect_intersect(primitive_bounds(draw, &low, &high, &high), draw->state.scissor),
+                    (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
+                {(uint8_t)(e[0].color >> 24), (uint8_t)(~e[1].color >> 24)}};
+    if (!texture->enabled)
+        return b;
+    const Rect whole = {0, 0, op->texels.width, op->texels.height};
+    b.texels = texels_between(op, e[0].ratios, e[1].ratios);
+    b.levels = levels_between(&draw->state, e[0].ratios[2], e[1].ratios[2]);
+    b.may_saturate = texture->saturates && !rect_holds((Rect){-2048, -2048, 2048, 2048}, b.texels);
+    if (b.may_saturate || texture->max_level > 0) {
+        b.texels = whole;
+    } else {
+        wrap_axis(&b.texels.x0, &b.texels.x1, texture->wrap[0], whole.x1);
+        wrap_axis(&b.texels.y0, &b.texels.y1, texture->wrap[1], whole.y1);
+    }
+    return b;
 }

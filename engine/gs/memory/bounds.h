@@ -1,18 +1,16 @@
-/* The bounds of a draw, in its target and in its texture. Both err on the large side. */
+/* What a draw may touch, in its target and in its texture. It errs on the large side. */
 #pragma once
 
-#include "render/list/drawlist.h"
+#include "engine/gs/memory/frame.h"
 
-/* Pixels, within the draw's scissor. It is not indexed. */
-Rect bounds_in_target(const Draw *draw, const Vertex *vertices);
+typedef struct {
+    Rect pixels; /* within the scissor, and where coordinates wrap */
+    uint8_t alpha_margins[2];
+    /* The rest is for a draw with a texture. */
+    Rect texels;     /* of level 0, after wrapping */
+    uint32_t levels; /* a bit for each */
+    bool may_saturate;
+} Bounds;
 
-/* Texels of level 0 before wrapping; as good as endless if they cannot be bounded. */
-Rect bounds_in_texture(const Draw *draw, const Vertex *vertices, int width, int height);
-
-/* The same after wrapping. */
-Rect bounds_wrapped(Rect texels, const Wrap wrap[2], int width, int height);
-
-/* Whether GS's saturation of coordinates leaves these alone. */
-static inline bool bounds_are_unsaturated(Rect texels) {
-    return texels.x0 >= -2048 && texels.y0 >= -2048 && texels.x1 <= 2048 && texels.y1 <= 2048;
-}
+/* Of `count` of the op's vertices, from the draw's vertex `first`. */
+Bounds bounds_of(const MemoryFrame *frame, const MemoryDraw *op, uint32_t first, uint32_t count);

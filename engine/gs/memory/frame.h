@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/map/view.h"
-#include "render/list/drawlist.h"
+#include "render/list/geometry.h"
 
 /* A texture in memory. */
 typedef struct {
@@ -14,10 +14,15 @@ typedef struct {
 } Texels;
 
 typedef struct {
-    /* Of points, lines, triangles or sprites, not indexed. Its texture's surface is not yet set. */
+    /* Of points, lines, triangles or sprites. Its texture's surface is not yet set. */
     Draw draw;
     Layout frame, z; /* of one width, with 16 bits or more */
     Texels texels;
+    /* A primitive samples memory as it was at the last snapshot, and one is taken before the first.
+     * Without `shares_snapshots`, one is taken before every other too. With it, only before those
+     * whose rising numbers are this part of the frame's `snapshots`. */
+    Flag shares_snapshots;
+    uint32_t first_snapshot, snapshot_count;
 } MemoryDraw;
 
 typedef struct {
@@ -52,16 +57,27 @@ typedef struct {
     bool alpha_from_back;
 } Display;
 
+typedef struct MemoryFrame MemoryFrame;
+
 /* Zeroed is empty. */
-typedef struct {
+struct MemoryFrame {
     const Image *start; /* memory beforehand; NULL for whatever the canvas has */
     ARRAY(MemoryOp) ops;
     ARRAY(Vertex) vertices;
+    ARRAY(uint32_t) indices, snapshots;
     ARRAY(uint8_t) stream;
-    Display display;
-    bool failed; /* memory ran out */
-} MemoryFrame;
+    Display display; /* set before any op is added */
+    bool failed;     /* memory ran out */
 
+    /* If set, what its hide, upto and off say is left out. */
+    const View *view;
+    size_t draws_offered;
+    /* If set, each op goes to this in place of `ops`, while it is still in the CPU's cache. The
+     * frame is then the first member of something larger. */
+    void (*take)(MemoryFrame *frame, const MemoryOp *op);
+};
+
+/* What the op refers to is in the frame already. */
 void memory_frame_add(MemoryFrame *frame, const MemoryOp *op);
 /* Into an empty frame. */
 void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from);
@@ -69,8 +85,12 @@ void memory_frame_copy(MemoryFrame *frame, const MemoryFrame *from);
 size_t memory_frame_bytes(const MemoryFrame *frame);
 void memory_frame_free(MemoryFrame *frame);
 
-/* Leaves out what the view's hide, upto and off say. */
-void memory_frame_narrow(MemoryFrame *frame, const View *view);
+/* U or V at a vertex of the draw, in sixteenths. */
+static inline int vertex_texel(const MemoryDraw *op, const Vertex *v, int axis) {
+    const float along = axis ? v->t : v->s,
+                size = (float)(16 * (axis ? op->texels.height : op->texels.width));
+    return (int)(op->draw.state.stq ? affine_coordinate(along * size, v->q) : along);
+}
 
 /* The circuit whose buffer the ids, depth and pixel histories are of. */
 static inline const Circuit *display_main(const Display *display) {
@@ -86,3 +106,6 @@ static inline bool circuit_shows(const Circuit *circuit, const Layout *frame) {
 
 /* Loading `size` entries, as a square or else as a row from (x, y). */
 Transfer palette_load(Layout from, PaletteUse use, uint32_t size, bool is_row, int x, int y);
+
+/* Reads as much of the circuit as a picture of that size shows, to its place in SURFACE_COLOR. */
+Transfer circuit_read(const Circuit *circuit, int width, int height);

@@ -2,19 +2,28 @@
 
 #include "render/support/integer.h"
 
-Pages pages_of(const Layout *layout, Rect area) {
-    Pages pages = {0};
-    const int width = layout_page_width(layout), height = layout_page_height(layout);
-    const int across = layout_pages_across(layout);
-    for (int y = area.y0 & -height; y < area.y1 && !rect_is_empty(area); y += height) {
-        for (int x = area.x0 & -width; x < area.x1; x += width) {
-            uint32_t page = layout->base / PAGE_BLOCKS +
-                            (uint32_t)(y % MEMORY_SIDE / height * across + x % MEMORY_SIDE / width);
-            pages_add(&pages, page);
-            pages_add(&pages, page + (layout->base % PAGE_BLOCKS != 0));
-        }
+static void add_run(Pages *pages, uint32_t first, uint32_t count) {
+    for (count = count < MEMORY_PAGES ? count : MEMORY_PAGES; count;) {
+        const uint32_t here = count < 64 - first % 64 ? count : 64 - first % 64;
+        pages->bits[first % MEMORY_PAGES / 64] |= UINT64_MAX >> (64 - here) << first % 64;
+        first += here;
+        count -= here;
     }
-    return pages;
+}
+
+void pages_add_area(Pages *pages, const Layout *layout, Rect area) {
+    if (rect_is_empty(area))
+        return;
+    const int wide = layout_page_width_log(layout), high = layout_page_height_log(layout);
+    const int across = layout_pages_across(layout), spill = layout->base % PAGE_BLOCKS != 0;
+    const bool wraps = (area.x1 - 1) / MEMORY_SIDE != area.x0 / MEMORY_SIDE;
+    const int left = wraps ? 0 : area.x0 % MEMORY_SIDE >> wide,
+              right = (wraps ? MEMORY_SIDE - 1 : (area.x1 - 1) % MEMORY_SIDE) >> wide;
+    for (int row = area.y0 >> high; row <= (area.y1 - 1) >> high; row++)
+        add_run(pages,
+                layout->base / PAGE_BLOCKS +
+                    (uint32_t)((row & ((MEMORY_SIDE >> high) - 1)) * across + left),
+                (uint32_t)(right - left + 1 + spill));
 }
 
 static int cell_start(int at, int size) {

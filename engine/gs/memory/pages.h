@@ -29,7 +29,13 @@ static inline bool pages_meet(const Pages *a, const Pages *b) {
 }
 
 /* The area's coordinates are not negative. */
-Pages pages_of(const Layout *layout, Rect area);
+void pages_add_area(Pages *pages, const Layout *layout, Rect area);
+
+static inline Pages pages_of(const Layout *layout, Rect area) {
+    Pages pages = {0};
+    pages_add_area(&pages, layout, area);
+    return pages;
+}
 
 /* A buffer is cut into cells, within each of which no two pixels share an address: past its width
  * it runs into its next row of pages, and past the end of memory into its first. This gives the

@@ -1,121 +1,66 @@
-/* The planner's start and end, and the ops that are not draws. */
+/* The planner's start and end. */
 #include "engine/gs/memory/plan.h"
 
 #include "engine/gs/memory/planner.h"
-#include "render/support/integer.h"
+#include "engine/input/limits.h"
 
 #include <stdlib.h>
 
-/* Adds a transfer that writes memory, in parts whose pixels share no address. */
-static void write_memory(Planner *p, uint32_t surface, const Transfer *whole, bool reverse_x,
-                         bool reverse_y) {
-    Pages pages = pages_of(&whole->layout, whole->area);
-    planner_before_write(p, &pages);
-    for (int n = 0;; n++) {
-        const Rect area = transfer_part(&whole->layout, whole->area, reverse_x, reverse_y, n);
-        if (rect_is_empty(area))
-            return;
-        Transfer part = *whole;
-        int across = area.x0 - whole->area.x0, down = area.y0 - whole->area.y0;
-        part.area = area;
-        part.x += across;
-        part.y += down;
-        part.first += (uint32_t)down * whole->pitch + (uint32_t)across * whole->layout.bits / 4;
-        drawlist_add_transfer(p->list, surface, &part);
-    }
+bool memory_plan_is_past_limit(const DrawList *list) {
+    return list->passes.count + list->transfers.count > LIMIT_MEMORY_PASSES;
 }
 
-static Rect destination_of(const MemoryCopy *copy, Rect area) {
-    int dx = copy->x - copy->area.x0, dy = copy->y - copy->area.y0;
-    return (Rect){area.x0 + dx, area.y0 + dy, area.x1 + dx, area.y1 + dy};
+static void take_op(MemoryFrame *frame, const MemoryOp *op) {
+    enum { OPS_BETWEEN_CHECKS = 256 };
+    Planner *p = (Planner *)frame;
+    if (op->kind == OP_DRAW)
+        planner_draw(p, &op->draw);
+    else if (op->kind == OP_UPLOAD)
+        planner_write(p, &op->transfer, false, false);
+    else if (op->kind == OP_COPY)
+        planner_copy(p, &op->copy);
+    else
+        planner_load_palette(p, &op->transfer);
+    frame->failed |= p->list->failed || memory_plan_is_past_limit(p->list) ||
+                     (p->ops++ % OPS_BETWEEN_CHECKS == 0 && deadline_is_due(frame->view->deadline));
 }
 
-/* Each moves an area of the copy's source, whose corner is at (x, 0) on the surface. */
-static void read_for_copy(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area, int x) {
-    drawlist_add_transfer(p->list, surface, &(Transfer){TRANSFER_READ, copy->from, area, x});
-}
-
-/* Between formats of different depth, the low bits are copied and the rest stay. */
-static void write_for_copy(Planner *p, const MemoryCopy *copy, uint32_t surface, Rect area, int x) {
-    write_memory(p, surface,
-                 &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area), x,
-                             .keep = ~layout_mask(&copy->from)},
-                 copy->reverse_x, copy->reverse_y);
-}
-
-/* Within one cell, a copy that runs away from where it goes reads nothing that it has written. */
-static bool may_read_its_own_work(const MemoryCopy *copy) {
-    const Rect a = copy->area, b = destination_of(copy, a),
-               both = {min_int(a.x0, b.x0), min_int(a.y0, b.y0), max_int(a.x1, b.x1),
-                       max_int(a.y1, b.y1)};
-    Pages from = pages_of(&copy->from, a), to = pages_of(&copy->to, b);
-    int dx = b.x0 - a.x0, dy = b.y0 - a.y0;
-    bool runs_away = dy ? (dy > 0) == copy->reverse_y : dx == 0 || (dx > 0) == copy->reverse_x;
-    return pages_meet(&from, &to) &&
-           !(runs_away && memcmp(&copy->from, &copy->to, sizeof copy->to) == 0 &&
-             is_in_one_cell(&copy->to, both));
-}
-
-/* The source of the copy's pixels from number `first` to `end`, or to the end of that row. */
-static Rect row_of_copy(const MemoryCopy *copy, int first, int end) {
-    const Rect area = copy->area;
-    const int width = area.x1 - area.x0, column = first % width, row = first / width,
-              length = min_int(end - first, width - column);
-    const int x = copy->reverse_x ? area.x1 - column - length : area.x0 + column,
-              y = copy->reverse_y ? area.y1 - 1 - row : area.y0 + row;
-    return (Rect){x, y, x + length, y + 1};
-}
-
-/* The GS reads 128 pixels, writes them, and repeats. A batch runs on from one row into the next. */
-static void copy_in_batches(Planner *p, const MemoryCopy *copy, int count) {
-    enum { BATCH = 128 };
-    const uint32_t surface = drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, BATCH, 1});
-    for (int first = 0; first < count; first += BATCH) {
-        const int end = min_int(first + BATCH, count);
-        Rect row;
-        for (int n = first; n < end; n += row.x1 - row.x0)
-            read_for_copy(p, copy, surface, row = row_of_copy(copy, n, end), n - first);
-        for (int n = first; n < end; n += row.x1 - row.x0)
-            write_for_copy(p, copy, surface, row = row_of_copy(copy, n, end), n - first);
-    }
-}
-
-static void add_copy(Planner *p, const MemoryCopy *copy) {
-    const Rect area = copy->area;
-    const int width = area.x1 - area.x0, height = area.y1 - area.y0;
-    if (rect_is_empty(area))
-        return;
-    Pages from = pages_of(&copy->from, area);
-    planner_before_read(p, &from);
-    if (may_read_its_own_work(copy)) {
-        copy_in_batches(p, copy, width * height);
-        return;
-    }
-    const uint32_t surface =
-        drawlist_add_surface(p->list, (Surface){SURFACE_IS_TARGET, width, height});
-    read_for_copy(p, copy, surface, area, 0);
-    write_for_copy(p, copy, surface, area, 0);
-}
-
-static void show_circuit(Planner *p, const Circuit *circuit, Transfer t) {
-    t.layout = circuit->layout;
-    t.area =
-        rect_intersect(circuit->area, (Rect){0, 0, circuit->area.x0 + p->list->width - circuit->x,
-                                             circuit->area.y0 + p->list->height - circuit->y});
-    t.x = circuit->x;
-    t.y = circuit->y;
-    t.as_color = t.layout.bits >= 16;
+static Transfer shown(const Circuit *circuit, const DrawList *list) {
+    Transfer t = circuit_read(circuit, list->width, list->height);
+    t.as_color = !layout_is_indexed(&t.layout);
     t.alpha = (AlphaExpansion){t.layout.bits == 24 ? 128 : 0, 128};
-    drawlist_add_transfer(p->list, SURFACE_COLOR, &t);
+    return t;
 }
 
-static void show_tags(Planner *p) {
+static bool fills(const Transfer *t, const DrawList *list) {
+    return t->kind == TRANSFER_READ && !rect_is_empty(t->area) &&
+           rect_size(t->area) == (int64_t)list->width * list->height;
+}
+
+static void show_display(const Planner *p) {
     DrawList *list = p->list;
-    const Circuit *main = display_main(&p->frame->display);
+    const Display *display = &p->frame.display;
+    const Transfer back = shown(&display->back, list);
+    Transfer front = shown(&display->front, list);
+    if (display->weight != 255 || display->alpha_from_back)
+        front.kind = TRANSFER_MERGE;
+    front.keep = display->alpha_from_back ? 0xff000000 : 0;
+    front.weight = display->weight;
+    if (!fills(&front, list))
+        drawlist_add_transfer(list, &back);
+    drawlist_add_transfer(list, &front);
+    Pass *first = &list->passes.items[0];
+    first->clear_color = display->background;
+    first->clear = p->frame.view->is_traced || !(fills(&front, list) || fills(&back, list));
+}
+
+static void show_tags(const Planner *p) {
+    DrawList *list = p->list;
+    const Circuit *main = display_main(&p->frame.display);
+    list->surfaces.items[p->tags] = (Surface){SURFACE_IS_TARGET, p->tagged.x1, p->tagged.y1};
     Draw draw = draw_plain(PRIM_SPRITE);
-    draw.state.texture =
-        (TextureState){true, p->work[WORK_TAGS], .function = TFX_DECAL, .use_alpha = true};
-    Rect area = rect_intersect(main->area, (Rect){0, 0, p->work_width, p->work_height});
+    draw.state.texture = (TextureState){true, p->tags, .function = TFX_DECAL, .use_alpha = true};
+    Rect area = rect_intersect(main->area, p->tagged);
     if (rect_is_empty(area))
         return;
     Vertex corners[2] = {{16 * main->x, 16 * main->y, .s = (float)(16 * area.x0),
@@ -126,74 +71,63 @@ static void show_tags(Planner *p) {
     drawlist_add(list, draw, corners, 2);
 }
 
-MemoryFrame memory_plan_begin(DrawList *list) {
-    MemoryFrame frame = {0};
-    list->vertices.count = list->stream.count = 0;
-    ARRAY_MOVE(frame.vertices, list->vertices);
-    ARRAY_MOVE(frame.stream, list->stream);
-    return frame;
+/* The frame borrows the list's room, since fresh pages cost as much as filling them. */
+static void begin(Planner *p, const View *view, DrawList *list) {
+    drawlist_begin(list, &(FrameSetup){view->width, view->height});
+    p->frame = (MemoryFrame){.failed = list->failed, .view = view, .take = take_op};
+    ARRAY_MOVE(p->frame.vertices, list->vertices);
+    ARRAY_MOVE(p->frame.indices, list->indices);
+    ARRAY_MOVE(p->frame.stream, list->stream);
+    p->list = list;
+    p->scratch = (Scratch){1, SCRATCH_PADDING, SCRATCH_PADDING};
+    p->tagged = (Rect){0, 0, TILE_WIDTH, TILE_HEIGHT};
+    list->scratch = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
+    p->tags = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
+    if (view->is_traced)
+        drawlist_add_pass(
+            list, (Pass){p->tags, .clear = true, .clear_color = TAG_NOTHING, .internal = true});
 }
 
-static void begin(Planner *p, MemoryFrame *frame) {
-    const Circuit *main = display_main(&frame->display);
-    DrawList *list = p->list;
-    drawlist_begin(list, &(FrameSetup){p->view->width, p->view->height,
-                                       .clear_color = frame->display.background});
-    ARRAY_MOVE(list->vertices, frame->vertices);
-    ARRAY_MOVE(list->stream, frame->stream);
-    list->failed |= frame->failed || !ARRAY_RESERVE(list->stream, STREAM_PADDING);
-    if (list->failed)
-        return;
-    list->surfaces.items[SURFACE_MEMORY].image = frame->start;
-    list->shown_x = main->area.x0 - main->x;
-    list->shown_y = main->area.y0 - main->y;
-    memset(list->stream.items + list->stream.count, 0, STREAM_PADDING);
-    list->stream.count += STREAM_PADDING;
-    for (Work work = 0; work < WORK_COUNT; work++)
-        p->work[work] = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
-    if (p->view->is_traced)
-        drawlist_add_pass(list, (Pass){p->work[WORK_TAGS], .clear = true,
-                                       .clear_color = TAG_NOTHING, .internal = true});
+/* In powers of two, and so seldom a new size. */
+static Surface scratch_surface(const Scratch *scratch) {
+    enum { WIDTH = 8192, LEAST_HEIGHT = 128 };
+    int height = LEAST_HEIGHT;
+    while ((uint32_t)height * WIDTH < scratch->most_used + SCRATCH_PADDING)
+        height *= 2;
+    return (Surface){SURFACE_IS_TARGET, WIDTH, height};
 }
 
 static void finish(Planner *p) {
-    const Display *display = &p->frame->display;
+    DrawList *list = p->list;
+    MemoryFrame *frame = &p->frame;
+    ARRAY_MOVE(list->vertices, frame->vertices);
+    ARRAY_MOVE(list->indices, frame->indices);
+    ARRAY_MOVE(list->stream, frame->stream);
+    if ((list->failed |= frame->failed || !ARRAY_RESERVE(list->stream, STREAM_PADDING)))
+        return;
+    memset(list->stream.items + list->stream.count, 0, STREAM_PADDING);
+    list->stream.count += STREAM_PADDING;
+    const Circuit *main = display_main(&frame->display);
+    list->shown_x = main->area.x0 - main->x;
+    list->shown_y = main->area.y0 - main->y;
+    list->surfaces.items[SURFACE_MEMORY].image = frame->start;
+    list->surfaces.items[list->scratch] = scratch_surface(&p->scratch);
     planner_end_group(p);
     planner_settle_palette(p);
-    bool is_opaque = display->weight == 255 && !display->alpha_from_back;
-    show_circuit(p, &display->back, (Transfer){TRANSFER_READ});
-    show_circuit(p, &display->front,
-                 (Transfer){is_opaque ? TRANSFER_READ : TRANSFER_MERGE,
-                            .keep = display->alpha_from_back ? 0xff000000 : 0,
-                            .weight = display->weight});
-    /* In whole tiles, and so seldom a new size. */
-    p->work_width = (p->work_width / 64 + (p->work_width % 64 || !p->work_width)) * 64;
-    p->work_height = (p->work_height / 32 + (p->work_height % 32 || !p->work_height)) * 32;
-    for (Work work = 0; work < WORK_COUNT && !p->list->failed; work++)
-        p->list->surfaces.items[p->work[work]] =
-            (Surface){SURFACE_IS_TARGET, p->work_width, p->work_height};
-    if (p->view->is_traced)
+    show_display(p);
+    if (frame->view->is_traced)
         show_tags(p);
 }
 
-void memory_plan(MemoryFrame *frame, const View *view, DrawList *list) {
-    enum { OPS_BETWEEN_CHECKS = 256 };
-    Planner p = {frame, view, list};
-    begin(&p, frame);
-    for (size_t i = 0; i < frame->ops.count && !list->failed; i++) {
-        const MemoryOp *op = &frame->ops.items[i];
-        if (op->kind == OP_DRAW)
-            planner_draw(&p, &op->draw);
-        else if (op->kind == OP_UPLOAD)
-            write_memory(&p, 0, &op->transfer, false, false);
-        else if (op->kind == OP_COPY)
-            add_copy(&p, &op->copy);
-        else
-            planner_load_palette(&p, &op->transfer);
-        list->failed |= list->passes.count > LIMIT_MEMORY_PASSES ||
-                        (i % OPS_BETWEEN_CHECKS == 0 && deadline_is_due(view->deadline));
+void memory_plan(FrameFiller *fill, const void *context, const View *view, DrawList *list) {
+    Planner *p = calloc(1, sizeof *p);
+    if (!p) {
+        list->failed = true;
+        return;
     }
-    if (!list->failed)
-        finish(&p);
-    free(p.group.draws.items);
+    begin(p, view, list);
+    fill(context, &p->frame);
+    finish(p);
+    memory_frame_free(&p->frame);
+    free(p);
 }

@@ -1,13 +1,14 @@
-/* From a frame in local memory to passes over linear surfaces. */
+/* From a frame in local memory to a draw list. */
 #pragma once
 
 #include "engine/gs/memory/frame.h"
-#include "engine/input/limits.h"
 
-/* An empty frame that has the room of a zeroed or used list, since fresh pages cost as much as
- * filling them. */
-MemoryFrame memory_plan_begin(DrawList *list);
+/* Sets the frame's display and adds its ops. */
+typedef void FrameFiller(const void *context, MemoryFrame *frame);
 
-/* Fills that list, which takes back the frame's vertices and stream, and borrows its start and its
- * draws' names. It fails once it has over LIMIT_MEMORY_PASSES passes. */
-void memory_plan(MemoryFrame *frame, const View *view, DrawList *list);
+/* Fills a zeroed or used list, which borrows the frame's start and its draws' names. It fails once
+ * it is past the limit. */
+void memory_plan(FrameFiller *fill, const void *context, const View *view, DrawList *list);
+
+/* Of passes and transfers. */
+bool memory_plan_is_past_limit(const DrawList *list);

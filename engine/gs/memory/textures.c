@@ -1,151 +1,126 @@
-/* Reading textures out of memory, no more often than they or their palettes change. */
+/* Copying textures out of memory, no more often than they change. Indices stay indices, so a new
+ * palette costs only its colours. */
 #include "engine/gs/memory/planner.h"
 
-#include <xxhash.h>
+enum {
+    /* Scratch is used again once this much is, while it is still in the CPU's cache. */
+    ROOMY_WORDS = 1 << 19,
+    SMALL_TEXTURE_BYTES = 16 << 10,
+    CACHE_LINE_WORDS = 16,
+};
 
-static uint32_t last_write(const Planner *p, const Pages *pages) {
-    uint32_t latest = 0;
-    for (size_t i = 0; i < COUNT_OF(pages->bits); i++) {
-        for (uint64_t bits = pages->bits[i]; bits; bits &= bits - 1) {
-            uint32_t time = p->written_at[64 * i + (size_t)__builtin_ctzll(bits)];
-            latest = time > latest ? time : latest;
-        }
-    }
-    return latest;
+uint32_t scratch_take(Scratch *s, size_t words) {
+    const uint32_t start = s->used;
+    s->used += (uint32_t)(words + CACHE_LINE_WORDS - 1) / CACHE_LINE_WORDS * CACHE_LINE_WORDS;
+    s->most_used = s->used > s->most_used ? s->used : s->most_used;
+    return start;
 }
 
-void planner_note_write(Planner *p, const Pages *pages) {
-    if (pages_meet(pages, &p->waiting_pages))
-        planner_settle_palette(p);
-    p->time++;
-    for (size_t i = 0; i < COUNT_OF(pages->bits); i++)
-        for (uint64_t bits = pages->bits[i]; bits; bits &= bits - 1)
-            p->written_at[64 * i + (size_t)__builtin_ctzll(bits)] = p->time;
-}
-
-/* A bit for each 16 slots that entries `first` to `end` lie in. */
-static uint32_t groups_of(PaletteUse use, uint32_t size, uint32_t first) {
-    uint32_t groups = 0;
-    for (uint32_t i = first / 16; i < size / 16; i++) {
-        uint32_t group = i + (use.is_16_bit || size == 16 ? use.offset : 0);
-        groups |= use.is_16_bit ? 1U << group % PALETTE_GROUPS : 0x10001U << group % 16;
-    }
-    return groups;
-}
-
-static uint32_t groups_loaded(const Transfer *load) {
-    return groups_of(load->palette, load->palette_size, (uint32_t)load->area.x0);
-}
-
-void planner_settle_palette(Planner *p) {
-    drawlist_add_transfer(p->list, 0, &p->waiting_load);
-    p->waiting_load = (Transfer){0};
-    p->waiting_pages = (Pages){0};
-}
-
-void planner_load_palette(Planner *p, const Transfer *load) {
-    Rect row = {load->x, load->y, load->x + (int)load->palette_size, load->y + 1};
-    Pages pages = pages_of(&load->layout, load->palette_is_row ? row : (Rect){0, 0, 16, 16});
-    uint64_t source = XXH3_64bits_withSeed(load, sizeof *load, last_write(p, &pages));
-    uint32_t groups = groups_loaded(load);
-    bool is_news = false;
-    for (int g = 0; g < PALETTE_GROUPS; g++) {
-        is_news |= groups >> g & 1 && p->palette_sources[g] != source;
-        p->palette_sources[g] = groups >> g & 1 ? source : p->palette_sources[g];
-    }
-    if (!is_news)
+/* The group's draws sample what is about to be forgotten. */
+static void make_room(Planner *p) {
+    Scratch *s = &p->scratch;
+    if (s->used < ROOMY_WORDS || s->used < 4 * s->largest)
         return;
-    planner_before_read(p, &pages);
-    if (groups_loaded(&p->waiting_load) & ~groups)
-        planner_settle_palette(p);
-    p->waiting_load = *load;
-    p->waiting_pages = pages;
+    planner_end_group(p);
+    s->era++;
+    s->used = SCRATCH_PADDING;
 }
 
-static uint64_t palette_of(const Planner *p, const Texels *texels) {
-    uint32_t bits = texels->levels[0].bits,
-             groups = bits <= 8 ? groups_of(texels->palette, 1U << bits, 0) : 0;
-    uint64_t sources[PALETTE_GROUPS];
-    size_t count = 0;
-    for (; groups; groups &= groups - 1)
-        sources[count++] = p->palette_sources[__builtin_ctz(groups)];
-    return count ? XXH3_64bits(sources, count * sizeof *sources) : 0;
+static Rect whole_columns(const Layout *layout, Rect area) {
+    return rect_rounded_out(area, column_width(layout->stored_bits),
+                            column_height(layout->stored_bits));
 }
 
-static Rect whole_level(const Texels *texels, int level) {
-    return (Rect){0, 0, image_level_side(texels->width, level),
-                  image_level_side(texels->height, level)};
+static Surface copy_of(const MemoryDraw *op, Rect area) {
+    const Texels *texels = &op->texels;
+    return (Surface){SURFACE_IN_SCRATCH,
+                     texels->width,
+                     texels->height,
+                     .layout = texels->levels[0],
+                     op->draw.state.texture.max_level,
+                     whole_columns(&texels->levels[0], area)};
 }
 
-Pages texels_pages(const Texels *texels, int last_level, Rect area) {
-    Pages pages = pages_of(&texels->levels[0], area);
-    for (int level = 1; level <= last_level; level++) {
-        Pages more = pages_of(&texels->levels[level], whole_level(texels, level));
-        pages_join(&pages, &more);
-    }
+Pages texels_pages(const MemoryDraw *op, Rect area) {
+    const Surface copy = copy_of(op, area);
+    Pages pages = {0};
+    for (int level = 0; level <= copy.last_level; level++)
+        pages_add_area(&pages, &op->texels.levels[level], scratch_area(&copy, level));
     return pages;
 }
 
-static bool holds(Rect outer, Rect inner) {
-    return outer.x0 <= inner.x0 && outer.y0 <= inner.y0 && outer.x1 >= inner.x1 &&
-           outer.y1 >= inner.y1;
+static bool is_of(const CopiedTexture *t, const MemoryDraw *op) {
+    const Texels *a = &t->texels, *b = &op->texels;
+    return t->copy.last_level == op->draw.state.texture.max_level && a->width == b->width &&
+           a->height == b->height &&
+           memcmp(a->levels, b->levels, (size_t)(t->copy.last_level + 1) * sizeof *a->levels) ==
+               0 &&
+           (layout_is_indexed(&a->levels[0]) || memcmp(&a->alpha, &b->alpha, sizeof a->alpha) == 0);
 }
 
-static void read_texture(Planner *p, ReadTexture *t) {
-    const Texels *texels = &t->texels;
-    planner_before_read(p, &t->pages);
-    if (texels->levels[0].bits <= 8)
-        planner_settle_palette(p);
-    Surface surface = {SURFACE_IS_TARGET, texels->width, texels->height,
-                       .last_level = t->last_level};
-    t->surface = drawlist_add_surface(p->list, surface);
+static bool is_fresh(const Planner *p, CopiedTexture *t) {
+    if (t->era != p->scratch.era || pages_meet(&t->pages, &p->group.touched.written) ||
+        (t->time != p->time && planner_last_write(p, &t->pages) > t->time))
+        return false;
     t->time = p->time;
-    p->group.texture_bytes += surface_bytes(&surface);
-    for (int level = 0; level <= t->last_level; level++) {
-        Rect area = level ? whole_level(texels, level) : t->area;
-        drawlist_add_transfer(p->list, t->surface,
-                              &(Transfer){TRANSFER_READ, texels->levels[level], area, area.x0,
-                                          area.y0, level, true, texels->alpha, texels->palette});
-    }
+    return true;
 }
 
-/* A small texture is read whole, and a large one if it is wanted twice. But often the size is only
- * nominal, and takes in the very buffer that is being drawn to. */
-static void choose_area(const Planner *p, const MemoryDraw *op, ReadTexture *t,
-                        bool is_wanted_again) {
-    enum { SMALL = 256 * 256, COLUMN_WIDTH = 32, COLUMN_HEIGHT = 4 };
-    const Rect whole = whole_level(&t->texels, 0);
-    if (is_wanted_again || whole.x1 * whole.y1 <= SMALL) {
-        Pages drawn = pages_of(&op->frame, rect_intersect(op->draw.state.scissor,
-                                                          (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}));
-        pages_join(&drawn, &p->group.pages.written);
-        t->pages = texels_pages(&t->texels, t->last_level, whole);
-        if (!pages_meet(&t->pages, &drawn)) {
-            t->area = whole;
-            return;
-        }
-    }
-    t->area = rect_intersect(whole, rect_rounded_out(t->area, COLUMN_WIDTH, COLUMN_HEIGHT));
-    t->pages = texels_pages(&t->texels, t->last_level, t->area);
+/* A small texture is copied whole, and a large one if it is wanted twice. But often the size is
+ * only nominal, and takes in the very buffer that is being drawn to. */
+static Rect area_to_copy(const Planner *p, const MemoryDraw *op, Rect wanted,
+                         bool is_wanted_again) {
+    const Rect whole = {0, 0, op->texels.width, op->texels.height};
+    const int64_t bytes = rect_size(whole) * (layout_is_indexed(&op->texels.levels[0]) ? 1 : 4);
+    if (rect_holds(wanted, whole) || (!is_wanted_again && bytes > SMALL_TEXTURE_BYTES))
+        return wanted;
+    Pages drawn = p->group.touched.written;
+    pages_add_area(&drawn, &op->frame,
+                   rect_intersect(op->draw.state.scissor, (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}));
+    const Pages read = texels_pages(op, whole);
+    return pages_meet(&read, &drawn) ? wanted : whole;
 }
 
-uint32_t planner_texture(Planner *p, const MemoryDraw *op, Rect area) {
-    ReadTexture wanted = {op->texels, op->draw.state.texture.max_level, palette_of(p, &op->texels),
-                          area};
-    bool is_wanted_again = false;
-    for (size_t age = 1; age <= READ_TEXTURES && age <= p->textures_read; age++) {
-        const ReadTexture *t = &p->textures[(p->textures_read - age) % READ_TEXTURES];
-        if (t->palette != wanted.palette || t->last_level != wanted.last_level ||
-            t->texels.levels[0].base != op->texels.levels[0].base ||
-            memcmp(&t->texels, &op->texels, sizeof t->texels) != 0 ||
-            last_write(p, &t->pages) > t->time)
-            continue;
-        if (holds(t->area, area))
-            return t->surface;
-        is_wanted_again = true;
+static void begin_copy(Planner *p, CopiedTexture *t, const MemoryDraw *op, Rect area) {
+    t->texels = op->texels;
+    t->copy = copy_of(op, area);
+    t->pages = texels_pages(op, area);
+    planner_before_read(p, &t->pages);
+    const uint32_t words = scratch_level_start(&t->copy, t->copy.last_level + 1) /
+                           (layout_is_indexed(&t->copy.layout) ? 4 : 1);
+    p->scratch.largest = words > p->scratch.largest ? words : p->scratch.largest;
+    t->copy.start = scratch_take(&p->scratch, words);
+    t->surface = t->levels = 0;
+    t->era = p->scratch.era;
+    t->time = p->time;
+}
+
+static void read_level(Planner *p, const CopiedTexture *t, int level) {
+    const bool is_indexed = layout_is_indexed(&t->copy.layout);
+    const Rect area = scratch_area(&t->copy, level);
+    drawlist_add_transfer(
+        p->list,
+        &(Transfer){is_indexed ? TRANSFER_INDICES : TRANSFER_READ, t->texels.levels[level], area,
+                    p->list->scratch,
+                    t->copy.start * (is_indexed ? 4 : 1) + scratch_level_start(&t->copy, level),
+                    (uint32_t)(area.x1 - area.x0), !is_indexed, t->texels.alpha});
+}
+
+uint32_t planner_texture(Planner *p, const MemoryDraw *op, const Bounds *bounds) {
+    const Layout *layout = &op->texels.levels[0];
+    CopiedTexture *t = &p->textures[(layout->base << 6 | layout->psm) * 0x9e3779b1U /
+                                    (UINT32_MAX / COPIED_TEXTURES + 1)];
+    make_room(p);
+    const bool is_known = is_of(t, op) && is_fresh(p, t);
+    if (!is_known || !rect_holds(t->copy.area, bounds->texels))
+        begin_copy(p, t, op, area_to_copy(p, op, bounds->texels, is_known));
+    for (uint32_t missing = bounds->levels & ~t->levels; missing; missing &= missing - 1)
+        read_level(p, t, __builtin_ctz(missing));
+    t->levels |= bounds->levels;
+    const uint32_t colors = layout_is_indexed(layout) ? planner_colors(p, &op->texels) : 0;
+    if (!t->surface || t->copy.colors != colors) {
+        t->copy.colors = colors;
+        t->surface = drawlist_add_surface(p->list, t->copy);
     }
-    choose_area(p, op, &wanted, is_wanted_again);
-    read_texture(p, &wanted);
-    p->textures[p->textures_read++ % READ_TEXTURES] = wanted;
-    return wanted.surface;
+    return t->surface;
 }

@@ -111,7 +111,7 @@ static void finish_draw(json_t *json, const Draw *draw, const Vertex *vertices,
     buffer_printf(out, ",\"vertices\":[");
     for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
         buffer_append(out, ",", i > draw->first);
-        write_vertex(&vertices[draw->indexed && indices ? indices[i] : i], &draw->state, out);
+        write_vertex(&vertices[draw->indexed ? indices[i] : i], &draw->state, out);
     }
     buffer_printf(out, "]}");
 }
@@ -202,10 +202,11 @@ void draw_export_in_memory(const DrawList *list, const MemoryFrame *frame, Buffe
         }
         json_t *json = draw_json(&op->draw.draw);
         memory_write_buffers(&op->draw, json);
+        memory_write_snapshots(frame, &op->draw, json);
         if (json_array_size(transfers))
             json_object_set(json, "before", transfers);
         buffer_printf(out, "%s\n", comma);
-        finish_draw(json, &op->draw.draw, frame->vertices.items, NULL, out);
+        finish_draw(json, &op->draw.draw, frame->vertices.items, frame->indices.items, out);
         json_array_clear(transfers);
         comma = ",";
     }

@@ -16,5 +16,6 @@ void memory_read_end(MemoryFrame *frame, const Field *field, const MapInfo *info
 void memory_write_start(const Image *memory, Buffer *out);
 /* Sets the draw's buffers, and those of its texture, in its JSON. */
 void memory_write_buffers(const MemoryDraw *op, json_t *draw);
+void memory_write_snapshots(const MemoryFrame *frame, const MemoryDraw *op, json_t *draw);
 json_t *memory_transfer_json(const MemoryFrame *frame, const MemoryOp *op);
 json_t *memory_display_json(const Display *display);

@@ -146,11 +146,27 @@ static void read_texels(MemoryDraw *op, const Field *stage) {
     texels->alpha.ta0 = get_int(stage, "ta0", 0, 255, 128);
     texels->alpha.ta1 = get_int(stage, "ta1", 0, 255, 128);
     texels->alpha.black_is_clear = get_flag(stage, "black_is_clear", false);
-    field_is_object(&palette, "", "bits offset");
+    field_is_object(&palette, "", "bits offset spread");
     texels->palette.is_16_bit = get_either(&palette, "bits", 32, 16) == 16;
     texels->palette.offset = (uint32_t)get_int(&palette, "offset", 0, 31, 0);
+    texels->palette.is_spread = get_flag(&palette, "spread", false);
+    if (texels->palette.is_spread && (texels->palette.is_16_bit || texels->levels[0].bits != 4))
+        field_fail(&palette, "spread", "only 4-bit indices of 32-bit colours can be");
     if (field_has(stage, "rect"))
         field_fail(stage, "rect", "only @frame takes a rect");
+}
+
+static void read_snapshots(MemoryFrame *frame, MemoryDraw *op, const Field *stage) {
+    const Field list = field_at(stage, "snapshots");
+    op->shares_snapshots = list.json != NULL;
+    op->first_snapshot = (uint32_t)frame->snapshots.count;
+    op->snapshot_count = (uint32_t)field_length(&list, 0, SIZE_MAX);
+    for (uint32_t i = 0, last = 0; i < op->snapshot_count; i++) {
+        const Field item = field_item(&list, i);
+        last = (uint32_t)get_whole(&item, NULL, last + 1,
+                                   (int64_t)draw_primitive_count(&op->draw) - 1, 0);
+        frame->failed |= !ARRAY_PUSH(frame->snapshots, last);
+    }
 }
 
 /* Strips and fans become separate primitives. */
@@ -161,6 +177,7 @@ static void add_vertices(MemoryFrame *frame, Draw *draw, const Vertex *from) {
     draw->prim = corners == 3                    ? PRIM_TRIANGLES
                  : given.prim == PRIM_LINE_STRIP ? PRIM_LINES
                                                  : given.prim;
+    draw->indexed = false;
     draw->first = (uint32_t)frame->vertices.count;
     draw->count = (uint32_t)corners * draw_primitive_count(&given);
     for (uint32_t n = 0; n < draw_primitive_count(&given); n++) {
@@ -189,6 +206,7 @@ void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw,
         field_fail(field, "z_texture", "a map with local memory has none");
     if (state->texture.enabled)
         read_texels(&op.draw, &stage);
+    read_snapshots(frame, &op.draw, &stage);
     if (!field_ok(field))
         return;
     add_vertices(frame, &op.draw.draw, from);

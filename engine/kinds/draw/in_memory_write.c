@@ -22,15 +22,27 @@ void memory_write_buffers(const MemoryDraw *op, json_t *draw) {
     json_t *levels = json_array();
     for (int k = 0; k <= op->draw.state.texture.max_level; k++)
         json_array_append_new(levels, layout_json(t->levels[k]));
-    json_t *palette = t->levels[0].bits > 8
+    json_t *palette = !layout_is_indexed(&t->levels[0])
                           ? NULL
-                          : json_pack("{sisi}", "bits", t->palette.is_16_bit ? 16 : 32, "offset",
-                                      (int)t->palette.offset);
+                          : json_pack("{sisiso*}", "bits", t->palette.is_16_bit ? 16 : 32, "offset",
+                                      (int)t->palette.offset, "spread",
+                                      t->palette.is_spread ? json_true() : NULL);
     json_object_update_new(json_object_get(draw, "texture"),
                            json_pack("{ss s[ii] so so* sisisb}", "source", "@memory", "size",
                                      t->width, t->height, "buffers", levels, "palette", palette,
                                      "ta0", t->alpha.ta0, "ta1", t->alpha.ta1, "black_is_clear",
                                      t->alpha.black_is_clear));
+}
+
+void memory_write_snapshots(const MemoryFrame *frame, const MemoryDraw *op, json_t *draw) {
+    if (!op->draw.state.texture.enabled || !op->shares_snapshots ||
+        draw_primitive_count(&op->draw) < 2)
+        return;
+    json_t *numbers = json_array();
+    for (uint32_t i = 0; i < op->snapshot_count; i++)
+        json_array_append_new(numbers,
+                              json_integer(frame->snapshots.items[op->first_snapshot + i]));
+    json_object_set_new(json_object_get(draw, "texture"), "snapshots", numbers);
 }
 
 /* A buffer, with the members of `more`, which is released. */

@@ -16,7 +16,7 @@ extern const char *const prim_names[], *const color_format_names[], *const depth
     "dither wrap_color set_alpha_bit keep_bits"
 
 /* Those of a texture stage that state_read lets by, for a texture in local memory. */
-#define MEMORY_TEXTURE_KEYS "buffers palette ta0 ta1 black_is_clear"
+#define MEMORY_TEXTURE_KEYS "buffers palette ta0 ta1 black_is_clear snapshots"
 
 /* Leaves `stq`, the surfaces and the Z texture's mask alone; `max_level` is -1 if left out. */
 void state_read(DrawState *state, const Field *draw);

@@ -83,14 +83,15 @@ static int first_step(const Map *base, const View *view) {
 
 static void play_step(const DumpMap *map, int number, MemoryFrame *frame) {
     const DumpStep *step = &map->steps.items[number];
-    Gs gs = dump_begin_step(map, number, frame);
+    Gs gs;
+    dump_begin_step(&gs, map, number, frame);
     Packet packet;
     Error error;
     for (size_t at = step->start;
          at < step->end && dump_read_packet(buffer_bytes(&map->file), &at, &packet, &error);)
         if (packet.kind == PACKET_TRANSFER)
             gif_feed(&gs, packet.path, packet.data);
-    gs_send_pixels(&gs);
+    gs_end(&gs);
 }
 
 static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
@@ -100,18 +101,12 @@ static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
     frame->display = display_of(map, view);
     for (int step = first; step <= view->step; step++)
         play_step(map, step, frame);
-    for (size_t i = 0; i < frame->ops.count; i++) {
-        Draw *draw = &frame->ops.items[i].draw.draw;
-        if (frame->ops.items[i].kind != OP_DRAW)
-            continue;
-        draw->id = draw->id < DUMP_NAMED_DRAWS ? draw->id : DUMP_NAMED_DRAWS;
-        draw->name = base->info.objects.items[draw->id - 1].name;
-    }
 }
 
 static void free_map(Map *base) {
     buffer_free(&((DumpMap *)base)->file);
     free(((DumpMap *)base)->steps.items);
+    free(((DumpMap *)base)->names.items);
 }
 
 static const MemoryPlayer player = {fill_frame, first_step};

@@ -22,6 +22,7 @@ typedef struct {
     Buffer file; /* unpacked */
     const Image *memory;
     ARRAY(DumpStep) steps;
+    ARRAY(const char *) names; /* of its draws */
 } DumpMap;
 
 extern const MapFormat dump_file;
@@ -29,5 +30,5 @@ extern const MapFormat dump_file;
 bool dump_recognise(Bytes content);
 void dump_load(const Source *source, const Field *document);
 
-/* A GS that is about to play a step into the frame. */
-Gs dump_begin_step(const DumpMap *map, int step, MemoryFrame *frame);
+/* Readies a GS to play a step into the frame. */
+void dump_begin_step(Gs *gs, const DumpMap *map, int step, MemoryFrame *frame);

@@ -17,21 +17,31 @@ bool dump_recognise(Bytes content) {
 }
 
 /* A state lacks the palette, so it is loaded as if the context's TEX0 had just been written. */
-Gs dump_begin_step(const DumpMap *map, int step, MemoryFrame *frame) {
-    Gs gs = {map->steps.items[step].state, frame};
+void dump_begin_step(Gs *gs, const DumpMap *map, int step, MemoryFrame *frame) {
+    gs_begin(gs, &map->steps.items[step].state, frame);
+    gs->names = map->names.items;
+    gs->name_count = (uint32_t)map->names.count;
     if (step == 0)
-        gs_load_palette(&gs, bit_of(gs.state.registers[PRIM], CTXT));
-    return gs;
+        gs_load_palette(gs, bit_of(gs->state.registers[PRIM], CTXT));
 }
 
 typedef struct {
-    DumpMap *map;
     MemoryFrame frame;
+    DumpMap *map;
     const uint8_t *privileged;
     uint32_t most_draws;
+    size_t ops; /* of the last step */
     Pages targets;
     Error error;
 } Survey;
+
+static void note_op(MemoryFrame *frame, const MemoryOp *op) {
+    Survey *s = (Survey *)frame;
+    s->ops++;
+    if (op->kind == OP_DRAW)
+        pages_add(&s->map->steps.items[s->map->steps.count - 1].targets,
+                  op->draw.frame.base / PAGE_BLOCKS);
+}
 
 /* In helpings, so that the limit is noticed soon. */
 static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
@@ -39,7 +49,7 @@ static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
         size = packet->data.size - done;
         size = size > MIB && packet->path != 0 ? MIB : size;
         gif_feed(gs, packet->path, (Bytes){packet->data.data + done, size});
-        if (memory_frame_bytes(&s->frame) > LIMIT_DUMP_STEP_BYTES)
+        if (gs->bytes > LIMIT_DUMP_STEP_BYTES)
             return FAIL(
                 &s->error, ERROR_TOO_LARGE,
                 "offset %zu: step %zu is over the limit of %zu MiB of draws, vertices and uploads",
@@ -51,10 +61,7 @@ static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
 static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
     step->display = display_from_registers(s->privileged);
     display_size(&step->display, &step->width, &step->height);
-    step->bytes = memory_frame_bytes(&s->frame);
-    for (size_t i = 0; i < s->frame.ops.count; i++)
-        if (s->frame.ops.items[i].kind == OP_DRAW)
-            pages_add(&step->targets, s->frame.ops.items[i].draw.frame.base / PAGE_BLOCKS);
+    step->bytes = gs->bytes;
     pages_join(&s->targets, &step->targets);
     s->most_draws = gs->draws > s->most_draws ? gs->draws : s->most_draws;
 }
@@ -64,8 +71,10 @@ static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
 static bool survey_step(Survey *s, GsState *after, PacketKind *last) {
     DumpMap *map = s->map;
     DumpStep *step = &map->steps.items[map->steps.count - 1];
-    s->frame.ops.count = s->frame.vertices.count = s->frame.stream.count = 0;
-    Gs gs = dump_begin_step(map, (int)map->steps.count - 1, &s->frame);
+    s->ops = 0;
+    Gs gs;
+    dump_begin_step(&gs, map, (int)map->steps.count - 1, &s->frame);
+    gs.skims = true;
     Packet packet = {PACKET_TRANSFER};
     while (step->end < map->file.size && packet.kind != PACKET_VSYNC &&
            packet.kind != PACKET_CUT_SHORT) {
@@ -75,7 +84,7 @@ static bool survey_step(Survey *s, GsState *after, PacketKind *last) {
             return false;
         s->privileged = packet.kind == PACKET_REGISTERS ? packet.data.data : s->privileged;
     }
-    gs_send_pixels(&gs);
+    gs_end(&gs);
     describe_step(s, step, &gs);
     *after = gs.state;
     *last = packet.kind;
@@ -98,7 +107,7 @@ static bool survey_steps(Survey *s, const DumpStart *start, bool is_cut_short) {
             return false;
         at = map->steps.items[map->steps.count - 1].end;
     }
-    if (last != PACKET_VSYNC && map->steps.count > 1 && s->frame.ops.count == 0)
+    if (last != PACKET_VSYNC && map->steps.count > 1 && s->ops == 0)
         map->steps.count--;
     if (last != PACKET_VSYNC || is_cut_short)
         map_warn(&map->map, "the dump is cut short; it plays up to offset %zu", at);
@@ -134,7 +143,8 @@ static void describe(const Survey *s, const Field *document) {
     char name[32];
     for (uint32_t i = 0; i < s->most_draws && i < DUMP_NAMED_DRAWS; i++) {
         snprintf(name, sizeof name, "draw %u", i);
-        map_add_object(&map->map, document, i + 1, name);
+        field_allocated(document,
+                        ARRAY_PUSH(map->names, map_add_object(&map->map, document, i + 1, name)));
     }
     for (int page = 0; page < MEMORY_PAGES; page++)
         if (pages_have(&s->targets, (uint32_t)page) && snprintf(name, sizeof name, "%d", page) > 0)
@@ -159,7 +169,7 @@ static bool keep_memory(DumpMap *map, const uint8_t *bytes, Error *error) {
 }
 
 void dump_load(const Source *source, const Field *document) {
-    Survey s = {(DumpMap *)source->map};
+    Survey s = {{.take = note_op}, (DumpMap *)source->map};
     DumpStart start;
     bool is_cut_short = false;
     bool ok = unpack(s.map, buffer_bytes(&source->file->content), &is_cut_short, &s.error) &&

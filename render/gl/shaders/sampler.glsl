@@ -6,12 +6,16 @@ layout(binding = UNIT_LOD_TABLES) uniform usamplerBuffer lod_tables;
 
 struct Level {
     ivec2 size;
-    uint start;
+    int origin, pitch;
+    bool is_indexed;
+    uint colors;
 };
 
 Level level_of(uint d, int which, int level) {
     ivec2 size = ivec2(draws[d].textures[which].width, draws[d].textures[which].height);
-    return Level(max(size >> level, 1), draws[d].textures[which].level_starts[level]);
+    return Level(max(size >> level, 1), draws[d].textures[which].origins[level],
+                 max(draws[d].textures[which].pitch >> level, draws[d].textures[which].least_pitch),
+                 draws[d].textures[which].is_indexed, draws[d].textures[which].colors);
 }
 
 // Integer division is slow, and undefined below 0. With |i| up to 2^20 the float quotient is at
@@ -37,13 +41,19 @@ ivec2 wrap_both(Wrap wrap[2], ivec2 at, ivec2 size, int level) {
                  wrap_index(wrap[1], at.y, size.y, level));
 }
 
+uint word_at(uint address) {
+    uvec4 four = texelFetch(heap, int(address >> 2));
+    uvec2 two = (address & 2u) == 0 ? four.xy : four.zw;
+    return (address & 1u) == 0 ? two.x : two.y;
+}
+
 // A region can reach outside the image, where texels are 0.
 uint texel(Level image, int i, int j) {
     bool is_inside = i < image.size.x && j < image.size.y;
-    uint address = image.start + (is_inside ? uint(j * image.size.x + i) : 0);
-    uvec4 four = texelFetch(heap, int(address >> 2));
-    uvec2 two = (address & 2u) == 0 ? four.xy : four.zw;
-    return is_inside ? ((address & 1u) == 0 ? two.x : two.y) : 0;
+    uint address = is_inside ? uint(image.origin + j * image.pitch + i) : 0;
+    if (image.is_indexed)
+        address = image.colors + (word_at(address >> 2) >> 8 * (address & 3u) & 255u);
+    return is_inside ? word_at(address) : 0;
 }
 
 // From a to b by `weight` sixteenths, rounding down; two channels to a multiplication.

@@ -208,19 +208,18 @@ Attributes attributes_of(Primitive p, uint d) {
                       vec3(a.q, b.q, c.q), d << 4 | p.mapping | (p.antialiased ? IS_ANTIALIASED : 0));
 }
 
-// Stores the primitive and returns its box, or all zeros if that is empty.
+// Stores the primitive and returns its box, from the area's corner; or all zeros if that is empty.
 ivec4 store_primitive(uint number) {
     uint d = draw_of(number);
     Primitive p = set_up(d, number - draws[d].start + draws[d].skipped);
     Rect scissor = draws[d].state.scissor;
-    ivec2 size = ivec2(this_batch.width, this_batch.height);
-    ivec4 box = ivec4(max(p.edge_setup.box.xy, max(ivec2(scissor.x0, scissor.y0), 0)),
-                      min(p.edge_setup.box.zw, min(ivec2(scissor.x1, scissor.y1), size)));
+    ivec4 box = ivec4(max(p.edge_setup.box.xy, max(ivec2(scissor.x0, scissor.y0), this_batch.area.xy)),
+                      min(p.edge_setup.box.zw, min(ivec2(scissor.x1, scissor.y1), this_batch.area.zw)));
     if (box.x >= box.z || box.y >= box.w)
         return ivec4(0);
     edge_setups[number] = EdgeSetup(box, p.edge_setup.edge0, p.edge_setup.edge1, p.edge_setup.edge2);
     attribute_sets[number] = attributes_of(p, d);
-    return box;
+    return box - this_batch.area.xyxy;
 }
 
 // By axis and primitive: the first tile reached | how many are << 16.
@@ -246,7 +245,7 @@ void main() {
     barrier();
 
     // The masks of the columns come first, and then those of the rows.
-    uvec2 tiles = (uvec2(this_batch.width, this_batch.height) + TILE_SIDE - 1) / TILE_SIDE;
+    uvec2 tiles = (uvec2(this_batch.area.zw - this_batch.area.xy) + TILE_SIDE - 1) / TILE_SIDE;
     uint word = self / 32;
     for (uint line = self % 32; line < tiles.x + tiles.y; line += 32) {
         bool is_row = line >= tiles.x;

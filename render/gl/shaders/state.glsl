@@ -102,10 +102,13 @@ struct DrawState {
     OutputState output_stage;
 };
 
-// Where an image lies in the heap, in words.
+// Where a texture lies in the heap or in scratch: render/list/drawlist.h's TexelRows, from there.
 struct Placement {
     int width, height;
-    uint level_starts[IMAGE_MAX_LEVELS];
+    int origins[IMAGE_MAX_LEVELS];
+    int pitch, least_pitch;
+    bool is_indexed;
+    uint colors;
 };
 
 const int COLOR_TEXTURE = 0, Z_TEXTURE = 1;
@@ -126,9 +129,15 @@ layout(std430, binding = BINDING_DRAWS) restrict readonly buffer Draws {
     Draw draws[];
 };
 
+struct Target {
+    uint psm, base, width, bits, stored_bits, shift; // all 0 unless it is in local memory
+    int origin, pitch;
+};
+
 // render/gl/batch.h's GlBatchHeader.
 layout(std140, binding = 0) uniform Batch {
-    int width, height;
+    Target color, depth, tags;
+    ivec4 area;
     uint draw_count, primitive_count;
     uint color_format, depth_format;
     bool has_depth, has_tags;

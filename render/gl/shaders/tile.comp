@@ -98,7 +98,7 @@ ivec3 edge_in_tile(Plane edge, ivec2 corner) {
 }
 
 void load_candidate(uint slot, uint primitive) {
-    ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE_SIDE;
+    ivec2 corner = this_batch.area.xy + ivec2(gl_WorkGroupID.xy) * TILE_SIDE;
     EdgeSetup edge_setup = edge_setups[primitive];
     chunk_edges[slot][0] = edge_in_tile(edge_setup.edge0, corner);
     chunk_edges[slot][1] = edge_in_tile(edge_setup.edge1, corner);
@@ -146,30 +146,46 @@ void draw_candidates(uint total, ivec2 pixel, inout Stored stored) {
     } while (done < total);
 }
 
-Stored load_pixel(int at) {
-    return Stored(colors[at], this_batch.has_depth ? depths[at] : 0,
-                  this_batch.has_tags ? tags[at] : 0);
+// A pixel's word, the shift of its bits in that, and their mask.
+uvec3 place_in(Target t, ivec2 pixel) {
+    Layout l = Layout(t.psm, t.base, t.width, t.bits, t.stored_bits, t.shift);
+    return t.bits == 0 ? uvec3(t.origin + pixel.y * t.pitch + pixel.x, 0, ~0u) : uvec3(locate(l, pixel), pixel_mask(l));
 }
 
-void store_pixel(int at, Stored stored) {
-    colors[at] = stored.color;
-    if (this_batch.has_depth)
-        depths[at] = stored.z;
+Stored load_pixel(ivec2 pixel) {
+    uvec3 c = place_in(this_batch.color, pixel), z = place_in(this_batch.depth, pixel);
+    uint color = colors[c.x] >> c.y & c.z;
+    return Stored(c.z == 0xffffu ? color_from_16(color) : color,
+                  this_batch.has_depth ? depths[z.x] >> z.y & z.z : 0,
+                  this_batch.has_tags ? tags[place_in(this_batch.tags, pixel).x] : 0);
+}
+
+// Another pixel may have the rest of a word, so only the bits that have changed are turned over.
+void store_pixel(ivec2 pixel, Stored old, Stored stored) {
+    uvec3 c = place_in(this_batch.color, pixel), z = place_in(this_batch.depth, pixel);
+    uint color = stored.color ^ old.color;
+    if (c.z == ~0u)
+        colors[c.x] = stored.color;
+    else if (color != 0)
+        atomicXor(colors[c.x], (c.z == 0xffffu ? color_to_16(color) : color & c.z) << c.y);
+    if (this_batch.has_depth && z.z == ~0u)
+        depths[z.x] = stored.z;
+    else if (this_batch.has_depth && stored.z != old.z)
+        atomicXor(depths[z.x], ((stored.z ^ old.z) & z.z) << z.y);
     if (this_batch.has_tags)
-        tags[at] = stored.tag;
+        tags[place_in(this_batch.tags, pixel).x] = stored.tag;
 }
 
 void main() {
     uint total = gather_candidates();
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    int at = pixel.y * this_batch.width + pixel.x;
-    bool is_inside = pixel.x < this_batch.width && pixel.y < this_batch.height;
-    bool may_change = is_inside && (total > 0 || this_batch.clear);
-    Stored stored = Stored(this_batch.clear_color, this_batch.clear_depth, TAG_NOTHING);
+    ivec2 pixel = this_batch.area.xy + ivec2(gl_GlobalInvocationID.xy);
+    bool may_change = all(lessThan(pixel, this_batch.area.zw)) && (total > 0 || this_batch.clear);
+    Stored old = Stored(this_batch.clear_color, this_batch.clear_depth, TAG_NOTHING);
     if (may_change && !this_batch.clear)
-        stored = load_pixel(at);
+        old = load_pixel(pixel);
+    Stored stored = old;
     if (total > 0)
         draw_candidates(total, pixel, stored);
     if (may_change)
-        store_pixel(at, stored);
+        store_pixel(pixel, old, stored);
 }

@@ -27,14 +27,36 @@ INLINE Ints alpha_of(Colors colors) {
     return shift_right((Ints)colors.ga, 16);
 }
 
+/* For shuffles of Shorts: the places that `low` and `high` give for each lane. */
+#define LOW_HALF(lane) (2 * (lane))
+#define HIGH_HALF(lane) (2 * (lane) + 1)
+#define OTHERS_HIGH_HALF(lane) (2 * LANES + HIGH_HALF(lane))
+#define FOUR_LANES(low, high, n)                                                                   \
+    low(n), high(n), low((n) + 1), high((n) + 1), low((n) + 2), high((n) + 2), low((n) + 3),       \
+        high((n) + 3)
+#if LANES == 4
+#define EACH_LANE(low, high) FOUR_LANES(low, high, 0)
+#elif LANES == 8
+#define EACH_LANE(low, high) FOUR_LANES(low, high, 0), FOUR_LANES(low, high, 4)
+#else
+#define EACH_LANE(low, high)                                                                       \
+    FOUR_LANES(low, high, 0), FOUR_LANES(low, high, 4), FOUR_LANES(low, high, 8),                  \
+        FOUR_LANES(low, high, 12)
+#endif
+
 /* A 16-bit value in both halves of its lane. */
 INLINE Shorts in_both_halves(Ints v) {
-    return (Shorts)(v | v << 16);
+    return __builtin_shufflevector((Shorts)v, (Shorts)v, EACH_LANE(LOW_HALF, LOW_HALF));
+}
+
+/* The high half of each lane, in both its halves. */
+INLINE Shorts odd_in_both_halves(Shorts v) {
+    return __builtin_shufflevector(v, v, EACH_LANE(HIGH_HALF, HIGH_HALF));
 }
 
 /* The green of one vector with the alpha of another. */
 INLINE Shorts with_alpha(Shorts green, Shorts alpha) {
-    return (Shorts)(((Ints)green & 0xffff) | ((Ints)alpha & ~0xffff));
+    return __builtin_shufflevector(green, alpha, EACH_LANE(LOW_HALF, OTHERS_HIGH_HALF));
 }
 
 typedef struct {
@@ -53,6 +75,12 @@ typedef struct {
     unsigned count;
     const Program *program;
 } Batch;
+
+/* What the slots hold does not matter: lanes that are not in use are worked on, and then dropped.
+ */
+INLINE void batch_begin(Batch *batch) {
+    memset(batch->hits, 0, sizeof *batch - offsetof(Batch, hits));
+}
 
 /* These give the slot for some fragments. The batch is not full. */
 INLINE Fragments *batch_new_slot(Batch *batch, Hit hit) {

@@ -91,7 +91,7 @@ INLINE unsigned test_candidates(Tile *tile, const Triangles *t, const Outlines *
 /* Sets the group up, and lists its fragments that get through the early depth test, in the order
  * of their triangles. Returns how many hits that takes. */
 static unsigned cover(Tile *tile, Triangles *t, const Group *group, TriangleHit *hits) {
-    const DrawState *state = group->program->state;
+    const DrawState *state = &group->program->state;
     const Rect clip = box_in_tile(tile, state, tile->area);
     Outlines o;
     set_up(t, &o, tile, group, clip);

@@ -6,6 +6,8 @@
 
 #include "render/soft/kernel/flat.h"
 #include "render/soft/kernel/interpolate.h"
+#include "render/soft/kernel/planes.h"
+#include "render/soft/kernel/sprites.h"
 
 enum { DEFERRED_HITS = 8192 };
 
@@ -109,7 +111,7 @@ static void draw_tile(const Round *round, size_t index) {
         return;
     }
     Workspace w;
-    memset(&w.batch, 0, sizeof w.batch);
+    batch_begin(&w.batch);
     w.group.first = w.group.count = w.hit_count = 0;
     tile_load(&w.tile, round, index);
     for (size_t i = 0; i < round->bins->chunk_count; i++) {

@@ -66,7 +66,7 @@ INLINE void interpolate_block(Fragments *f, const Program *program, const Triang
     if (!program->is_textured)
         return;
     Floats across = attribute_at(&at, ACROSS), down = attribute_at(&at, DOWN);
-    if (flags & HAS_PERSPECTIVE || program->state->texture.max_level > 0) {
+    if (flags & HAS_PERSPECTIVE || program->state.texture.max_level > 0) {
         const Floats q = attribute_at(&at, Q);
         put_lanes(&f->q, whole, mask, (Ints)q);
         if (flags & HAS_PERSPECTIVE) {

@@ -123,9 +123,16 @@ INLINE Ints look_up_8(const void *table, Ints index) {
     return (Ints)_mm256_permutevar8x32_epi32((__m256i)load(table), (__m256i)index);
 }
 
+INLINE Ints look_up_16(const void *table, Ints index) {
+    return choose(index << 28, look_up_8((const int32_t *)table + 8, index),
+                  look_up_8(table, index));
+}
+
 INLINE Ints look_up_32(const void *table, Ints index) {
-    const int32_t *words = table;
-    Ints low = choose(index << 28, look_up_8(words + 8, index), look_up_8(words, index));
-    Ints high = choose(index << 28, look_up_8(words + 24, index), look_up_8(words + 16, index));
-    return choose(index << 27, high, low);
+    return choose(index << 27, look_up_16((const int32_t *)table + 16, index),
+                  look_up_16(table, index));
+}
+
+INLINE Ints load_bytes(const uint8_t *bytes) {
+    return (Ints)_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes));
 }

@@ -127,8 +127,16 @@ INLINE Ints look_up_8(const void *table, Ints index) {
                                           _mm512_castsi256_si512(_mm256_loadu_si256(table)));
 }
 
+INLINE Ints look_up_16(const void *table, Ints index) {
+    return (Ints)_mm512_permutexvar_epi32((__m512i)index, (__m512i)load(table));
+}
+
 INLINE Ints look_up_32(const void *table, Ints index) {
     const int32_t *words = table;
     return (Ints)_mm512_permutex2var_epi32((__m512i)load(words), (__m512i)index,
                                            (__m512i)load(words + 16));
+}
+
+INLINE Ints load_bytes(const uint8_t *bytes) {
+    return (Ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
 }

@@ -134,6 +134,15 @@ INLINE Ints look_up_8(const void *table, Ints index) {
     return words;
 }
 
+/* By the index's low four bits. */
+INLINE Ints look_up_16(const void *table, Ints index) {
+    return look_up_8(table, index & 15);
+}
+
 INLINE Ints look_up_32(const void *table, Ints index) {
     return look_up_8(table, index);
+}
+
+INLINE Ints load_bytes(const uint8_t *bytes) {
+    return (Ints){bytes[0], bytes[1], bytes[2], bytes[3]};
 }

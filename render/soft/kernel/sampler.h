@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     Axis x, y;
-    Ints start;  /* of the level */
-    int32_t end; /* of the image, where zeros lie */
+    Ints origin, pitch;
+    int32_t end; /* of the texture; an image has zeros there */
     bool has_regions;
 } Level;
 
@@ -30,7 +30,7 @@ typedef struct {
 static const Wrapping repeating = {{{WRAP_REPEAT}, {WRAP_REPEAT}}, {true, true}},
                       clamping = {{{WRAP_CLAMP}, {WRAP_CLAMP}}};
 
-INLINE Wrapping wrapping_of(const Wrap wrap[2], const Image *image) {
+INLINE Wrapping wrapping_of(const Wrap wrap[2], const HostTexture *image) {
     return (Wrapping){
         {wrap[0], wrap[1]},
         {(image->width & (image->width - 1)) == 0, (image->height & (image->height - 1)) == 0}};
@@ -46,9 +46,12 @@ INLINE Axis axis_at(Wrapping how, int axis, int side, Ints level) {
                   max_ints(splat(side) >> level, splat(1)), level};
 }
 
-INLINE Level level_at(Wrapping how, const Image *image, Ints level) {
-    return (Level){axis_at(how, 0, image->width, level), axis_at(how, 1, image->height, level),
-                   look_up_8(image->offsets, level), image->offsets[image->levels],
+INLINE Level level_at(Wrapping how, const HostTexture *image, Ints level) {
+    return (Level){axis_at(how, 0, image->width, level),
+                   axis_at(how, 1, image->height, level),
+                   look_up_8(image->rows.origins, level),
+                   max_ints(splat(image->rows.pitch) >> level, splat(image->rows.least_pitch)),
+                   image->rows.end,
                    how.wrap[0].mode >= WRAP_REGION_CLAMP || how.wrap[1].mode >= WRAP_REGION_CLAMP};
 }
 
@@ -74,23 +77,26 @@ INLINE Ints wrap_indices(const Axis *axis, Ints i) {
 
 INLINE Ints address(const Level *level, Ints i, Ints j, Mask used) {
     /* Sides fit 16 bits, and so do i and j unless a region has put them outside. */
-    Ints at = level->start + dot_pairs(j, level->x.size) + i;
+    Ints at = level->origin + dot_pairs(j, level->pitch) + i;
     if (level->has_regions)
         at = choose(is_less(i, level->x.size) & is_less(j, level->y.size), at, splat(level->end));
     return choose(used, at, splat(0));
 }
 
-/* Turns each address into the word there. */
-static void fetch_words(const Image *image, Ints *addresses, unsigned slots) {
+/* Turns each address into the colour there. */
+static void fetch_words(const HostTexture *image, Ints *addresses, unsigned slots) {
     uint32_t *words = (uint32_t *)addresses;
-    const uint32_t *pixels = image->pixels;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < (size_t)slots * LANES; i++)
-        words[i] = pixels[words[i]];
+    const uint32_t *pixels = image->words, *colors = image->colors;
+    const uint8_t *indices = (const uint8_t *)pixels;
+    const bool is_indexed = image->index_bits;
+    for (uint32_t *end = words + (size_t)slots * LANES; words < end; words += LANES)
+#pragma GCC unroll 16
+        for (size_t i = 0; i < LANES; i++)
+            words[i] = is_indexed ? colors[indices[words[i]]] : pixels[words[i]];
 }
 
 /* The nearest texels of level 0. */
-static void sample_nearest(const Batch *batch, const Wrap wrap[2], const Image *image,
+static void sample_nearest(const Batch *batch, const Wrap wrap[2], const HostTexture *image,
                            Ints *texels) {
     const Level level = level_at(wrapping_of(wrap, image), image, splat(0));
     for (unsigned s = 0; s < batch->count; s++) {
@@ -133,23 +139,83 @@ INLINE Colors lerp_colors(Colors a, Colors b, Shorts weight) {
     return (Colors){a.rb + ((b.rb - a.rb) * weight >> 4), a.ga + ((b.ga - a.ga) * weight >> 4)};
 }
 
-INLINE Colors filter_row(const Footprint *p, const uint32_t *pixels, size_t row) {
-    const uint32_t *left = (const uint32_t *)&p->left[row];
-    const Ints pairs[2] = {load_pairs(pixels, left), load_pairs(pixels, left + 2)};
-    Ints right = second_of_pairs(pairs);
+INLINE uint32_t texel_at(const HostTexture *image, uint32_t index_bits, int32_t at) {
+    return index_bits ? image->colors[((const uint8_t *)image->words)[at]] : image->words[at];
+}
+
+/* `left` and `right` are neighbours. */
+INLINE Colors filter_row(const Footprint *p, const HostTexture *image, uint32_t index_bits,
+                         size_t row, Ints left, Ints right) {
     for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1)
-        right = choose(mask_of(lanes & -lanes),
-                       splat((int32_t)pixels[p->right[row][__builtin_ctz(lanes)]]), right);
-    return lerp_colors(unpack_colors(first_of_pairs(pairs)), unpack_colors(right), p->across);
+        right =
+            choose(mask_of(lanes & -lanes),
+                   splat((int32_t)texel_at(image, index_bits, p->right[row][__builtin_ctz(lanes)])),
+                   right);
+    return lerp_colors(unpack_colors(left), unpack_colors(right), p->across);
 }
 
-static void filter_footprints(Footprint *prints, unsigned count, const Image *image, Colors *out) {
-    const uint32_t *pixels = image->pixels;
-    for (const Footprint *p = prints; p < prints + count; p++)
-        *out++ = lerp_colors(filter_row(p, pixels, 0), filter_row(p, pixels, 1), p->down);
+static void filter_colors(const Footprint *prints, unsigned count, const HostTexture *image,
+                          Colors *out) {
+    const uint32_t *pixels = image->words;
+    for (const Footprint *p = prints; p < prints + count; p++) {
+        Colors rows[2];
+#pragma GCC unroll 2
+        for (size_t row = 0; row < 2; row++) {
+            const uint32_t *left = (const uint32_t *)&p->left[row];
+            const Ints pairs[2] = {load_pairs(pixels, left), load_pairs(pixels, left + 2)};
+            rows[row] = filter_row(p, image, 0, row, first_of_pairs(pairs), second_of_pairs(pairs));
+        }
+        *out++ = lerp_colors(rows[0], rows[1], p->down);
+    }
 }
 
-INLINE void sample_bilinear(const Batch *batch, Wrapping how, const Image *image, Colors *texels) {
+/* Sixteen colours fit in registers. More are looked up one by one. */
+INLINE void filter_indices(const Footprint *prints, unsigned count, const HostTexture *image,
+                           uint32_t index_bits, Colors *out) {
+    const uint8_t *indices = (const uint8_t *)image->words;
+    const uint32_t *colors = image->colors;
+    uint32_t found[BATCH_SLOTS][2][2 * LANES];
+    for (unsigned s = 0; s < count; s++) {
+        const uint32_t *places = (const uint32_t *)prints[s].left;
+#pragma GCC unroll 32
+        for (size_t i = 0; i < (size_t)2 * LANES; i++) {
+            const uint8_t *pair = indices + places[i];
+            if (index_bits == 4) {
+                memcpy(&found[s][0][i], pair, sizeof(uint32_t));
+            } else {
+                const uint32_t left = colors[pair[0]], right = colors[pair[1]];
+                found[s][0][i] = left;
+                found[s][1][i] = right;
+            }
+        }
+    }
+    for (unsigned s = 0; s < count; s++) {
+        Colors rows[2];
+#pragma GCC unroll 2
+        for (size_t row = 0; row < 2; row++) {
+            const Ints left = load(&found[s][0][row * LANES]);
+            rows[row] =
+                index_bits == 4
+                    ? filter_row(&prints[s], image, 4, row, look_up_16(colors, left),
+                                 look_up_16(colors, left >> 8))
+                    : filter_row(&prints[s], image, 8, row, left, load(&found[s][1][row * LANES]));
+        }
+        out[s] = lerp_colors(rows[0], rows[1], prints[s].down);
+    }
+}
+
+static void filter_footprints(Footprint *prints, unsigned count, const HostTexture *image,
+                              Colors *out) {
+    if (image->index_bits == 8)
+        filter_indices(prints, count, image, 8, out);
+    else if (image->index_bits == 4)
+        filter_indices(prints, count, image, 4, out);
+    else
+        filter_colors(prints, count, image, out);
+}
+
+INLINE void sample_bilinear(const Batch *batch, Wrapping how, const HostTexture *image,
+                            Colors *texels) {
     Footprint prints[BATCH_SLOTS];
     const Level level = level_at(how, image, splat(0));
     for (unsigned s = 0; s < batch->count; s++)
@@ -176,7 +242,7 @@ INLINE Ints saturated(Ints coordinate, Ints half) {
 
 /* A nearest read is a bilinear one at the texel's centre. */
 INLINE void locate_in_level(Footprint *p, const TextureState *state, Wrapping how,
-                            const Image *image, const Fragments *f, Ints levels, Mask nearest,
+                            const HostTexture *image, const Fragments *f, Ints levels, Mask nearest,
                             Mask used) {
     const Level level = level_at(how, image, levels);
     Ints u = f->u >> levels, v = f->v >> levels;
@@ -188,7 +254,7 @@ INLINE void locate_in_level(Footprint *p, const TextureState *state, Wrapping ho
 }
 
 INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrapping how,
-                          const Image *image, Colors *texels) {
+                          const HostTexture *image, Colors *texels) {
     const TextureState state = *shared;
     const uint8_t *table = lod_tables()->entries[state.lod_l];
     Mask nearest_if_magnified = mask_of(state.filter == FILTER_NEAREST ? ALL_LANES : 0);
@@ -226,16 +292,16 @@ INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrappi
 }
 
 INLINE void sample_filtered(const Batch *batch, Wrapping how, Colors *texels) {
-    const TextureState *state = &batch->program->state->texture;
+    const TextureState *state = &batch->program->state.texture;
     if (state->max_level > 0)
-        sample_levels(batch, state, how, batch->program->texture, texels);
+        sample_levels(batch, state, how, &batch->program->texture, texels);
     else
-        sample_bilinear(batch, how, batch->program->texture, texels);
+        sample_bilinear(batch, how, &batch->program->texture, texels);
 }
 
 static void sample_texture(Batch *batch, Colors *texels) {
-    const TextureState *state = &batch->program->state->texture;
-    const Image *image = batch->program->texture;
+    const TextureState *state = &batch->program->state.texture;
+    const HostTexture *image = &batch->program->texture;
     const int half = state->filter == FILTER_LINEAR ? 8 : 0;
     for (unsigned s = 0; state->saturates && state->max_level == 0 && s < batch->count; s++) {
         batch->slots[s].u = saturated(batch->slots[s].u, splat(half));

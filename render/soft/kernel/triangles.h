@@ -194,7 +194,7 @@ INLINE void set_planes(Planes *planes, const Group *group, Floats a, Floats b, F
 
 /* Returns IS_FLAT if no triangle's colour varies. */
 INLINE int32_t set_colors(Triangles *t, const Group *group, const Corners v[3]) {
-    if (!group->program->state->gouraud ||
+    if (!group->program->state.gouraud ||
         mask_bits(is_equal(v[0].color, v[1].color) & is_equal(v[0].color, v[2].color)) == ALL_LANES)
         return IS_FLAT;
 #pragma GCC unroll 4
@@ -225,7 +225,7 @@ INLINE Floats projected_if(Mask affine, Floats scaled, Floats reciprocal) {
 INLINE Ints set_coordinates(Triangles *t, const Group *group, Corners v[3]) {
     const Program *program = group->program;
     Mask affine = mask_of(ALL_LANES);
-    if (program->state->stq) {
+    if (program->state.stq) {
         affine = is_equal(((Ints)(v[0].q - v[1].q) | (Ints)(v[0].q - v[2].q)) << 1, splat(0));
         for (int i = 0; i < 3; i++) {
             v[i].s *= program->size_in_sixteenths[0];

@@ -77,3 +77,7 @@ INLINE Ints as_rows(Ints v) {
 
 /* Each lane's place in its block. */
 static const Ints lane_x = {LANE_COLUMNS}, lane_y = {LANE_ROWS};
+
+INLINE Ints lane_numbers(void) {
+    return lane_y * BLOCK_WIDTH + lane_x;
+}

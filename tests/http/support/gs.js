@@ -26,6 +26,7 @@ const REGISTERS = {
   MIPTBP1: [0x34, { tbp1: 0, tbw1: 14, tbp2: 20, tbw2: 34, tbp3: 40, tbw3: 54 }],
   TEXA: [0x3b, { ta0: 0, aem: 15, ta1: 32 }],
   FOGCOL: [0x3d, { rgb: 0 }],
+  TEXFLUSH: [0x3f, {}],
   SCISSOR: [0x40, { x0: 0, x1: 16, y0: 32, y1: 48 }],
   ALPHA: [0x42, { a: 0, b: 2, c: 4, d: 6, fix: 32 }],
   DIMX: [0x44, { row0: 0, row1: 16, row2: 32, row3: 48 }],

@@ -138,7 +138,7 @@ static uint64_t float_bits(float value) {
 typedef struct {
     int count;
     Vertex from[3];
-    GsVertex to[3];
+    VertexRegisters to[3];
     bool has_uv;
 } Corners;
 
@@ -221,7 +221,8 @@ void export_draw(DumpWriter *w, const DrawList *list, const MemoryDraw *op, Obje
         Corners c = {prim_corner_count(draw->prim)};
         for (int i = 0; i < 3; i++) {
             const Vertex v = c.from[i] = list->vertices.items[numbers[i]];
-            c.to[i] = (GsVertex){.z = v.z, .fog = v.fog, .rgbaq = v.color | float_bits(1) << 32};
+            c.to[i] =
+                (VertexRegisters){.z = v.z, .fog = v.fog, .rgbaq = v.color | float_bits(1) << 32};
         }
         if (rect_is_empty(rect_intersect(primitive_bounds(draw, c.from, c.from + 1, c.from + 2),
                                          draw->state.scissor)))

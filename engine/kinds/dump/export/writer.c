@@ -49,10 +49,10 @@ void writer_set(DumpWriter *w, uint32_t address, uint64_t value) {
         write_register(w, address, value);
 }
 
-void writer_primitive(DumpWriter *w, const GsVertex *vertices, int count) {
+void writer_primitive(DumpWriter *w, const VertexRegisters *vertices, int count) {
     const bool has_uv = bit_of(w->registers[PRIM], FST);
     uint64_t data[3 * 4], *next = data;
-    for (const GsVertex *v = vertices; v < vertices + count; v++) {
+    for (const VertexRegisters *v = vertices; v < vertices + count; v++) {
         *next++ = has_uv ? v->uv : v->st;
         *next++ = v->rgbaq;
         *next++ = bits_at(v->fog, 56);
