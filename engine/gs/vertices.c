@@ -200,6 +200,7 @@ static void add_primitives(Gs *gs) {
     else
         add_others(&m, draw, s);
     frame->vertices.count = m.count;
+    gs->draw->draw.vertex_count = m.count - gs->draw->draw.first_vertex;
     draw->count = (uint32_t)(draw->indexed ? frame->indices.count : m.count) - draw->first;
     if (gs->watch.watches != WATCH_NOTHING)
         watch_primitives(gs, before);
@@ -261,6 +262,7 @@ void gs_begin_draw(Gs *gs) {
         op->draw.indexed = op->draw.prim == PRIM_TRIANGLES;
         op->draw.first =
             (uint32_t)(op->draw.indexed ? gs->frame->indices.count : gs->frame->vertices.count);
+        op->first_vertex = (uint32_t)gs->frame->vertices.count;
         op->shares_snapshots = true;
         op->first_snapshot = (uint32_t)gs->frame->snapshots.count;
         watch_begin(&gs->watch, op);

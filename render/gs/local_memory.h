@@ -14,6 +14,7 @@ enum {
     MEMORY_PAGES = 512,
     PAGE_BLOCKS = 32,
     BLOCK_WORDS = 64,
+    PAGE_WORDS = PAGE_BLOCKS * BLOCK_WORDS,
     PALETTE_SLOTS = 512,
     MEMORY_SIDE = 2048, /* a buffer's coordinates wrap here */
 };

@@ -1,5 +1,7 @@
 #include "render/image/image.h"
 
+#include "render/support/memory.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,8 @@ Image *image_create(int width, int height, int levels) {
     for (int level = 0; level < levels; level++)
         shape.offsets[level + 1] =
             shape.offsets[level] + image_level_side(width, level) * image_level_side(height, level);
-    Image *image = malloc(sizeof shape + CACHE_LINE + image_bytes(&shape) + 2 * sizeof(uint32_t));
+    Image *image =
+        allocate_large(sizeof shape + CACHE_LINE + image_bytes(&shape) + 2 * sizeof(uint32_t));
     if (!image)
         return NULL;
     memcpy(image, &shape, sizeof shape);

@@ -120,6 +120,9 @@ static void compile(Program *program, const Compiler *c) {
     const DrawState *state = &program->state;
     const Pass *pass = c->pass->pass;
     program->texture = state->texture.enabled ? c->texture : (HostTexture){0};
+    for (int i = 0;
+         program->texture.index_bits == 4 && program->sprites == SPRITES_BY_FRAGMENT && i < 64; i++)
+        program->channels[i % 4][i / 4] = ((const uint8_t *)program->texture.colors)[i];
     program->z_texture.words = NULL;
     if (state->z_texture.op != ZTEX_DISABLE)
         program->z_texture = host_texture(c->pass, state->z_texture.surface);

@@ -33,6 +33,7 @@ typedef struct {
     DrawState state;
     SpriteWay sprites;
     HostTexture texture, z_texture;
+    uint8_t channels[4][16];     /* of the colours of 4-bit indices */
     float size_in_sixteenths[2]; /* what S and T are multiplied by */
     Order order;
     EarlyDepth early_depth;

@@ -4,6 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+void *allocate_large(size_t size) {
+    enum { HUGE_PAGE = 2 << 20 };
+    void *memory;
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    if (posix_memalign(&memory, HUGE_PAGE, size) != 0)
+        return NULL;
+    madvise(memory, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
 
 bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size) {
     size_t wanted = *capacity * 2 > needed ? *capacity * 2 : needed + 15;

@@ -39,6 +39,10 @@
 
 bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);
 
+/* As malloc, for what will be filled. A large block asks for huge pages, which are far quicker both
+ * to touch for the first time and to jump about in. */
+void *allocate_large(size_t size);
+
 /* Bytes that someone else owns. */
 typedef struct {
     const uint8_t *data;

@@ -8,43 +8,43 @@
 
 enum { ENDLESS = 1 << 21 };
 
-/* The least and the most of each quantity over some vertices. */
+typedef int32_t FourInts __attribute__((vector_size(16)));
+typedef float FourFloats __attribute__((vector_size(16)));
+
+/* The least or the most of each quantity over some vertices. */
 typedef struct {
-    int32_t places[4]; /* x, y, and two that ride along */
-    uint32_t color;
-    float ratios[4]; /* S / Q, T / Q, Q, and one more */
+    FourInts places;   /* x, y, nothing, and alpha */
+    FourFloats ratios; /* S / Q, T / Q, Q, and nothing */
 } Extreme;
 
-static inline void widen(Extreme *restrict low, Extreme *restrict high, const Vertex *v, float q) {
-    int32_t places[4];
-    memcpy(places, v, sizeof places);
-    const float over[4] = {v->s, v->t, q, q}, under[4] = {q, q, 1, 1};
-    for (int i = 0; i < 4; i++) {
-        const float ratio = over[i] / under[i];
-        low->places[i] = min_int(low->places[i], places[i]);
-        high->places[i] = max_int(high->places[i], places[i]);
-        low->ratios[i] = ratio < low->ratios[i] ? ratio : low->ratios[i];
-        high->ratios[i] = ratio > high->ratios[i] ? ratio : high->ratios[i];
-    }
-    low->color = v->color < low->color ? v->color : low->color;
-    high->color = v->color > high->color ? v->color : high->color;
+static inline FourInts either(FourInts is_first, FourInts first, FourInts second) {
+    return (first & is_first) | (second & ~is_first);
 }
 
-/* Triangles that share vertices have them side by side, so those are gone through once. */
-WIDE static void find_extremes(const MemoryFrame *frame, const Draw *draw, uint32_t first,
+static inline void widen(Extreme *low, Extreme *high, const Vertex *v, float q) {
+    FourInts places;
+    FourFloats ratios;
+    memcpy(&places, &v->x, sizeof places);
+    memcpy(&ratios, &v->s, sizeof ratios);
+    places = (places >> (FourInts){0, 0, 0, 24}) & (FourInts){-1, -1, 0, 255};
+    const FourFloats qs = q - (FourFloats){0};
+    ratios = __builtin_shufflevector(__builtin_shufflevector(ratios, ratios, 0, 1, 0, 1) / qs, qs,
+                                     0, 1, 6, 7);
+    low->places = either(places < low->places, places, low->places);
+    high->places = either(places > high->places, places, high->places);
+    low->ratios = (FourFloats)either(ratios < low->ratios, (FourInts)ratios, (FourInts)low->ratios);
+    high->ratios =
+        (FourFloats)either(ratios > high->ratios, (FourInts)ratios, (FourInts)high->ratios);
+}
+
+WIDE static void find_extremes(const MemoryFrame *frame, const MemoryDraw *op, uint32_t first,
                                uint32_t count, Extreme out[2]) {
-    Extreme low = {{INT32_MAX / 2, INT32_MAX / 2}, UINT32_MAX, {INFINITY, INFINITY, INFINITY}};
-    Extreme high = {{INT32_MIN / 2, INT32_MIN / 2}, 0, {-INFINITY, -INFINITY, -INFINITY}};
+    const Draw *draw = &op->draw;
+    Extreme low = {{INT32_MAX / 2, INT32_MAX / 2, 0, 255}, {INFINITY, INFINITY, INFINITY}};
+    Extreme high = {{INT32_MIN / 2, INT32_MIN / 2}, {-INFINITY, -INFINITY, -INFINITY}};
     const uint32_t *indices = draw->indexed ? frame->indices.items + first : NULL;
-    if (indices && count > 6) {
-        uint32_t least = UINT32_MAX, most = 0;
-        for (size_t i = 0; i < count; i++) {
-            least = indices[i] < least ? indices[i] : least;
-            most = indices[i] > most ? indices[i] : most;
-        }
-        if (most - least < count)
-            indices = NULL, first = least, count = most + 1 - least;
-    }
+    if (indices && op->vertex_count && count == draw->count)
+        indices = NULL, first = op->first_vertex, count = op->vertex_count;
     const Vertex *v = frame->vertices.items;
     const uint32_t partner = draw->prim == PRIM_SPRITE;
     const bool stq = draw->state.stq;
@@ -58,7 +58,7 @@ WIDE static void find_extremes(const MemoryFrame *frame, const Draw *draw, uint3
 /* Before wrapping; as good as endless if they cannot be bounded. With Q of one sign, S/Q is
  * greatest and least at vertices. Rounding moves it by less than a texel as long as it is under
  * 4,096 texels, and Q varies less than 256-fold. */
-static Rect texels_between(const MemoryDraw *op, const float low[3], const float high[3]) {
+static Rect texels_between(const MemoryDraw *op, FourFloats low, FourFloats high) {
     const DrawState *state = &op->draw.state;
     const bool is_sprite = op->draw.prim == PRIM_SPRITE;
     const float across = state->stq ? 16 * (float)op->texels.width : 1,
@@ -118,12 +118,12 @@ Bounds bounds_of(const MemoryFrame *frame, const MemoryDraw *op, uint32_t first,
     if (count == 0)
         return (Bounds){0};
     Extreme e[2];
-    find_extremes(frame, draw, draw->first + first, count, e);
+    find_extremes(frame, op, draw->first + first, count, e);
     const Vertex low = {e[0].places[0], e[0].places[1]}, high = {e[1].places[0], e[1].places[1]};
     Bounds b = {rect_intersect(
                     rect_intersect(primitive_bounds(draw, &low, &high, &high), draw->state.scissor),
                     (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
-                {(uint8_t)(e[0].color >> 24), (uint8_t)(~e[1].color >> 24)}};
+                {(uint8_t)e[0].places[3], (uint8_t)(255 - e[1].places[3])}};
     if (!texture->enabled)
         return b;
     const Rect whole = {0, 0, op->texels.width, op->texels.height};

@@ -23,6 +23,8 @@ typedef struct {
      * whose rising numbers are this part of the frame's `snapshots`. */
     Flag shares_snapshots;
     uint32_t first_snapshot, snapshot_count;
+    uint32_t first_vertex,
+        vertex_count; /* all that its indices name; or none, if that is not known */
 } MemoryDraw;
 
 typedef struct {

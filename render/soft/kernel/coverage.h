@@ -1,7 +1,8 @@
 /* A group's coverage and early depth test.
  *
- * First each triangle lists the blocks that it may touch, a block to a lane. Then one loop runs
- * over all of the group's, so that no branch depends on a triangle's shape. */
+ * First each triangle lists the blocks that it may touch, a block to a lane. Then loops run over
+ * all of the group's, for their edges and for their Z, so that no branch depends on a triangle's
+ * shape. */
 #pragma once
 
 #include "render/soft/kernel/triangles.h"
@@ -36,52 +37,91 @@ INLINE unsigned list_candidates(const Outlines *o, int32_t *candidates) {
     return count;
 }
 
-/* What a group's fragments meet. Where its members are constants, the loop has no branch. */
+/* Where in the tile a group may draw. */
 typedef struct {
-    EarlyDepth depth;
-    bool has_vast, is_level, is_clipped;
-    Rect clip;
+    Rect box;
     RowMask skip_rows;
-} Meeting;
+} Clip;
 
-/* Sets the sign of each lane that a vast triangle misses. */
-static void measure_vast(const Triangles *t, const Outlines *o, unsigned first, unsigned lane,
-                         unsigned block, Ints *outside, Ints *z) {
-    Wide e[3];
-    *outside = splat(0);
-    for (int i = 0; i < 3; i++) {
-        e[i] = vast_edge_at(&t->vast[first + lane][i], places_in(block));
-        *outside |= (Ints)(narrow(e[i]) - (float)o->least[i][lane]);
-    }
-    *z = vast_depth_at(t, first + lane, e[1], e[2]);
+INLINE unsigned block_of(int32_t candidate) {
+    return block_at(candidate >> 4 & 0xfff, (int)((unsigned)candidate >> 20));
 }
 
-INLINE unsigned test_candidates(Tile *tile, const Triangles *t, const Outlines *o, unsigned first,
-                                const int32_t *candidates, unsigned count, const Meeting m,
-                                TriangleHit *hits) {
+/* Lists the candidates that have pixels inside their triangles. With `rejects`, a pixel is dropped
+ * if it is nearer already than all of its triangle. That and whether there is a `clip` are
+ * constants. */
+INLINE unsigned find_covered(const Tile *tile, const Outlines *o, unsigned first,
+                             const int32_t *candidates, unsigned count, const Clip *clip,
+                             bool rejects, TriangleHit *hits) {
+    TriangleHit *next = hits;
+    for (const int32_t *at = candidates; at < candidates + count; at++) {
+        const unsigned lane = (unsigned)*at & 15, block = block_of(*at);
+        const Ints places = ((lane_x | lane_y << 16) << 4) + (splat(*at) & ~15);
+        Ints outside = rejects ? o->nearest[lane] - shift_right(tile->depth[block], 1) : splat(0);
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            outside |= dot_pairs(places, splat(o->slopes[i][lane])) + o->inside[i][lane];
+        unsigned lanes = sign_bits(outside) ^ ALL_LANES;
+        lanes =
+            clip ? clip_lanes((Hit){(uint16_t)block, (uint16_t)lanes}, clip->box, clip->skip_rows)
+                 : lanes;
+        *next = (TriangleHit){{(uint16_t)block, (uint16_t)lanes}, first + lane};
+        next += lanes != 0;
+    }
+    return (unsigned)(next - hits);
+}
+
+/* Keeps those of the hits that get through the depth test. `is_usual` is a constant, and says that
+ * this is TEST_GEQUAL, with a write, in one of the GS's formats. */
+INLINE unsigned keep_nearest(Tile *tile, const Triangles *t, EarlyDepth how, bool is_usual,
+                             bool is_level, TriangleHit *hits, unsigned count) {
+    const Ints largest = splat(is_usual ? largest_depth(how.format) : 0);
+    TriangleHit *next = hits;
+    for (const TriangleHit *at = hits; at < hits + count; at++) {
+        TriangleHit one = *at;
+        const unsigned n = one.triangle, block = one.hit.block;
+        const Ints places = places_in(block);
+        const Ints z = is_level ? splat((int32_t)(uint32_t)t->depth.base[n])
+                                : depth_at(t, n, edge_at(&t->edges[1], n, places),
+                                           edge_at(&t->edges[2], n, places));
+        one.hit.lanes =
+            (uint16_t)(is_usual ? meet_depth(tile, (EarlyDepth){DEPTH_Z32, TEST_GEQUAL, true},
+                                             block, mask_of(one.hit.lanes), min_words(z, largest))
+                                : meet_depth(tile, how, block, mask_of(one.hit.lanes), z));
+        *next = one;
+        next += one.hit.lanes != 0;
+    }
+    return (unsigned)(next - hits);
+}
+
+/* Both of those steps, for a group that has vast triangles. */
+static unsigned cover_vast(Tile *tile, const Triangles *t, const Outlines *o, const Group *group,
+                           const int32_t *candidates, unsigned count, const Clip *clip,
+                           TriangleHit *hits) {
+    const EarlyDepth depth = group->program->early_depth;
     unsigned kept = 0;
-    for (unsigned i = 0; i < count; i++) {
-        const unsigned word = (unsigned)candidates[i], lane = word & 15, n = first + lane;
-        const unsigned block = block_at((int)(word >> 4 & 0xfff), (int)(word >> 20));
-        Ints outside, z = splat(0);
-        if (m.has_vast && t->flags[n] & IS_VAST) {
-            Ints vast[2];
-            measure_vast(t, o, first, lane, block, &vast[0], &vast[1]);
-            outside = vast[0], z = vast[1];
-        } else {
-            const Ints places = ((lane_x | lane_y << 16) << 4) + (int32_t)(word - lane);
-            const Ints e1 = edge_at(&t->edges[1], n, places), e2 = edge_at(&t->edges[2], n, places);
-            outside = (edge_at(&t->edges[0], n, places) - o->least[0][lane]) |
-                      (e1 - o->least[1][lane]) | (e2 - o->least[2][lane]);
-            if (is_depth_met(m.depth))
-                z = m.is_level ? splat((int32_t)(uint32_t)t->depth.base[n])
-                               : depth_at(t, n, e1, e2);
+    for (const int32_t *at = candidates; at < candidates + count; at++) {
+        const unsigned lane = (unsigned)*at & 15, n = group->first + lane, block = block_of(*at);
+        if (!(t->flags[n] & IS_VAST)) {
+            const unsigned found =
+                find_covered(tile, o, group->first, at, 1, clip, false, hits + kept);
+            kept += is_depth_met(depth)
+                        ? keep_nearest(tile, t, depth, false, false, hits + kept, found)
+                        : found;
+            continue;
         }
-        Mask covered = is_less(splat(-1), outside);
-        if (m.is_clipped)
-            covered &= mask_of(clip_lanes((Hit){(uint16_t)block, ALL_LANES}, m.clip, m.skip_rows));
-        const unsigned lanes = is_depth_met(m.depth) ? meet_depth(tile, m.depth, block, covered, z)
-                                                     : mask_bits(covered);
+        Wide e[3];
+        Ints outside = splat(0);
+        for (int i = 0; i < 3; i++) {
+            e[i] = vast_edge_at(&t->vast[n][i], places_in(block));
+            outside |= (Ints)(narrow(e[i]) - (float)o->least[i][lane]);
+        }
+        unsigned lanes =
+            clip_lanes((Hit){(uint16_t)block, (uint16_t)(sign_bits(outside) ^ ALL_LANES)},
+                       clip->box, clip->skip_rows);
+        lanes = is_depth_met(depth) ? meet_depth(tile, depth, block, mask_of(lanes),
+                                                 vast_depth_at(t, n, e[1], e[2]))
+                                    : lanes;
         hits[kept] = (TriangleHit){{(uint16_t)block, (uint16_t)lanes}, n};
         kept += lanes != 0;
     }
@@ -92,23 +132,27 @@ INLINE unsigned test_candidates(Tile *tile, const Triangles *t, const Outlines *
  * of their triangles. Returns how many hits that takes. */
 static unsigned cover(Tile *tile, Triangles *t, const Group *group, TriangleHit *hits) {
     const DrawState *state = &group->program->state;
-    const Rect clip = box_in_tile(tile, state, tile->area);
+    const Clip clip = {box_in_tile(tile, state, tile->area), state->skip_rows};
     Outlines o;
-    set_up(t, &o, tile, group, clip);
+    set_up(t, &o, tile, group, clip.box);
     int32_t candidates[MOST_GROUP_HITS + LANES];
-    const unsigned count = list_candidates(&o, candidates);
+    unsigned count = list_candidates(&o, candidates);
+    if (o.has_vast)
+        return cover_vast(tile, t, &o, group, candidates, count, &clip, hits);
 
-    const bool is_clipped = state->skip_rows != SKIP_NO_ROWS || clip.x0 > 0 || clip.y0 > 0 ||
-                            state->scissor.x1 < tile->area.x1 || state->scissor.y1 < tile->area.y1;
-    const EarlyDepth depth = group->program->early_depth, usual = {DEPTH_Z32, TEST_GEQUAL, true};
-    const bool is_simple = !is_clipped && !o.has_vast;
-    if (is_simple && !is_depth_met(depth))
-        return test_candidates(tile, t, &o, group->first, candidates, count,
-                               (Meeting){.depth.test = TEST_ALWAYS}, hits);
-    if (is_simple && depth.format == usual.format && depth.test == usual.test && depth.write)
-        return test_candidates(tile, t, &o, group->first, candidates, count, (Meeting){usual},
-                               hits);
-    return test_candidates(
-        tile, t, &o, group->first, candidates, count,
-        (Meeting){depth, o.has_vast, o.is_level, is_clipped, clip, state->skip_rows}, hits);
+    const bool is_clipped = state->skip_rows != SKIP_NO_ROWS || clip.box.x0 > 0 ||
+                            clip.box.y0 > 0 || state->scissor.x1 < tile->area.x1 ||
+                            state->scissor.y1 < tile->area.y1;
+    const EarlyDepth depth = group->program->early_depth;
+    const bool wants_nearer =
+        depth.format <= DEPTH_Z16 && (depth.test == TEST_GEQUAL || depth.test == TEST_GREATER);
+    count = is_clipped ? find_covered(tile, &o, group->first, candidates, count, &clip, false, hits)
+            : wants_nearer
+                ? find_covered(tile, &o, group->first, candidates, count, NULL, true, hits)
+                : find_covered(tile, &o, group->first, candidates, count, NULL, false, hits);
+    if (!is_depth_met(depth))
+        return count;
+    return wants_nearer && depth.test == TEST_GEQUAL && depth.write
+               ? keep_nearest(tile, t, depth, true, false, hits, count)
+               : keep_nearest(tile, t, depth, false, o.is_level, hits, count);
 }

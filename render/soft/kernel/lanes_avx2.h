@@ -46,6 +46,10 @@ INLINE Ints min_ints(Ints a, Ints b) {
     return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }
 
+INLINE Ints min_words(Ints a, Ints b) {
+    return (Ints)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
 INLINE Ints max_ints(Ints a, Ints b) {
     return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
@@ -135,4 +139,12 @@ INLINE Ints look_up_32(const void *table, Ints index) {
 
 INLINE Ints load_bytes(const uint8_t *bytes) {
     return (Ints)_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes));
+}
+
+INLINE Shorts dot_bytes(Ints bytes, Ints weights) {
+    return (Shorts)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);
+}
+
+INLINE Ints look_up_bytes(Ints table, Ints indices) {
+    return (Ints)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
 }

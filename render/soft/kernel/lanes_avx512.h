@@ -45,6 +45,10 @@ INLINE Ints min_ints(Ints a, Ints b) {
     return (Ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
 }
 
+INLINE Ints min_words(Ints a, Ints b) {
+    return (Ints)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
 INLINE Ints max_ints(Ints a, Ints b) {
     return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
 }
@@ -139,4 +143,12 @@ INLINE Ints look_up_32(const void *table, Ints index) {
 
 INLINE Ints load_bytes(const uint8_t *bytes) {
     return (Ints)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
+}
+
+INLINE Shorts dot_bytes(Ints bytes, Ints weights) {
+    return (Shorts)_mm512_maddubs_epi16((__m512i)bytes, (__m512i)weights);
+}
+
+INLINE Ints look_up_bytes(Ints table, Ints indices) {
+    return (Ints)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
 }

@@ -49,6 +49,10 @@ INLINE Ints min_ints(Ints a, Ints b) {
     return choose(a < b, a, b);
 }
 
+INLINE Ints min_words(Ints a, Ints b) {
+    return choose(is_below(a, b), a, b);
+}
+
 INLINE Ints max_ints(Ints a, Ints b) {
     return choose(a > b, a, b);
 }
@@ -145,4 +149,19 @@ INLINE Ints look_up_32(const void *table, Ints index) {
 
 INLINE Ints load_bytes(const uint8_t *bytes) {
     return (Ints){bytes[0], bytes[1], bytes[2], bytes[3]};
+}
+
+/* Each two bytes, by their two weights, which are at most 16. */
+INLINE Shorts dot_bytes(Ints bytes, Ints weights) {
+    const UShorts a = (UShorts)bytes, b = (UShorts)weights;
+    return (Shorts)((a & 255) * (b & 255) + (a >> 8) * (b >> 8));
+}
+
+/* For each byte, which is below 16, that byte of the table's same four lanes. */
+INLINE Ints look_up_bytes(Ints table, Ints indices) {
+    const uint8_t *from = (const uint8_t *)&table;
+    uint8_t *bytes = (uint8_t *)&indices;
+    for (size_t i = 0; i < sizeof indices; i++)
+        bytes[i] = from[bytes[i] & 15];
+    return indices;
 }

@@ -87,6 +87,14 @@ INLINE void move_page_as(Ints *blocks, const HostPlane *plane, Rect area, Held h
         for (int x = 0; x < TILE_WIDTH; x += column_width(layout.stored_bits)) {
             uint32_t *words =
                 memory + layout_block_start(&layout, row + layout_block_across(&layout, x));
+            /* For the next tile, which is most often the next page. */
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 4; i++)
+                if (!to_plane)
+                    __builtin_prefetch(memory +
+                                           (size_t)(words - memory + PAGE_WORDS) % MEMORY_WORDS +
+                                           i * COLUMN_WORDS,
+                                       0, 2);
             Ints *corner = blocks + block_at(x, y);
 #pragma GCC unroll 8
             for (int half = 0; half < 8; half++)

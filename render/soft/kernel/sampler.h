@@ -1,8 +1,8 @@
 /* Reading textures for a batch, as reference/sampler.c does for one fragment.
  *
  * Addresses are worked out in vectors and texels are copied by plain loads, which beat the gather
- * instructions. A bilinear read copies two neighbouring texels at once, and afterwards mends the
- * few lanes where wrapping has parted them. Unused lanes read texel 0. */
+ * instructions. A bilinear read copies two neighbouring texels at once, and afterwards does again
+ * the few slots where wrapping has parted them. Unused lanes read texel 0. */
 #pragma once
 
 #include "render/soft/kernel/batch.h"
@@ -110,7 +110,7 @@ static void sample_nearest(const Batch *batch, const Wrap wrap[2], const HostTex
 /* The 2 x 2 texels round each of a slot's fragments. */
 typedef struct {
     Ints left[2], right[2]; /* addresses in the top and the bottom row */
-    Shorts across, down;    /* weights, in sixteenths */
+    Ints across, down;      /* weights, in sixteenths */
     unsigned parted;        /* lanes whose right texels do not follow their left ones */
 } Footprint;
 
@@ -121,8 +121,8 @@ INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) 
     Ints i = wrap_indices(&level->x, u >> 4), next_i = wrap_indices(&level->x, (u >> 4) + 1);
     Ints j = wrap_indices(&level->y, v >> 4), next_j = wrap_indices(&level->y, (v >> 4) + 1);
     Ints across = choose(is_equal(i, next_i), splat(0), u & 15);
-    p->across = in_both_halves(across);
-    p->down = in_both_halves(v & 15);
+    p->across = across;
+    p->down = v & 15;
     p->left[0] = address(level, i, j, used);
     p->left[1] = address(level, i, next_j, used);
     Mask together = is_equal(next_i, i + 1);
@@ -143,75 +143,127 @@ INLINE uint32_t texel_at(const HostTexture *image, uint32_t index_bits, int32_t 
     return index_bits ? image->colors[((const uint8_t *)image->words)[at]] : image->words[at];
 }
 
-/* `left` and `right` are neighbours. */
-INLINE Colors filter_row(const Footprint *p, const HostTexture *image, uint32_t index_bits,
-                         size_t row, Ints left, Ints right) {
-    for (unsigned lanes = p->parted; lanes; lanes &= lanes - 1)
-        right =
-            choose(mask_of(lanes & -lanes),
-                   splat((int32_t)texel_at(image, index_bits, p->right[row][__builtin_ctz(lanes)])),
-                   right);
-    return lerp_colors(unpack_colors(left), unpack_colors(right), p->across);
+/* For dot_bytes: 16 less the weight, and the weight, twice over. */
+INLINE Ints byte_weights(Ints weight) {
+    return (Ints)in_both_halves((weight << 8) - weight + 16);
+}
+
+/* The same as lerp_colors, for texels as load_pairs gives them. */
+INLINE Colors lerp_pairs(const Ints pairs[2], Ints weights) {
+    const Ints order =
+        choose(is_equal(lane_x & 1, splat(0)), splat(0x06020400), splat(0x07030501)) +
+        (lane_x >> 1) * 0x08080808;
+    const Ints sorted[2] = {look_up_bytes(pairs[0], order), look_up_bytes(pairs[1], order)};
+    return (Colors){dot_bytes(first_of_pairs(sorted), weights) >> 4,
+                    dot_bytes(second_of_pairs(sorted), weights) >> 4};
+}
+
+/* Where wrapping has parted some lanes' texels. */
+static Colors filter_parted(const Footprint *p, const HostTexture *image) {
+    Ints texels[2][2];
+    for (size_t row = 0; row < 2; row++) {
+        for (size_t i = 0; i < LANES; i++) {
+            texels[row][0][i] = (int32_t)texel_at(image, image->index_bits, p->left[row][i]);
+            texels[row][1][i] = (int32_t)texel_at(image, image->index_bits, p->right[row][i]);
+        }
+    }
+    const Shorts across = in_both_halves(p->across);
+    return lerp_colors(
+        lerp_colors(unpack_colors(texels[0][0]), unpack_colors(texels[0][1]), across),
+        lerp_colors(unpack_colors(texels[1][0]), unpack_colors(texels[1][1]), across),
+        in_both_halves(p->down));
+}
+
+INLINE Colors filter_pairs(const Footprint *p, const Ints top[2], const Ints bottom[2]) {
+    const Ints weights = byte_weights(p->across);
+    return lerp_colors(lerp_pairs(top, weights), lerp_pairs(bottom, weights),
+                       in_both_halves(p->down));
 }
 
 static void filter_colors(const Footprint *prints, unsigned count, const HostTexture *image,
                           Colors *out) {
     const uint32_t *pixels = image->words;
     for (const Footprint *p = prints; p < prints + count; p++) {
-        Colors rows[2];
-#pragma GCC unroll 2
-        for (size_t row = 0; row < 2; row++) {
-            const uint32_t *left = (const uint32_t *)&p->left[row];
-            const Ints pairs[2] = {load_pairs(pixels, left), load_pairs(pixels, left + 2)};
-            rows[row] = filter_row(p, image, 0, row, first_of_pairs(pairs), second_of_pairs(pairs));
-        }
-        *out++ = lerp_colors(rows[0], rows[1], p->down);
+        const uint32_t *top = (const uint32_t *)&p->left[0],
+                       *bottom = (const uint32_t *)&p->left[1];
+        *out++ =
+            filter_pairs(p, (Ints[2]){load_pairs(pixels, top), load_pairs(pixels, top + 2)},
+                         (Ints[2]){load_pairs(pixels, bottom), load_pairs(pixels, bottom + 2)});
     }
 }
 
-/* Sixteen colours fit in registers. More are looked up one by one. */
-INLINE void filter_indices(const Footprint *prints, unsigned count, const HostTexture *image,
-                           uint32_t index_bits, Colors *out) {
+/* Sets two vectors as load_pairs would give them, from the colours of neighbouring indices. */
+INLINE void look_up_pairs(const uint8_t *indices, const uint32_t *colors, const int32_t *places,
+                          Ints pairs[2]) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LANES; i++) {
+        const uint8_t *at = indices + (uint32_t)places[i];
+        const uint32_t left = colors[at[0]], right = colors[at[1]];
+        volatile uint32_t *pair =
+            (uint32_t *)&pairs[i / 2 % 2] + i / 4 * 4 +
+            i % 2 * 2; /* or they are put together in registers, which is slower */
+        pair[0] = left;
+        pair[1] = right;
+    }
+}
+
+static void filter_bytes(const Footprint *prints, unsigned count, const HostTexture *image,
+                         Colors *out) {
     const uint8_t *indices = (const uint8_t *)image->words;
     const uint32_t *colors = image->colors;
-    uint32_t found[BATCH_SLOTS][2][2 * LANES];
+    Ints pairs[BATCH_SLOTS][2][2];
+    for (unsigned s = 0; s < count; s++)
+        for (size_t row = 0; row < 2; row++)
+            look_up_pairs(indices, colors, (const int32_t *)&prints[s].left[row], pairs[s][row]);
+    for (unsigned s = 0; s < count; s++)
+        out[s] = filter_pairs(&prints[s], pairs[s][0], pairs[s][1]);
+}
+
+/* Sixteen colours, channel by channel, are four tables for look_up_bytes. A lane holds the indices
+ * of all four texels. */
+static void filter_nibbles(const Footprint *prints, unsigned count, const Program *program,
+                           Colors *out) {
+    const uint8_t *indices = (const uint8_t *)program->texture.words;
+    Ints corners[BATCH_SLOTS][2], tables[4];
     for (unsigned s = 0; s < count; s++) {
         const uint32_t *places = (const uint32_t *)prints[s].left;
+        volatile uint32_t *pairs = (uint32_t *)corners[s];
 #pragma GCC unroll 32
         for (size_t i = 0; i < (size_t)2 * LANES; i++) {
-            const uint8_t *pair = indices + places[i];
-            if (index_bits == 4) {
-                memcpy(&found[s][0][i], pair, sizeof(uint32_t));
-            } else {
-                const uint32_t left = colors[pair[0]], right = colors[pair[1]];
-                found[s][0][i] = left;
-                found[s][1][i] = right;
-            }
+            uint16_t pair;
+            memcpy(&pair, indices + places[i], sizeof pair);
+            pairs[i] = pair;
         }
     }
+#pragma GCC unroll 4
+    for (size_t c = 0; c < 4; c++)
+        tables[c] = in_each_quad(program->channels[c]);
     for (unsigned s = 0; s < count; s++) {
-        Colors rows[2];
-#pragma GCC unroll 2
-        for (size_t row = 0; row < 2; row++) {
-            const Ints left = load(&found[s][0][row * LANES]);
-            rows[row] =
-                index_bits == 4
-                    ? filter_row(&prints[s], image, 4, row, look_up_16(colors, left),
-                                 look_up_16(colors, left >> 8))
-                    : filter_row(&prints[s], image, 8, row, left, load(&found[s][1][row * LANES]));
-        }
-        out[s] = lerp_colors(rows[0], rows[1], prints[s].down);
+        const Ints four = corners[s][0] | corners[s][1] << 16,
+                   across = byte_weights(prints[s].across),
+                   down = (prints[s].down << 16) - prints[s].down + 16;
+        Ints channels[4];
+#pragma GCC unroll 4
+        for (size_t c = 0; c < 4; c++)
+            channels[c] =
+                dot_pairs((Ints)(dot_bytes(look_up_bytes(tables[c], four), across) >> 4), down);
+        out[s] = (Colors){(Shorts)(channels[0] | channels[2] << 16) >> 4,
+                          (Shorts)(channels[1] | channels[3] << 16) >> 4};
     }
 }
 
-static void filter_footprints(Footprint *prints, unsigned count, const HostTexture *image,
+static void filter_footprints(Footprint *prints, unsigned count, const Program *program,
                               Colors *out) {
+    const HostTexture *image = &program->texture;
     if (image->index_bits == 8)
-        filter_indices(prints, count, image, 8, out);
+        filter_bytes(prints, count, image, out);
     else if (image->index_bits == 4)
-        filter_indices(prints, count, image, 4, out);
+        filter_nibbles(prints, count, program, out);
     else
         filter_colors(prints, count, image, out);
+    for (unsigned s = 0; s < count; s++)
+        if (prints[s].parted)
+            out[s] = filter_parted(&prints[s], image);
 }
 
 INLINE void sample_bilinear(const Batch *batch, Wrapping how, const HostTexture *image,
@@ -221,7 +273,7 @@ INLINE void sample_bilinear(const Batch *batch, Wrapping how, const HostTexture 
     for (unsigned s = 0; s < batch->count; s++)
         locate(&prints[s], &level, batch->slots[s].u, batch->slots[s].v,
                mask_of(batch->hits[s].lanes));
-    filter_footprints(prints, batch->count, image, texels);
+    filter_footprints(prints, batch->count, batch->program, texels);
 }
 
 /* Clamped to the levels that the state allows. */
@@ -274,7 +326,7 @@ INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrappi
         between[between_count] = (uint8_t)s;
         between_count += mask_bits(used & is_less(splat(0), lod & 15)) != 0;
     }
-    filter_footprints(prints, batch->count, image, texels);
+    filter_footprints(prints, batch->count, batch->program, texels);
     if (state.mip != MIP_LINEAR)
         return;
 
@@ -284,7 +336,7 @@ INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrappi
         locate_in_level(&prints[i], &state, how, image, &batch->slots[s], (lods[s] + 15) >> 4,
                         nearest_if_minified, mask_of(batch->hits[s].lanes));
     }
-    filter_footprints(prints, between_count, image, coarser);
+    filter_footprints(prints, between_count, batch->program, coarser);
     for (unsigned i = 0; i < between_count; i++) {
         unsigned s = between[i];
         texels[s] = lerp_colors(texels[s], coarser[i], in_both_halves(lods[s] & 15));

@@ -136,9 +136,10 @@ static void draw_solid(const Sprite *s) {
 /* The texels on either side of each pixel along an axis, and the second one's weight. */
 typedef struct {
     Ints first[TILE_WIDTH / LANES], second[TILE_WIDTH / LANES], weights[TILE_WIDTH / LANES];
-    int count;     /* of vectors */
-    bool is_mixed; /* some weight is not 0 */
-    bool is_run;   /* within the box, each pixel's texels follow those of the one before */
+    int count;      /* of vectors */
+    bool is_mixed;  /* some weight is not 0 */
+    bool is_parted; /* and somewhere that is so, the second texel does not follow the first */
+    bool is_run;    /* within the box, each pixel's first texel follows that of the one before */
 } Taps;
 
 INLINE void find_taps(const Sprite *s, int axis, Taps *taps) {
@@ -150,7 +151,7 @@ INLINE void find_taps(const Sprite *s, int axis, Taps *taps) {
     const int skipped = s->box.x0 - s->blocks.x0, last = s->box.x1 - 1 - s->blocks.x0;
     Coordinates all;
     find_coordinates(s, axis, &all);
-    Ints mixed = splat(0), breaks = splat(0);
+    Ints mixed = splat(0), breaks = splat(0), gaps = splat(0);
     taps->first[0] = splat(0);
     for (int i = 0; i < all.count; i++) {
         const Ints at = (state->saturates ? saturated(all.at[i], splat(half)) : all.at[i]) - half;
@@ -163,10 +164,11 @@ INLINE void find_taps(const Sprite *s, int axis, Taps *taps) {
             continue;
         const Ints second = taps->second[i] = wrap_indices(&wrapping, (at >> 4) + 1);
         mixed |= taps->weights[i] = choose(is_equal(first, second), splat(0), at & 15);
-        breaks |= choose(is_equal(taps->weights[i], splat(0)), splat(0), second - first - 1);
+        gaps |= choose(is_equal(taps->weights[i], splat(0)), splat(0), second - first - 1);
     }
     taps->count = all.count;
     taps->is_mixed = sign_bits(-mixed) != 0;
+    taps->is_parted = sign_bits(gaps | -gaps) != 0;
     taps->is_run = sign_bits(breaks | -breaks) == 0;
 }
 
@@ -188,7 +190,7 @@ INLINE void copy_texels(const HostTexture *texture, uint32_t index_bits, int32_t
 
 /* The rows of the texture that a sprite needs, filtered across. */
 typedef struct {
-    Ints lines[2 * TILE_HEIGHT][TILE_WIDTH / LANES], seconds[2 * TILE_HEIGHT][TILE_WIDTH / LANES];
+    Ints lines[2 * TILE_HEIGHT][TILE_WIDTH / LANES];
     int32_t starts[2 * TILE_HEIGHT + 2]; /* in the texture, after two that no row has */
     int count;
     /* By the pixel's row, as load_quads takes them: its upper and its lower line. */
@@ -204,27 +206,62 @@ INLINE int line_for(Lines *lines, int32_t start) {
     return lines->count++;
 }
 
-INLINE void fill_lines(Lines *lines, const HostTexture *texture, uint32_t index_bits,
-                       const Taps *across, ptrdiff_t run_start, bool is_run) {
+/* Any taps, one by one. */
+INLINE void copy_lines(Lines *lines, const HostTexture *texture, uint32_t index_bits,
+                       const Taps *across) {
+    const int count = across->count, line_count = lines->count;
+    for (int n = 0; n < line_count; n++)
+        copy_texels(texture, index_bits, lines->starts[n + 2], across->first, count,
+                    lines->lines[n]);
+    for (int n = 0; across->is_mixed && n < line_count; n++) {
+        Ints seconds[TILE_WIDTH / LANES];
+        copy_texels(texture, index_bits, lines->starts[n + 2], across->second, count, seconds);
+        for (int i = 0; i < count; i++)
+            lines->lines[n][i] = pack_colors(lerp_colors(unpack_colors(lines->lines[n][i]),
+                                                         unpack_colors(seconds[i]),
+                                                         in_both_halves(across->weights[i])));
+    }
+}
+
+/* Taps that follow each other, from texel `start` of each row. */
+INLINE void read_runs(Lines *lines, const HostTexture *texture, uint32_t index_bits,
+                      const Taps *across, ptrdiff_t start) {
+    const HostTexture t = {texture->words, .colors = texture->colors};
     const int count = across->count, line_count = lines->count;
     const bool is_mixed = across->is_mixed;
-    const int32_t *starts = lines->starts + 2;
-    for (int n = 0; !is_run && n < line_count; n++) {
-        copy_texels(texture, index_bits, starts[n], across->first, count, lines->lines[n]);
-        if (is_mixed)
-            copy_texels(texture, index_bits, starts[n], across->second, count, lines->seconds[n]);
-    }
-    for (int n = 0; (is_run || is_mixed) && n < line_count; n++) {
+    for (int n = 0; n < line_count; n++) {
         for (int i = 0; i < count; i++) {
-            const ptrdiff_t at = starts[n] + run_start + (ptrdiff_t)i * LANES;
-            Ints first = is_run ? colors_of_run(texture, index_bits, at) : lines->lines[n][i];
-            if (is_mixed)
-                first = pack_colors(
-                    lerp_colors(unpack_colors(first),
-                                unpack_colors(is_run ? colors_of_run(texture, index_bits, at + 1)
-                                                     : lines->seconds[n][i]),
-                                in_both_halves(across->weights[i])));
-            lines->lines[n][i] = first;
+            const ptrdiff_t at = lines->starts[n + 2] + start + (ptrdiff_t)i * LANES;
+            const Ints first = colors_of_run(&t, index_bits, at);
+            lines->lines[n][i] =
+                is_mixed
+                    ? pack_colors(lerp_colors(unpack_colors(first),
+                                              unpack_colors(colors_of_run(&t, index_bits, at + 1)),
+                                              in_both_halves(across->weights[i])))
+                    : first;
+        }
+    }
+}
+
+/* Taps that are neighbours. It goes down the lines, so that their places stay in registers. */
+INLINE void read_pairs(Lines *lines, const HostTexture *texture, uint32_t index_bits,
+                       const Taps *across) {
+    const uint32_t *words = texture->words, *colors = texture->colors;
+    const int line_count = lines->count;
+    for (int i = 0; i < across->count; i++) {
+        const Ints weights = byte_weights(across->weights[i]);
+        int32_t places[LANES];
+        memcpy(places, &across->first[i], sizeof places);
+        Ints pairs[2 * TILE_HEIGHT][2];
+        for (int n = 0; index_bits && n < line_count; n++)
+            look_up_pairs((const uint8_t *)words + lines->starts[n + 2], colors, places, pairs[n]);
+        for (int n = 0; n < line_count; n++) {
+            const uint32_t *row = words + lines->starts[n + 2];
+            lines->lines[n][i] = pack_colors(
+                index_bits ? lerp_pairs(pairs[n], weights)
+                           : lerp_pairs((Ints[2]){load_pairs(row, (uint32_t *)places),
+                                                  load_pairs(row, (uint32_t *)places + 2)},
+                                        weights));
         }
     }
 }
@@ -237,7 +274,8 @@ static void make_lines(Lines *lines, const Sprite *s, const Taps *across, const 
     const int32_t *upper = (const int32_t *)down->first, *lower = (const int32_t *)down->second,
                   *weights = (const int32_t *)down->weights;
     /* A run is read in whole vectors, which reach past its ends: only scratch has room for that. */
-    const bool is_run = across->is_run && texture->has_margins && texture->index_bits != 8;
+    const bool is_run =
+        across->is_run && !across->is_parted && texture->has_margins && texture->index_bits != 8;
     const bool is_in_place = is_run && !texture->index_bits && !across->is_mixed;
     lines->count = 0;
     lines->starts[0] = lines->starts[1] = INT32_MIN;
@@ -250,14 +288,19 @@ static void make_lines(Lines *lines, const Sprite *s, const Taps *across, const 
                             : lines->lines[line_for(lines, start)];
         }
     }
-    if (texture->index_bits == 4 && is_run)
-        fill_lines(lines, texture, 4, across, run_start, true);
-    else if (texture->index_bits)
-        fill_lines(lines, texture, 8, across, run_start, false);
+    const bool is_paired = across->is_mixed && !across->is_parted;
+    if (is_run && texture->index_bits)
+        read_runs(lines, texture, 4, across, run_start);
     else if (is_run)
-        fill_lines(lines, texture, 0, across, run_start, true);
+        read_runs(lines, texture, 0, across, run_start);
+    else if (is_paired && texture->index_bits)
+        read_pairs(lines, texture, 8, across);
+    else if (is_paired)
+        read_pairs(lines, texture, 0, across);
+    else if (texture->index_bits)
+        copy_lines(lines, texture, 8, across);
     else
-        fill_lines(lines, texture, 0, across, run_start, false);
+        copy_lines(lines, texture, 0, across);
 }
 
 /* How a block's colour comes from its texel. */

@@ -38,7 +38,7 @@ INLINE unsigned block_at(int x, int y) {
 
 INLINE Mask passes(Test test, Ints value, Ints against) {
     if (test == TEST_GEQUAL)
-        return ~is_below(value, against);
+        return is_equal(min_words(value, against), against);
     switch (test) {
     case TEST_ALWAYS:
         return mask_of(ALL_LANES);
@@ -62,13 +62,14 @@ static void compress_depths(DepthFormat format, Ints *z) {
         (*z)[i] = (int32_t)depth_encode(format, (uint32_t)(*z)[i]);
 }
 
+/* For the GS's three formats, which only clamp. */
+INLINE int32_t largest_depth(DepthFormat format) {
+    return (int32_t)(UINT32_MAX >> 8 * format);
+}
+
 INLINE Ints encode_depths(DepthFormat format, Ints z) {
-    if (format == DEPTH_Z32)
-        return z;
-    if (format == DEPTH_Z24 || format == DEPTH_Z16) {
-        Ints largest = splat(format == DEPTH_Z24 ? 0xffffff : 0xffff);
-        return choose(is_below(z, largest), z, largest);
-    }
+    if (format <= DEPTH_Z16)
+        return format == DEPTH_Z32 ? z : min_words(z, splat(largest_depth(format)));
     Ints codes = z;
     compress_depths(format, &codes);
     return codes;

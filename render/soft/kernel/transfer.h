@@ -100,6 +100,7 @@ INLINE void move_as(const HostTransfer *ends, Rect area, TransferKind kind, uint
     const int width = column_width(stored), height = column_height(stored);
     uint32_t *memory = ends->memory;
     uint8_t *linear = ends->linear;
+    const bool is_wide = area.x1 - area.x0 > layout_page_width(&t.layout);
     for (int top = area.y0, bottom; top < area.y1; top = bottom) {
         bottom = min_int((top | (4 * height - 1)) + 1, area.y1);
         const uint32_t down = layout_block_down(&t.layout, top);
@@ -108,6 +109,11 @@ INLINE void move_as(const HostTransfer *ends, Rect area, TransferKind kind, uint
                 memory + layout_block_start(&t.layout, down + layout_block_across(&t.layout, x)) +
                 (size_t)top / (size_t)height % 4 * COLUMN_WORDS;
             size_t first = transfer_place(&t, x, top);
+            /* The page to the right is the next in memory. */
+            for (size_t i = 0; is_wide && i < 4; i++)
+                __builtin_prefetch(
+                    memory + (size_t)(words - memory + PAGE_WORDS + (ptrdiff_t)i * COLUMN_WORDS) %
+                                 MEMORY_WORDS);
             for (int y = top; y < bottom;
                  y += height, words += COLUMN_WORDS, first += (size_t)height * t.pitch) {
                 const bool is_bytes = stored <= 8 && bits == stored;

@@ -61,6 +61,8 @@ typedef struct {
     Ints first, last; /* of the box, the first at the start of its block */
     Ints least[3];    /* an edge's value at a covered pixel: 0 or 1 */
     Ints slopes[3];   /* or 0 if it is vast */
+    Ints inside[3];   /* its value at the tile's corner, less `least` */
+    Ints nearest;     /* half the largest Z */
     Ints most[3];     /* its most in the tile's first block, less `least`; or 0 likewise */
     unsigned drawn;   /* lanes */
     bool has_vast, is_level;
@@ -150,6 +152,7 @@ INLINE void set_edges(Triangles *t, Outlines *o, const Group *group, const Corne
         const Ints farthest = pair_of(splat(BLOCK_WIDTH - 1), splat(BLOCK_HEIGHT - 1)) << 4;
         o->least[i] = choose(is_top_left, zero, splat(1));
         o->slopes[i] = slopes;
+        o->inside[i] = corner - o->least[i];
         o->most[i] = choose(vast, zero,
                             corner - o->least[i] +
                                 dot_pairs((Ints)max_shorts((Shorts)slopes, (Shorts){0}), farthest));
@@ -283,6 +286,7 @@ static void set_up(Triangles *t, Outlines *o, const Tile *tile, const Group *gro
     o->drawn = mask_bits(is_less(splat(0), size)) & ((1U << group->count) - 1);
     o->has_vast = mask_bits(vast) != 0;
     o->is_level = mask_bits(is_equal(v[0].z, v[1].z) & is_equal(v[0].z, v[2].z)) == ALL_LANES;
+    o->nearest = most_of_3(shift_right(v[0].z, 1), shift_right(v[1].z, 1), shift_right(v[2].z, 1));
     set_edges(t, o, group, v, vast);
     if (o->has_vast)
         set_vast_edges(t, group, v, mask_bits(vast) & o->drawn);

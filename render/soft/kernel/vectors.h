@@ -75,6 +75,13 @@ INLINE Ints as_rows(Ints v) {
     return __builtin_shufflevector(v, v, LANE_ROWS);
 }
 
+/* Four words, in each four lanes. */
+INLINE Ints in_each_quad(const void *words) {
+    Ints v = {0};
+    memcpy(&v, words, BLOCK_WIDTH * sizeof(int32_t));
+    return as_columns(v);
+}
+
 /* Each lane's place in its block. */
 static const Ints lane_x = {LANE_COLUMNS}, lane_y = {LANE_ROWS};
 
