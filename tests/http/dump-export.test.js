@@ -72,3 +72,14 @@ test('what the GS cannot draw is refused with the reason, unless it does not sho
   await assertReplays(one({ texture: { source: 'three' } }, [0, 0, 3, 1]));
   await daemon.refusesShot(/has local memory/, 'saved', { format: 'gs' });
 });
+
+test('the video mode is the first of NTSC, PAL and 1080i that shows the whole picture', async () => {
+  const [NTSC, PAL, HD] = [[32, 2], [32, 3], [22, 0]];
+  for (const [width, height, mode] of [[640, 448, NTSC], [512, 449, PAL], [640, 512, PAL], [641, 100, HD], [100, 513, HD]]) {
+    const map = drawMap([sprite([1, 1, 9, 9], { color: RED })], { width, height });
+    const { bytes } = await daemon.ok('POST', '/v1/shot', { map, format: 'gs' });
+    const smode1 = bytes.readUInt32LE(bytes.length - 2 - 8192 + 0x10);
+    assert.deepEqual([(smode1 >> 3) & 127, (smode1 >> 13) & 3], mode, `${width} x ${height}`);
+    await assertReplays(map);
+  }
+});

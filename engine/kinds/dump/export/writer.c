@@ -76,18 +76,38 @@ void writer_upload(DumpWriter *w, Layout to, int width, int height, const uint32
     write_register(w, TEXFLUSH, 0);
 }
 
-/* As an interlaced NTSC picture. PCSX2 writes an even number of vertical syncs, so this does too.
+/* An interlaced video mode: what it shows, in pixels and in clocks; where that starts; and SMODE1.
  */
+typedef struct {
+    int width, height, line_clocks;
+    int left, top;
+    int lc, cmod;
+} VideoMode;
+
+/* The first that shows all of the picture, or else the largest: NTSC, PAL or 1080i. */
+static const VideoMode *mode_for(int width, int height) {
+    static const VideoMode modes[] = {
+        {640, 448, 2560, 636, 50, 32, 2},
+        {640, 512, 2560, 656, 72, 32, 3},
+        {1920, 1080, 1920, 236, 38, 22, 0},
+    };
+    const VideoMode *mode = modes;
+    while (mode < modes + COUNT_OF(modes) - 1 && (width > mode->width || height > mode->height))
+        mode++;
+    return mode;
+}
+
+/* PCSX2 writes an even number of vertical syncs, so this does too. */
 void writer_show(DumpWriter *w, Layout layout, int width, int height) {
-    enum { LINE_CLOCKS = 2560, LEFT = 636, TOP = 50, NTSC = 2, NTSC_CLOCK = 32 };
-    const int across = clamp_int(LINE_CLOCKS / width, 1, 16);
+    const VideoMode *mode = mode_for(width, height);
+    const int across = clamp_int(mode->line_clocks / width, 1, 16);
     uint64_t block[PRIVILEGED_BYTES / 8] = {
         [PMODE / 8] = 1 | bits_at(1, 2) | bits_at(1, 5) | bits_at(255, 8),
-        [SMODE1 / 8] = bits_at(NTSC_CLOCK, 3) | bits_at(NTSC, 13),
+        [SMODE1 / 8] = bits_at(mode->lc, 3) | bits_at(mode->cmod, 13),
         [SMODE2 / 8] = 1,
         [DISPFB1 / 8] =
             layout.base / PAGE_BLOCKS | bits_at(layout.width, 9) | bits_at(layout.psm, 15),
-        [DISPLAY1 / 8] = LEFT | bits_at(TOP, 12) | bits_at(across - 1, 23) |
+        [DISPLAY1 / 8] = bits_at(mode->left, 0) | bits_at(mode->top, 12) | bits_at(across - 1, 23) |
                          bits_at(width * across - 1, 32) | bits_at(height - 1, 44),
     };
     for (uint8_t field = 0; field < 2; field++) {
