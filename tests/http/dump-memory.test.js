@@ -5,19 +5,10 @@ import test from 'node:test';
 import { BACKENDS, randomSource, startDaemon } from './support/daemon.js';
 import { Dump, LINE, MEMORY, PSM, SPRITE, TRIANGLE, bitAddress, bitsOf, channels, getBits, halves, memoryOf, setBits, showing, word, words } from './support/gs.js';
 import { BLUE, GREEN, RED, WHITE } from './support/maps.js';
+import { range, replay, row } from './support/replay.js';
 
 const daemon = await startDaemon();
-const range = (count, valueAt = (i) => i) => Array.from({ length: count }, (_, i) => valueAt(i));
-const row = (picture, count, y = 0) => range(count, (x) => picture.at(x, y));
-
-/** The picture, which is the same on every back end and from the exported draw list. */
-async function play(dump, display) {
-  await daemon.put('dump', dump.vsync(display).bytes);
-  const hashes = await daemon.hashes('dump');
-  for (const backend of BACKENDS.slice(1)) assert.deepEqual(await daemon.hashes('dump', { backend }), hashes, backend);
-  assert.deepEqual(await daemon.hashes(await daemon.drawlist('dump')), hashes, 'exported');
-  return daemon.shot('dump');
-}
+const play = (dump, display) => replay(daemon, dump, display);
 
 test("the tests' own addresses are the documented ones", () => {
   const cases = [['CT32', 0, 10, 100, 50, 0x17860], ['Z32', 0, 10, 100, 50, 0x16060], ['Z32', 5, 1, 8, 16, 0x1600], ['CT16', 0, 10, 100, 40, 0x3920],
