@@ -21,7 +21,7 @@ flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
 cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
 sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lxxhash -lutf8proc -lepoxy -lm
+libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lnettle -lxxhash -lutf8proc -lepoxy -lm
 link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(libraries)
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))

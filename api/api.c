@@ -27,6 +27,7 @@ Api *api_open(const ApiSettings *settings, Error *error) {
         return NULL;
     }
     api->settings = *settings;
+    spools_use_folder(settings->data);
     api->store = store_open(settings->data, error);
     if (api->store)
         api->maps = registry_open(api->store, settings->maps, settings->root,
@@ -94,7 +95,12 @@ size_t api_body_limit(const Request *request) {
     size_t i = find_route(request);
     if (i == COUNT_OF(routes) || routes[i].manner >= IS_QUICK)
         return FOR_NO_BODY;
-    return routes[i].route == put_map ? LIMIT_FILE_BYTES : LIMIT_JSON_BYTES;
+    return routes[i].route == put_map ? LIMIT_DUMP_BYTES : LIMIT_JSON_BYTES;
+}
+
+bool api_is_upload(const Request *request) {
+    size_t i = find_route(request);
+    return i < COUNT_OF(routes) && routes[i].route == put_map;
 }
 
 void api_note_reply(Api *api, const Request *request, int status, double queue_ms, double ms) {

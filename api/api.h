@@ -1,6 +1,7 @@
 /* What each route does, with no knowledge of sockets. Any number of threads may call at once. */
 #pragma once
 
+#include "engine/input/spool.h"
 #include "engine/input/version.h"
 #include "render/list/canvas.h"
 #include "render/soft/soft.h"
@@ -50,6 +51,7 @@ typedef struct {
     const char *if_match, *if_none_match;
     bool wants_fresh; /* no cache may answer */
     Bytes body;
+    const Spool *upload; /* in its place, if the request `api_is_upload` */
     Deadline deadline;
 } Request;
 
@@ -83,6 +85,8 @@ void api_note_reply(Api *api, const Request *request, int status, double queue_m
 
 /* The most that the request's body may hold. */
 size_t api_body_limit(const Request *request);
+/* Whether that body is a file, which may be too large for memory. */
+bool api_is_upload(const Request *request);
 
 __attribute__((format(printf, 3, 4))) void reply_header(Reply *reply, const char *name,
                                                         const char *format, ...);

@@ -38,6 +38,7 @@ typedef struct {
     struct MHD_Connection *connection;
     Request request;
     Buffer body;
+    Spool *upload; /* in its place; may be NULL */
     size_t received, body_limit;
     size_t held;                    /* of the bytes in flight */
     double began, queued, queue_ms; /* by clock_ms */
@@ -87,6 +88,12 @@ static bool is_crowded(const Exchange *exchange) {
            (all > budget && exchange->held > SMALL && all - exchange->held > budget / 4);
 }
 
+static void drop_body(Exchange *exchange) {
+    buffer_free(&exchange->body);
+    if (exchange->upload)
+        spool_free(exchange->upload);
+}
+
 static void answer(Exchange *exchange) {
     exchange->due = clock_ms() + 1000.0 * exchange->http->settings->api.time_limit;
     exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
@@ -94,7 +101,7 @@ static void answer(Exchange *exchange) {
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
     if (exchange->reply.code == ERROR_TIME_LIMIT)
         explain_stop(exchange);
-    buffer_free(&exchange->body);
+    drop_body(exchange);
     hold(exchange, exchange->reply.body.size);
 }
 
@@ -225,6 +232,11 @@ static enum MHD_Result begin(Exchange *exchange) {
     const size_t length = header(exchange, "Content-Length")
                               ? strtoull(header(exchange, "Content-Length"), NULL, 10)
                               : 0;
+    if (api_is_upload(&exchange->request)) {
+        if (!(exchange->request.upload = exchange->upload = malloc(sizeof(Spool))))
+            return MHD_NO;
+        spool_begin(exchange->upload, SPOOL_FEW_BLOCKS);
+    }
     exchange->body_limit = api_body_limit(&exchange->request);
     if (api_admit(exchange->http->api, &exchange->request, &exchange->reply) &&
         length > exchange->body_limit)
@@ -234,6 +246,14 @@ static enum MHD_Result begin(Exchange *exchange) {
                : MHD_YES;
 }
 
+static void keep(Exchange *exchange, Bytes part) {
+    Error error;
+    if (!exchange->upload)
+        buffer_append(&exchange->body, part.data, part.size);
+    else if (!spool_append(exchange->upload, part, &error))
+        reply_problem(&exchange->reply, error.code, error.text);
+}
+
 /* No reply can be sent in the middle of a body, so one that is refused is read on for a while. */
 static enum MHD_Result receive(Exchange *exchange, const char *data, size_t size) {
     exchange->received += size;
@@ -241,16 +261,18 @@ static enum MHD_Result receive(Exchange *exchange, const char *data, size_t size
         refuse_size(exchange);
     if (!exchange->reply.status && is_crowded(exchange))
         refuse_crowd(exchange);
+    if (!exchange->reply.status)
+        keep(exchange, (Bytes){(const uint8_t *)data, size});
     if (exchange->reply.status)
-        buffer_free(&exchange->body);
-    else
-        buffer_append(&exchange->body, data, size);
-    hold(exchange, exchange->body.size);
-    return exchange->received <= 2 * LIMIT_FILE_BYTES ? MHD_YES : MHD_NO;
+        drop_body(exchange);
+    hold(exchange, exchange->upload ? spool_memory(exchange->upload) : exchange->body.size);
+    return exchange->received <= exchange->body_limit + 2 * LIMIT_FILE_BYTES ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result finish(Exchange *exchange) {
     exchange->request.body = buffer_bytes(&exchange->body);
+    if (exchange->upload)
+        spool_end(exchange->upload);
     if (exchange->reply.status ||
         (!exchange->body.failed && !exchange->http->load->is_stopping &&
          api_answer_at_once(exchange->http->api, &exchange->request, &exchange->reply)))
@@ -306,7 +328,8 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     hold(exchange, 0);
     exchange->http->exchanges--;
     free(exchange->request.query.items);
-    buffer_free(&exchange->body);
+    drop_body(exchange);
+    free(exchange->upload);
     reply_free(&exchange->reply);
     free(exchange);
     *state = NULL;

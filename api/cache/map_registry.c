@@ -1,6 +1,6 @@
 #include "api/cache/map_registry.h"
 
-#include "api/cache/map_cache.h"
+#include "api/cache/uploaded_maps.h"
 #include "engine/bundled/bundled.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 
 #define HASH_PREFIX "sha256:"
 
-enum { LONGEST_NAME = 512 };
+enum { LONGEST_NAME = 512, HASH_NAME_SIZE = sizeof HASH_PREFIX - 1 + sizeof(Hash) };
 
 /* In the cache, a bundled map's key is its name, a file's its real path, an upload's its hash. */
 struct MapRegistry {
@@ -111,15 +111,6 @@ static Map *load_file(const char *path, void *registry, Error *error) {
     return map_load_file(path, ((const MapRegistry *)registry)->root, error);
 }
 
-static Map *load_upload(const char *hash, void *store, Error *error) {
-    Buffer content = {0};
-    Map *map = store_read_upload(store, hash, &content, error)
-                   ? map_load_bytes(buffer_bytes(&content), error)
-                   : NULL;
-    buffer_free(&content);
-    return map;
-}
-
 static Map *get_upload(MapRegistry *registry, const char *name, Error *error) {
     Hash hash = {""};
     const char *hex = is_hash_name(name) ? name + strlen(HASH_PREFIX) : NULL;
@@ -129,7 +120,7 @@ static Map *get_upload(MapRegistry *registry, const char *name, Error *error) {
             hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
     else if (!store_find_upload(registry->store, name, &hash, error))
         return NULL;
-    return map_cache_get(registry->cache, hash.hex, load_upload, registry->store, error);
+    return uploaded_map_get(registry->store, registry->cache, hash.hex, error);
 }
 
 static void explain(const char *name, Error *error) {
@@ -162,21 +153,19 @@ static bool is_writable(const MapRegistry *registry, const char *name, Error *er
                 "\"%.200s\" is a %s map, and is read-only; choose another name", name, source);
 }
 
-static Map *load_content(const char *hash, void *content, Error *error) {
-    (void)hash;
-    return map_load_bytes(*(const Bytes *)content, error);
-}
-
 /* A body that is just a hash name gives another name to content that is already here. */
-static bool is_hash_body(Bytes content) {
-    return content.size == strlen(HASH_PREFIX) + sizeof(Hash) - 1 &&
-           bytes_start_with(content, HASH_PREFIX);
+static bool read_hash_body(const Spool *content, char name[HASH_NAME_SIZE]) {
+    SpoolReader reader = {content};
+    const Bytes body = spool_read(&reader, 0, HASH_NAME_SIZE);
+    const bool is_name = body.size == HASH_NAME_SIZE - 1 && bytes_start_with(body, HASH_PREFIX);
+    if (is_name)
+        snprintf(name, HASH_NAME_SIZE, "%.*s", (int)body.size, (const char *)body.data);
+    return spool_reader_close(&reader, &(Error){0}) && is_name;
 }
 
-static Map *rename_content(MapRegistry *registry, const char *name, Bytes body, UploadGuard guard,
-                           bool *is_new, Error *error) {
-    char hash_name[sizeof HASH_PREFIX + sizeof(Hash)] = "";
-    Map *map = registry_get(registry, memcpy(hash_name, body.data, body.size), error);
+static Map *rename_content(MapRegistry *registry, const char *name, const char *hash_name,
+                           UploadGuard guard, bool *is_new, Error *error) {
+    Map *map = registry_get(registry, hash_name, error);
     if (map &&
         store_name_upload(registry->store, name, map_info(map)->hash.hex, guard, is_new, error))
         return map;
@@ -184,26 +173,24 @@ static Map *rename_content(MapRegistry *registry, const char *name, Bytes body, 
     return NULL;
 }
 
-Map *registry_put(MapRegistry *registry, const char *name, Bytes content, UploadGuard guard,
+Map *registry_put(MapRegistry *registry, const char *name, const Spool *content, UploadGuard guard,
                   bool *is_new, Error *error) {
+    char hash_name[HASH_NAME_SIZE];
+    Hash hash;
     if (!is_writable(registry, name, error))
         return NULL;
-    if (is_hash_body(content) && !is_hash_name(name))
-        return rename_content(registry, name, content, guard, is_new, error);
-    Hash hash = hash_of(content);
+    if (!is_hash_name(name) && read_hash_body(content, hash_name))
+        return rename_content(registry, name, hash_name, guard, is_new, error);
+    if (!spool_hash(content, &hash, error))
+        return NULL;
     if (is_hash_name(name) && strcmp(name + strlen(HASH_PREFIX), hash.hex) != 0) {
         error_set(error, ERROR_WRONG_HASH,
                   "that name is for other content; this is " HASH_PREFIX "%s", hash.hex);
         return NULL;
     }
-    Map *map = map_cache_get(registry->cache, hash.hex, load_content, &content, error);
-    if (!map)
-        return NULL;
-    const Upload upload = {is_hash_name(name) ? NULL : name, hash.hex, map_info(map)->kind};
-    if (store_add_upload(registry->store, &upload, content, guard, is_new, error))
-        return map;
-    map_release(map);
-    return NULL;
+    return uploaded_map_add(registry->store, registry->cache,
+                            (Upload){is_hash_name(name) ? NULL : name, hash.hex}, content, guard,
+                            is_new, error);
 }
 
 bool registry_delete(MapRegistry *registry, const char *name, UploadGuard guard, Error *error) {

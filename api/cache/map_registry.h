@@ -24,7 +24,7 @@ bool registry_may_be_file(const MapRegistry *registry, const char *name);
 Map *registry_get(MapRegistry *registry, const char *name, Error *error);
 
 /* Loads the content, and keeps it only if that works. Returns a reference, or NULL. */
-Map *registry_put(MapRegistry *registry, const char *name, Bytes content, UploadGuard guard,
+Map *registry_put(MapRegistry *registry, const char *name, const Spool *content, UploadGuard guard,
                   bool *is_new, Error *error);
 bool registry_delete(MapRegistry *registry, const char *name, UploadGuard guard, Error *error);
 

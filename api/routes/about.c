@@ -35,6 +35,7 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"objects", LIMIT_OBJECTS},
         {"concave_corners", LIMIT_CONCAVE_CORNERS},
         {"steps", LIMIT_STEPS},
+        {"dump_bytes", LIMIT_DUMP_BYTES},
         {"dump_steps", LIMIT_DUMP_STEPS},
         {"dump_step_bytes", LIMIT_DUMP_STEP_BYTES},
         {"memory_passes", LIMIT_MEMORY_PASSES},

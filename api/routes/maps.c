@@ -51,7 +51,7 @@ static bool conditions_allow(const void *request, const char *hash, Error *error
 
 bool put_map(Call *call) {
     bool is_new = false;
-    Map *map = registry_put(call->api->maps, call->name, call->request->body,
+    Map *map = registry_put(call->api->maps, call->name, call->request->upload,
                             (UploadGuard){conditions_allow, call->request}, &is_new, call->error);
     call->api->name_changes++;
     if (!map)

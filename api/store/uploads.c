@@ -23,18 +23,23 @@ static bool is_whole(Transaction *t, const char *hash) {
     return query_run(t, SQL("SELECT 1 FROM contents WHERE hash = $1", sql_text(hash)));
 }
 
-static void add_part(Transaction *t, const char *hash, Bytes content, int64_t number) {
-    const size_t start = (size_t)number * PART_BYTES, left = content.size - start;
-    const Bytes part = {content.data + start, left < PART_BYTES ? left : PART_BYTES};
+static void add_part(Transaction *t, const char *hash, const Spool *content, int64_t number) {
+    SpoolReader reader = {content};
+    Error error;
     query_run(t, SQL("INSERT INTO parts (hash, number, bytes) VALUES ($1, $2, $3)"
                      " ON CONFLICT DO NOTHING",
-                     sql_text(hash), sql_whole(number), sql_bytes(part)));
+                     sql_text(hash), sql_whole(number),
+                     sql_bytes(spool_read(&reader, (size_t)number * PART_BYTES, PART_BYTES))));
+    if (!spool_reader_close(&reader, &error))
+        transaction_fail(t, error.code, "%s", error.text);
 }
 
-/* Stores all but the last part, unless the content is there. */
-static bool prepare(Store *store, const char *hash, Bytes content, Error *error) {
+/* All but the last part. */
+bool store_prepare_upload(Store *store, const char *hash, const Spool *content,
+                          const atomic_bool *stop, Error *error) {
     bool ok = true, is_there = false;
-    for (int64_t number = 0; ok && !is_there && number < last_part(content.size); number++) {
+    for (int64_t number = 0; ok && !is_there && !*stop && number < last_part(content->size);
+         number++) {
         Transaction t = transaction_begin(store, STORE_WRITE, error);
         if (!(is_there = is_whole(&t, hash)))
             add_part(&t, hash, content, number);
@@ -44,22 +49,22 @@ static bool prepare(Store *store, const char *hash, Bytes content, Error *error)
 }
 
 /* Makes prepared content whole. True if it is new. */
-static bool complete(Transaction *t, const Upload *upload, Bytes content) {
+static bool complete(Transaction *t, const Upload *upload, const Spool *content) {
     const Value hash = sql_text(upload->hash);
     if (is_whole(t, upload->hash))
         return false;
-    add_part(t, upload->hash, content, last_part(content.size));
+    add_part(t, upload->hash, content, last_part(content->size));
     if (query_whole(t, SQL("SELECT count(*) FROM parts WHERE hash = $1", hash)) !=
-        last_part(content.size) + 1)
+        last_part(content->size) + 1)
         transaction_fail(t, ERROR_UNAVAILABLE,
                          "another upload of the same content failed meanwhile; try again");
     query_run(t, SQL("INSERT INTO contents (hash, kind, size) VALUES ($1, $2, $3)", hash,
-                     sql_text(upload->kind), sql_whole((int64_t)content.size)));
+                     sql_text(upload->kind), sql_whole((int64_t)content->size)));
     return true;
 }
 
-/* Deletes the parts of content that was never made whole: that of the hash, or with NULL all. */
-static void abandon(Store *store, const char *hash) {
+/* With NULL, all that was never made whole. */
+void store_abandon_upload(Store *store, const char *hash) {
     Transaction t = transaction_begin(store, STORE_WRITE, &(Error){0});
     query_run(&t, SQL("DELETE FROM parts WHERE hash = coalesce($1, hash)"
                       " AND hash NOT IN (SELECT hash FROM contents)",
@@ -89,40 +94,36 @@ static bool give_name(Transaction *t, const char *name, const char *hash, Upload
     return !before;
 }
 
-bool store_add_upload(Store *store, const Upload *upload, Bytes content, UploadGuard guard,
+bool store_add_upload(Store *store, const Upload *upload, const Spool *content, UploadGuard guard,
                       bool *is_new, Error *error) {
-    bool ok = prepare(store, upload->hash, content, error);
-    if (ok) {
-        Transaction t = transaction_begin(store, STORE_WRITE, error);
-        *is_new = complete(&t, upload, content);
-        if (upload->name)
-            *is_new = give_name(&t, upload->name, upload->hash, guard);
-        else
-            consult(&t, guard, *is_new ? NULL : upload->hash);
-        ok = transaction_end(&t);
-    }
-    if (!ok)
-        abandon(store, upload->hash);
-    return ok;
+    Transaction t = transaction_begin(store, STORE_WRITE, error);
+    *is_new = complete(&t, upload, content);
+    if (upload->name)
+        *is_new = give_name(&t, upload->name, upload->hash, guard);
+    else
+        consult(&t, guard, *is_new ? NULL : upload->hash);
+    return transaction_end(&t);
 }
 
-bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error) {
+bool store_read_upload(Store *store, const char *hash, Spool *out, Error *error) {
+    Buffer part = {0};
     bool ok = true;
-    for (int64_t size = 1, number = 0; ok && out->size < (size_t)size; number++) {
+    for (int64_t size = 1, number = 0; ok && out->size < (size_t)size; number++, part.size = 0) {
         Transaction t = transaction_begin(store, STORE_READ, error);
         size = query_whole(&t, SQL("SELECT size FROM contents WHERE hash = $1", sql_text(hash)));
         if (!size || !query_bytes(&t,
                                   SQL("SELECT bytes FROM parts WHERE hash = $1 AND number = $2",
                                       sql_text(hash), sql_whole(number)),
-                                  out))
+                                  &part))
             transaction_fail(&t, ERROR_NO_MAP, "no such content");
-        ok = transaction_end(&t);
+        ok = transaction_end(&t) && spool_append(out, buffer_bytes(&part), error);
     }
+    buffer_free(&part);
     return ok;
 }
 
 void store_drop_unfinished_uploads(Store *store) {
-    abandon(store, NULL);
+    store_abandon_upload(store, NULL);
 }
 
 bool store_name_upload(Store *store, const char *name, const char *hash, UploadGuard guard,

@@ -5,7 +5,9 @@
 #pragma once
 
 #include "api/store/store.h"
-#include "engine/input/encoding.h"
+#include "engine/input/spool.h"
+
+#include <stdatomic.h>
 
 typedef struct {
     const char *name, *hash;
@@ -21,11 +23,16 @@ typedef struct {
     const void *context;
 } UploadGuard;
 
-/* Keeps the content, and its name unless that is NULL. What is new is the name, or else the
+/* Stores the bulk of the content, unseen, unless it is there already or `stop` is set meanwhile. */
+bool store_prepare_upload(Store *store, const char *hash, const Spool *content,
+                          const atomic_bool *stop, Error *error);
+/* Keeps prepared content, and its name unless that is NULL. What is new is the name, or else the
  * content. */
-bool store_add_upload(Store *store, const Upload *upload, Bytes content, UploadGuard guard,
+bool store_add_upload(Store *store, const Upload *upload, const Spool *content, UploadGuard guard,
                       bool *is_new, Error *error);
-bool store_read_upload(Store *store, const char *hash, Buffer *out, Error *error);
+/* Deletes content that was prepared, and never added. */
+void store_abandon_upload(Store *store, const char *hash);
+bool store_read_upload(Store *store, const char *hash, Spool *out, Error *error);
 /* Deletes what is left of uploads that were cut short. */
 void store_drop_unfinished_uploads(Store *store);
 

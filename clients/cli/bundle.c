@@ -81,7 +81,9 @@ static bool bundle_pack(const char *path, const char *root, Buffer *out, Error *
     if (!is_file(path))
         return FAIL(error, ERROR_INVALID, "%s: no such file", path);
     Search s = {.error = error};
-    s.failed = !files_open(&s.files, path, root, error);
+    char within[PATH_MAX];
+    s.failed =
+        !files_enter(&s.files, path, root, within, error) || !files_get(&s.files, within, error);
     for (size_t i = 0; !s.failed && i < s.files.held.count; i++) {
         s.from = s.files.held.items[i];
         search_file(&s);
@@ -100,25 +102,47 @@ void print_warnings(const char *path, const json_t *warnings) {
     }
 }
 
-json_t *bundle_upload(Server *server, const char *path, Error *error) {
-    Buffer content = {0}, reply = {0};
-    json_t *map = NULL;
-    if (bundle_pack(path, server_root(server), &content, error)) {
-        char route[96];
-        snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash_of(buffer_bytes(&content)).hex);
-        const char *name = strrchr(route, '/') + 1;
-        bool ok = server_request_via(server, name, "GET", route, (Bytes){0}, &reply, error);
-        if (!ok && error->code == ERROR_NO_MAP) {
-            buffer_free(&reply);
-            ok = server_request_via(server, name, "PUT", route, buffer_bytes(&content), &reply,
-                                    error);
-        }
-        map = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
-        if (!map && !server_is_unusable(error))
-            error_prefix(error, "%s", path);
+static bool may_name_others(const Spool *file) {
+    SpoolReader reader = {file};
+    const FileType type = file_type_of(spool_read(&reader, 0, SPOOL_START_BYTES));
+    return !spool_reader_close(&reader, &(Error){0}) || type == FILE_JSON ||
+           file_type_is_model(type);
+}
+
+/* Content is sent only if the daemon lacks it. */
+static json_t *send_content(Server *server, const Spool *content, Error *error) {
+    Hash hash;
+    if (!spool_hash(content, &hash, error))
+        return NULL;
+    char route[96];
+    snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash.hex);
+    const char *name = strrchr(route, '/') + 1;
+    Buffer reply = {0};
+    bool ok = server_request_via(server, name, "GET", route, (Bytes){0}, &reply, error);
+    if (!ok && error->code == ERROR_NO_MAP) {
+        buffer_free(&reply);
+        ok = server_send(server, name, "PUT", route, content, &reply, error);
     }
-    buffer_free(&content);
+    json_t *map = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
     buffer_free(&reply);
+    return map;
+}
+
+/* A file that names no others, such as a dump, goes straight from the disk. */
+json_t *bundle_upload(Server *server, const char *path, Error *error) {
+    Spool content;
+    Buffer bundle = {0};
+    json_t *map = NULL;
+    bool ok = spool_open(&content, path) && !may_name_others(&content);
+    if (!ok) {
+        spool_free(&content);
+        ok = bundle_pack(path, server_root(server), &bundle, error);
+        spool_borrow(&content, buffer_bytes(&bundle));
+    }
+    if (ok && !(map = send_content(server, &content, error)) && !server_is_unusable(error))
+        error_prefix(error, "%s", path);
+    spool_free(&content);
+    buffer_free(&bundle);
     return map;
 }
 

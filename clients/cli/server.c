@@ -80,8 +80,27 @@ static size_t take_bytes(const char *data, size_t size, size_t count, void *repl
     return ((Buffer *)reply)->failed ? 0 : size * count;
 }
 
+typedef struct {
+    SpoolReader reader;
+    size_t at;
+} Body;
+
+static size_t give_bytes(char *out, size_t size, size_t count, void *context) {
+    Body *body = context;
+    const Bytes part = spool_read(&body->reader, body->at, size * count);
+    memcpy(out, part.data, part.size);
+    body->at += part.size;
+    return body->reader.copy.failed ? CURL_READFUNC_ABORT : part.size;
+}
+
+static int seek_in(void *body, curl_off_t offset, int origin) {
+    (void)origin; /* libcurl only seeks from the start */
+    ((Body *)body)->at = (size_t)offset;
+    return CURL_SEEKFUNC_OK;
+}
+
 static void set_up(const Server *server, CURL *curl, const char *method, const char *url,
-                   Bytes body) {
+                   Body *body) {
     curl_easy_reset(curl);
     curl_easy_setopt(curl, CURLOPT_URL, url);
 #if CURL_AT_LEAST_VERSION(7, 85, 0)
@@ -99,8 +118,12 @@ static void set_up(const Server *server, CURL *curl, const char *method, const c
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     if (strcmp(method, "GET") == 0)
         return;
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.size ? (const char *)body.data : "");
+    curl_easy_setopt(curl, CURLOPT_POST, 1L);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->reader.spool->size);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, give_bytes);
+    curl_easy_setopt(curl, CURLOPT_READDATA, body);
+    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, seek_in);
+    curl_easy_setopt(curl, CURLOPT_SEEKDATA, body);
 }
 
 /* The first release sent no code, and a later one may send one that is new. */
@@ -134,10 +157,11 @@ static bool broke_off(CURLcode code, long status) {
 
 /* A daemon that is busy says when to come back. A request that is safe to repeat is also repeated
  * if it breaks off, as a proxy will by then have turned to another daemon. */
-static bool perform(const Server *server, CURL *curl, bool may_repeat, Buffer *reply,
+static bool perform(const Server *server, CURL *curl, bool may_repeat, Body *body, Buffer *reply,
                     Error *error) {
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
     for (int tries = 1, breaks = 0;; tries++) {
+        body->at = 0;
         CURLcode code = curl_easy_perform(curl);
         long status = 0;
         curl_off_t wait = 0;
@@ -173,8 +197,9 @@ static struct curl_slist *headers_for(const Server *server, const char *map) {
     return headers;
 }
 
-bool server_request_via(Server *server, const char *map, const char *method, const char *path,
-                        Bytes body, Buffer *reply, Error *error) {
+bool server_send(Server *server, const char *map, const char *method, const char *path,
+                 const Spool *content, Buffer *reply, Error *error) {
+    Body body = {{content}};
     pthread_mutex_lock(&server->lock);
     CURL *curl = server->idle.count ? server->idle.items[--server->idle.count] : curl_easy_init();
     pthread_mutex_unlock(&server->lock);
@@ -183,10 +208,11 @@ bool server_request_via(Server *server, const char *map, const char *method, con
     bool ok = (curl && path && !url.failed) || error_no_memory(error);
     struct curl_slist *headers = headers_for(server, map);
     if (ok) {
-        set_up(server, curl, method, (const char *)url.data, body);
+        set_up(server, curl, method, (const char *)url.data, &body);
         curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     }
-    ok = ok && perform(server, curl, map && !server->is_private, reply, error);
+    ok = ok && perform(server, curl, map && !server->is_private, &body, reply, error);
+    ok &= spool_reader_close(&body.reader, error);
     curl_slist_free_all(headers);
     buffer_free(&url);
     pthread_mutex_lock(&server->lock);
@@ -194,6 +220,13 @@ bool server_request_via(Server *server, const char *map, const char *method, con
         curl_easy_cleanup(curl);
     pthread_mutex_unlock(&server->lock);
     return ok;
+}
+
+bool server_request_via(Server *server, const char *map, const char *method, const char *path,
+                        Bytes body, Buffer *reply, Error *error) {
+    Spool content;
+    spool_borrow(&content, body);
+    return server_send(server, map, method, path, &content, reply, error);
 }
 
 bool server_encode(json_t *body, Buffer *text, Error *error) {

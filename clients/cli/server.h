@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/cli/command.h"
+#include "engine/input/spool.h"
 
 typedef struct Server Server;
 
@@ -30,6 +31,9 @@ static inline bool server_is_unusable(const Error *error) {
  * to whichever daemon it has for that map. */
 bool server_request_via(Server *server, const char *map, const char *method, const char *path,
                         Bytes body, Buffer *reply, Error *error);
+/* The same, for a body of any size. */
+bool server_send(Server *server, const char *map, const char *method, const char *path,
+                 const Spool *content, Buffer *reply, Error *error);
 
 static inline bool server_request(Server *server, const char *method, const char *path, Bytes body,
                                   Buffer *reply, Error *error) {

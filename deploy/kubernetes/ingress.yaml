@@ -7,7 +7,7 @@ metadata:
   annotations:
     nginx.ingress.kubernetes.io/upstream-hash-by: $http_refshot_route$arg_map
     nginx.ingress.kubernetes.io/proxy-next-upstream: error timeout non_idempotent
-    nginx.ingress.kubernetes.io/proxy-body-size: 768m
+    nginx.ingress.kubernetes.io/proxy-body-size: 4g
     nginx.ingress.kubernetes.io/proxy-read-timeout: "600"
 spec:
   ingressClassName: nginx
@@ -22,7 +22,7 @@ kind: Ingress
 metadata:
   name: refshot-keeper
   annotations:
-    nginx.ingress.kubernetes.io/proxy-body-size: 768m
+    nginx.ingress.kubernetes.io/proxy-body-size: 4g
     nginx.ingress.kubernetes.io/proxy-read-timeout: "600"
 spec:
   ingressClassName: nginx

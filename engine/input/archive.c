@@ -1,5 +1,6 @@
 #include "engine/input/archive.h"
 
+#include "engine/input/compressed.h"
 #include "engine/input/file_type.h"
 #include "engine/input/find.h"
 #include "engine/input/limits.h"
@@ -92,64 +93,6 @@ static bool add_member(Unpacking *u, struct archive *archive, struct archive_ent
     return false;
 }
 
-static void support_filters(struct archive *archive) {
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
-}
-
-/* libarchive has only its words to tell input that ran out from input that is wrong. */
-static bool inflate(struct archive *archive, Bytes bytes, size_t most, size_t most_kept,
-                    Buffer *out, size_t *total, bool *is_cut_short, Error *error) {
-    struct archive_entry *entry;
-    support_filters(archive);
-    archive_read_support_format_raw(archive);
-    int status = archive_read_open_memory(archive, bytes.data, bytes.size);
-    status = status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
-    for (*total = 0; status == ARCHIVE_OK && *total <= most && !out->failed;) {
-        const void *block;
-        size_t size;
-        if ((status = archive_read_data_block(archive, &block, &size, &(la_int64_t){0})) ==
-                ARCHIVE_OK &&
-            (*total += size) <= most_kept)
-            buffer_append(out, block, size);
-    }
-    const char *reason = status >= ARCHIVE_OK ? NULL : archive_error_string(archive);
-    *is_cut_short = reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress"));
-    return status >= ARCHIVE_OK || *is_cut_short ||
-           FAIL(error, ERROR_INVALID, "offset %zu, once unpacked: the compression is damaged: %s",
-                *total, reason ? reason : "");
-}
-
-static bool inflate_once(Bytes bytes, size_t most, size_t most_kept, Buffer *out, size_t *total,
-                         bool *is_cut_short, Error *error) {
-    struct archive *archive = archive_read_new();
-    bool ok = archive ? inflate(archive, bytes, most, most_kept, out, total, is_cut_short, error)
-                      : error_no_memory(error);
-    archive_read_free(archive);
-    return ok;
-}
-
-void archive_peek(Bytes bytes, Buffer *out) {
-    inflate_once(bytes, 0, SIZE_MAX, out, &(size_t){0}, &(bool){0}, &(Error){0});
-}
-
-bool archive_inflate(Bytes bytes, Buffer *out, bool *is_cut_short, Error *error) {
-    size_t total;
-    if (!inflate_once(bytes, LIMIT_UNPACKED_BYTES, TRUSTED_BYTES, out, &total, is_cut_short, error))
-        return false;
-    if (total > LIMIT_UNPACKED_BYTES)
-        return FAIL(error, ERROR_TOO_LARGE, "unpacked, it is over the limit of %zu MiB",
-                    LIMIT_UNPACKED_BYTES / MIB);
-    if (total <= TRUSTED_BYTES || out->failed)
-        return true;
-    out->size = 0;
-    buffer_extend(out, total);
-    out->size = 0;
-    return inflate_once(bytes, total, total, out, &total, is_cut_short, error);
-}
-
 static bool check_size(struct archive_entry *entry, size_t *total, Error *error) {
     const char *path = archive_entry_pathname(entry);
     const uint64_t size = (uint64_t)archive_entry_size(entry);
@@ -164,7 +107,7 @@ static bool check_size(struct archive_entry *entry, size_t *total, Error *error)
 /* Adds the members that end between `from` and `to` bytes into all of them. */
 static bool read_members(Unpacking *u, struct archive *archive, size_t from, size_t *to,
                          Error *error) {
-    support_filters(archive);
+    support_compressions(archive);
     archive_read_support_format_zip(archive);
     archive_read_support_format_tar(archive);
     if (archive_read_open_memory(archive, u->bytes.data, u->bytes.size) != ARCHIVE_OK)

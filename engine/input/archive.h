@@ -11,12 +11,6 @@ bool archive_unpack(Files *files, Bytes bytes, Error *error);
  * over any that is damaged, and stops at the limits. True if that has added any file. */
 bool archive_unpack_inner(Files *files);
 
-/* Fills an empty buffer with what one compressed file holds. A file that is cut short gives all but
- * its last block. */
-bool archive_inflate(Bytes bytes, Buffer *out, bool *is_cut_short, Error *error);
-/* The same for its first block, if it has one. */
-void archive_peek(Bytes bytes, Buffer *out);
-
 typedef struct {
     const char *path;
     Bytes content;

@@ -54,12 +54,28 @@ void percent_encode(Buffer *out, const char *text) {
             buffer_printf(out, "%%%02X", (unsigned char)*text);
 }
 
-Hash hash_of(Bytes bytes) {
-    uint8_t digest[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(digest, bytes.data, bytes.size);
+void hasher_begin(Hasher *hasher) {
+    sha256_init(hasher);
+}
+
+void hasher_add(Hasher *hasher, Bytes bytes) {
+    if (bytes.size)
+        sha256_update(hasher, bytes.size, bytes.data);
+}
+
+Hash hasher_end(Hasher *hasher) {
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(hasher, sizeof digest, digest);
     Hash hash;
     sodium_bin2hex(hash.hex, sizeof hash.hex, digest, sizeof digest);
     return hash;
+}
+
+Hash hash_of(Bytes bytes) {
+    Hasher hasher;
+    hasher_begin(&hasher);
+    hasher_add(&hasher, bytes);
+    return hasher_end(&hasher);
 }
 
 Fingerprint fingerprint_of(Bytes bytes) {

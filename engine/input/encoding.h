@@ -4,6 +4,8 @@
 #include "render/support/error.h"
 #include "render/support/memory.h"
 
+#include <nettle/sha2.h>
+
 void base64_encode(Buffer *out, Bytes bytes);
 /* Line breaks are allowed. */
 bool base64_decode(Buffer *out, const char *text, Error *error);
@@ -20,6 +22,12 @@ typedef struct {
 } Hash;
 
 Hash hash_of(Bytes bytes);
+
+/* The same, of bytes that come in parts. Nettle's, as it uses the CPU's SHA instructions. */
+typedef struct sha256_ctx Hasher;
+void hasher_begin(Hasher *hasher);
+void hasher_add(Hasher *hasher, Bytes bytes);
+Hash hasher_end(Hasher *hasher);
 
 /* "xxh3:" and 16 digits: quick, for telling whether pixels have changed. */
 typedef struct {

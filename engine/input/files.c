@@ -14,23 +14,21 @@ bool path_is_beneath(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && path[length] == '/';
 }
 
-const File *files_open(Files *files, const char *path, const char *root, Error *error) {
+bool files_enter(Files *files, const char *path, const char *root, char within[PATH_MAX],
+                 Error *error) {
     char real[PATH_MAX], real_root[PATH_MAX];
     const char *unreachable = !realpath(path, real)                ? path
                               : root && !realpath(root, real_root) ? root
                                                                    : NULL;
-    if (unreachable) {
-        error_set(error, ERROR_INVALID, "%.900s: %s", unreachable, strerror(errno));
-        return NULL;
-    }
+    if (unreachable)
+        return FAIL(error, ERROR_INVALID, "%.900s: %s", unreachable, strerror(errno));
     const bool has_root = root && path_is_beneath(real, real_root);
     files->folder = strdup(has_root ? real_root : dirname(strcpy(real_root, real)));
-    if (!files->folder) {
-        error_no_memory(error);
-        return NULL;
-    }
-    const char *within = real + strlen(files->folder);
-    return files_get(files, within + (*within == '/'), error);
+    if (!files->folder)
+        return error_no_memory(error);
+    const char *rest = real + strlen(files->folder);
+    snprintf(within, PATH_MAX, "%s", rest + (*rest == '/'));
+    return true;
 }
 
 static int path_order(const void *a, const void *b) {

@@ -8,6 +8,7 @@
 #include "engine/input/encoding.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -37,8 +38,9 @@ typedef struct {
 } Files;
 
 /* Opens a zeroed Files on the folder of the file at `path`, or on `root` if that is not NULL and
- * the file lies beneath it, and reads the file. NULL on failure. */
-const File *files_open(Files *files, const char *path, const char *root, Error *error);
+ * the file lies beneath it. `within` becomes the file's path there. */
+bool files_enter(Files *files, const char *path, const char *root, char within[PATH_MAX],
+                 Error *error);
 void files_close(Files *files);
 
 /* Takes the content, whatever the result. It replaces that of a file at the same path, but for

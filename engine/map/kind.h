@@ -9,8 +9,9 @@
 typedef struct {
     Map *map;
     Files *files;
-    const File *file;   /* the map's own */
-    Importer *pictures; /* for the formats that it decodes */
+    const File *file;    /* the map's own */
+    const Spool *stream; /* the same, and all that a format that is streamed may use */
+    Importer *pictures;  /* for the formats that it decodes */
 } Source;
 
 /* How a kind draws: with a list of its own making. */
@@ -62,9 +63,10 @@ typedef struct {
     void (*load)(const Source *source, const Field *document);
 
     /* JSON names its kind. Any other format has these, and its document is left out. */
-    bool (*recognise)(Bytes content); /* a whole file, or its first 64 KiB */
+    bool (*recognise)(Bytes content); /* a whole file, or its start */
     bool is_guess;                    /* it has no signature, so every format with one goes first */
     const char *endings;              /* parted by spaces; they only help to list a folder */
+    bool is_streamed;                 /* it names no other file, and may be larger than memory */
 } MapFormat;
 
 struct Map {

@@ -1,8 +1,11 @@
 /* From bytes to a map. */
 #include "engine/kinds/scene/load.h"
 #include "engine/input/archive.h"
+#include "engine/input/compressed.h"
+#include "engine/input/limits.h"
 #include "engine/map/formats.h"
 #include "engine/map/members.h"
+#include "render/support/task.h"
 
 static void read_common_keys(MapInfo *info, const Field *root) {
     if (get_int(root, "version", 1, INT32_MAX, 1) > MAP_FORMAT_VERSION)
@@ -14,13 +17,14 @@ static void read_common_keys(MapInfo *info, const Field *root) {
     info->rate = get_int(root, "rate", 1, 1000, 30);
 }
 
-static Map *load_as(const MapFormat *format, Files *files, const File *file, const Field *root) {
-    Map *map = map_create(format->kind, root);
+static Map *load_as(const MapFormat *format, Source source, const Field *root) {
+    Map *map = source.map = map_create(format->kind, root);
     if (map)
         read_common_keys(&map->info, root);
     Importer pictures = {0};
+    source.pictures = &pictures;
     if (map && field_ok(root))
-        format->load(&(Source){map, files, file, &pictures}, root);
+        format->load(&source, root);
     importer_stop(&pictures);
     if (!map || !field_ok(root)) {
         map_release(map);
@@ -32,7 +36,19 @@ static Map *load_as(const MapFormat *format, Files *files, const File *file, con
 
 static Map *load_document(Files *files, const File *file, json_t *document, Error *error) {
     Field root = field_root(document, &(Reader){error});
-    return load_as(map_format_named(&root), files, file, &root);
+    return load_as(map_format_named(&root), (Source){.files = files, file}, &root);
+}
+
+static Map *load_stream(const MapFormat *format, const Spool *content, Error *error) {
+    return load_as(format, (Source){.stream = content}, &(Field){.reader = &(Reader){error}});
+}
+
+/* The format of the content, if that is streamed. */
+static const MapFormat *streamed_format(const Spool *content) {
+    SpoolReader reader = {content};
+    const MapFormat *format = map_recognise(spool_read(&reader, 0, SPOOL_START_BYTES)).format;
+    spool_reader_close(&reader, &(Error){0});
+    return format && format->is_streamed ? format : NULL;
 }
 
 static bool is_archive(Bytes content) {
@@ -62,8 +78,12 @@ static json_t *document_of(Bytes content, FileType type, Error *error) {
 static Map *load_member(Files *files, const File *file, Error *error) {
     const Bytes content = buffer_bytes(&file->content);
     const Recognised it = map_recognise(content);
-    if (it.format)
-        return load_as(it.format, files, file, &(Field){.reader = &(Reader){error}});
+    if (it.format) {
+        Spool stream;
+        spool_borrow(&stream, content);
+        return load_as(it.format, (Source){.files = files, file, &stream},
+                       &(Field){.reader = &(Reader){error}});
+    }
     json_t *document = document_of(content, it.type, error);
     Map *map = document ? load_document(files, file, document, error) : NULL;
     json_decref(document);
@@ -74,7 +94,7 @@ static Map *load_member(Files *files, const File *file, Error *error) {
 static void explain_compressed(Bytes content, Error *error) {
     Buffer start = {0};
     if (error->code == ERROR_INVALID && file_type_of(content) == FILE_COMPRESSED)
-        archive_peek(content, &start);
+        compressed_peek(content, &start);
     const FileType type = file_type_of(buffer_bytes(&start));
     if (start.size && !file_type_is_guess(type) && !file_type_is_archive(type))
         error_set(error, ERROR_INVALID, "not a map: it is compressed, and holds %s",
@@ -102,39 +122,108 @@ static Map *or_bad_map(Map *map, Error *error) {
     return map;
 }
 
-Map *map_load_bytes(Bytes content, Error *error) {
-    Map *map = NULL;
-    if (is_archive(content)) {
-        map = load_archive(content, error);
-    } else {
-        Files files = {0};
-        Buffer copy = {0};
-        buffer_append(&copy, content.data, content.size);
-        const File *file = files_add(&files, "map", &copy, error);
-        map = file ? load_member(&files, file, error) : NULL;
-        files_close(&files);
+static Map *load_whole(const Spool *spool, Error *error) {
+    if (spool->size > LIMIT_FILE_BYTES) {
+        error_set(error, ERROR_TOO_LARGE, "over the limit of %zu MiB, which only a dump may pass",
+                  LIMIT_FILE_BYTES / MIB);
+        return NULL;
     }
+    SpoolReader reader = {spool};
+    const Bytes content = spool_read(&reader, 0, spool->size);
+    Map *map = NULL;
+    if (reader.copy.failed || is_archive(content)) {
+        map = reader.copy.failed ? NULL : load_archive(content, error);
+        spool_reader_close(&reader, error);
+        return map;
+    }
+    if (!reader.copy.size)
+        buffer_append(&reader.copy, content.data, content.size);
+    Files files = {0};
+    const File *file = files_add(&files, "map", &reader.copy, error);
+    map = file ? load_member(&files, file, error) : NULL;
+    files_close(&files);
+    return map;
+}
+
+Map *map_load_spool(const Spool *content, const Hash *hash, Error *error) {
+    const MapFormat *format = streamed_format(content);
+    Map *map = format ? load_stream(format, content, error) : load_whole(content, error);
     if (map)
-        map->info.hash = hash_of(content);
+        map->info.hash = *hash;
     return or_bad_map(map, error);
 }
 
-static Map *load_from_folder(Files *files, const File *file, Error *error) {
-    Bytes content = buffer_bytes(&file->content);
-    Map *map = is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
-    if (!map || !files_hash(files, &map->info.hash, error)) {
+Map *map_load_bytes(Bytes content, Error *error) {
+    Spool spool;
+    spool_borrow(&spool, content);
+    const Hash hash = hash_of(content);
+    return map_load_spool(&spool, &hash, error);
+}
+
+typedef struct {
+    const Spool *content;
+    Hash hash;
+    bool ok;
+    Error error;
+} Hashing;
+
+static void hash_content(void *context) {
+    Hashing *h = context;
+    h->ok = spool_hash(h->content, &h->hash, &h->error);
+}
+
+static Map *stream_from_folder(const MapFormat *format, const Spool *content, Error *error) {
+    Hashing hashing = {content};
+    Task task;
+    task_start(&task, hash_content, &hashing);
+    Map *map = load_stream(format, content, error);
+    task_wait(&task);
+    if (map && !hashing.ok) {
+        *error = hashing.error;
         map_release(map);
         return NULL;
     }
-    map->stamps = files->stamps;
-    files->stamps = (Stamps){0};
+    if (map)
+        map->info.hash = hashing.hash;
+    return map;
+}
+
+static Map *read_from_folder(Files *files, const char *path, Error *error) {
+    const File *file = files_get(files, path, error);
+    if (!file)
+        return NULL;
+    Bytes content = buffer_bytes(&file->content);
+    Map *map = is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
+    if (map && files_hash(files, &map->info.hash, error))
+        return map;
+    map_release(map);
+    return NULL;
+}
+
+static Map *load_from_folder(Files *files, const char *path, Error *error) {
+    const Stamp *stamp = files_stamp(files, path);
+    if (!stamp) {
+        error_no_memory(error);
+        return NULL;
+    }
+    Spool content;
+    const MapFormat *format = spool_open(&content, stamp->path) ? streamed_format(&content) : NULL;
+    Map *map =
+        format ? stream_from_folder(format, &content, error) : read_from_folder(files, path, error);
+    spool_free(&content);
     return map;
 }
 
 Map *map_load_file(const char *path, const char *root, Error *error) {
     Files files = {0};
-    const File *file = files_open(&files, path, root, error);
-    Map *map = file ? load_from_folder(&files, file, error) : NULL;
+    char within[PATH_MAX];
+    Map *map = files_enter(&files, path, root, within, error)
+                   ? load_from_folder(&files, within, error)
+                   : NULL;
+    if (map) {
+        map->stamps = files.stamps;
+        files.stamps = (Stamps){0};
+    }
     files_close(&files);
     return or_bad_map(map, error);
 }

@@ -5,6 +5,7 @@
 
 #include "engine/gs/memory/frame.h"
 #include "engine/input/importer.h"
+#include "engine/input/spool.h"
 #include "engine/map/view.h"
 #include "render/list/drawlist.h"
 
@@ -44,7 +45,9 @@ static inline const char *map_importer(const MapInfo *info) {
 
 /* Each gives a map with one reference, or NULL. Content decides the kind. */
 Map *map_load_bytes(Bytes content, Error *error);
-/* `root` may be NULL: see files_open. */
+/* Likewise, for content whose hash is known. */
+Map *map_load_spool(const Spool *content, const Hash *hash, Error *error);
+/* `root` may be NULL: see files_enter. */
 Map *map_load_file(const char *path, const char *root, Error *error);
 Map *map_load_json(json_t *document, Error *error);
 

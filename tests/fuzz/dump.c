@@ -24,7 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     Field root = field_root(NULL, &(Reader){&(Error){0}});
     Map *map = map_create(dump_file.kind, &root);
-    dump_load(&(Source){map, NULL, &file}, &root);
+    Spool stream;
+    spool_borrow(&stream, buffer_bytes(&file.content));
+    dump_load(&(Source){map, .stream = &stream}, &root);
     if (field_ok(&root))
         fuzz_play(map, true);
     else

@@ -15,6 +15,9 @@ static void send_line(Api *api, char *line) {
             abort();
     }
     request.body = text_bytes(line ? line : "");
+    Spool upload;
+    spool_borrow(&upload, request.body);
+    request.upload = &upload;
     Reply reply = {0};
     /* This one starts GL, whose driver is not ours to test. */
     if (strcmp(request.path, "/v1/info") != 0)

@@ -180,6 +180,14 @@ test('other damage is refused with its offset, and the earlier map stays', async
   await daemon.refuses(413, /at most 100000 steps/, 'PUT', '/v1/maps/kept', endless);
 });
 
+test('damage to the compression is named as that, and not as the packets that it garbles', async () => {
+  const { bytes } = simple();
+  const packed = squeeze('zstd', Buffer.concat([bytes, Buffer.alloc(3 << 20, 9)]));
+  await daemon.refuses(400, /the packet's type is 9/, 'PUT', '/v1/maps/bad', packed);
+  packed[packed.length - 1] ^= 1;
+  await daemon.refuses(400, /once unpacked: the compression is damaged/, 'PUT', '/v1/maps/bad', packed);
+});
+
 test('a suite on a dump names the draw that moved, and may read memory', async () => {
   const frame = (x) => new Dump().sprite([0, 0, 64, 32], { color: BLUE }).sprite([x, 4, x + 4, 8], { color: RED }, { iip: 1 }).vsync().bytes;
   const shots = [{ name: 'shown', map: 'frame.gs' }, { name: 'unused', map: 'frame.gs', memory: { fbp: 9, fbw: 1 } }];

@@ -8,7 +8,7 @@ import test from 'node:test';
 
 import { folderWith, startDaemon, until } from './support/daemon.js';
 import { crc32, encodePng } from './support/files.js';
-import { Dump } from './support/gs.js';
+import { Dump, tag } from './support/gs.js';
 import { RED, dataUri, drawMap, scene } from './support/maps.js';
 
 const GB = 10 ** 9;
@@ -29,6 +29,28 @@ test('the docs list every limit that /v1/info does', async () => {
   assert.deepEqual([...table.matchAll(/^\| `(\w+)`/gm)].map(([, name]) => name).sort(), Object.keys(limits).sort());
 });
 
+/** A compressed dump with steps of 8 MiB. Each adds 1 to red, after a packet that is mostly ignored. */
+function longDump(mebibytes) {
+  const start = new Dump().set({ ALPHA: { b: 2, c: 2, d: 1, fix: 128 } }).bytes;
+  const step = new Dump().send([tag(0, 0), Buffer.alloc(8 << 20)], 0).sprite([0, 0, 64, 32], { color: [1, 0, 0] }, { abe: 1 }).vsync().parts.slice(3);
+  const [first, each] = [start, Buffer.concat(step)].map((part) => shell('zstd -1 -c part', { part }));
+  return Buffer.concat([first, ...Array(mebibytes / 8).fill(each)]);
+}
+
+test('a dump of twice the cap plays and seeks, plain or compressed, and again from the store', unsanitized, async () => {
+  const packed = longDump(1200);
+  const [data, maps] = [folderWith(), folderWith({ 'packed.gs.zst': packed })];
+  execFileSync('zstd', ['-dq', 'packed.gs.zst', '-o', 'plain.gs'], { cwd: maps });
+  for (const map of ['plain.gs', 'uploaded', 'uploaded']) {
+    const daemon = await startDaemon(['--threads', '2', '--data', data, '--maps', maps]);
+    execFileSync('prlimit', [`--pid=${daemon.child.pid}`, `--data=${0.6 * GB}`]);
+    if (map === 'uploaded' && !(await daemon.get('/v1/maps')).json().maps.some(({ name }) => name === map)) await daemon.put(map, packed);
+    for (const step of [149, 3, 100]) assert.deepEqual((await daemon.shot(map, { step })).rgb(5, 5), [step + 1, 0, 0]);
+    assert.ok(peakOf(daemon) < GB / 2);
+    await daemon.stop();
+  }
+});
+
 test('under a cap of 1 GB, what is past a limit is refused and what users bring is drawn', unsanitized, async () => {
   const daemon = await startDaemon(['--threads', '2']);
   execFileSync('prlimit', [`--pid=${daemon.child.pid}`, `--data=${GB}`]);
@@ -40,7 +62,7 @@ test('under a cap of 1 GB, what is past a limit is refused and what users bring 
     [/over the limit of 640 MiB once parsed/, `{"kind":"draw","frames":[${'{},'.repeat(10 ** 7)}{}]}`],
     [/nested past the limit of 2048/, `{"kind":${'['.repeat(10 ** 6)}`],
     [/16384/, drawMap([], { textures: { huge: dataUri(huge) } })],
-    [/unpacked, it is over the limit of 2048 MiB/, shell('(cat start; head -c 2200M /dev/zero) | zstd -1', { start: new Dump().bytes })],
+    [/unpacked, it is over the limit of 4096 MiB/, longDump(4200)],
     [/files are over the limit of 2048 MiB/, shell('truncate -s 700M a b c && tar -c --sparse a b c')],
   ]) await daemon.refuses(413, detail, 'PUT', '/v1/maps/m', body);
   await daemon.refuses(400, /steps: .*1000000/, 'PUT', '/v1/maps/m', scene([], { steps: 10 ** 6 + 1 }));

@@ -1,5 +1,6 @@
 /* Archives, on a tar that is spelt out here and on what libdeflate packs. */
 #include "engine/input/archive.h"
+#include "engine/input/compressed.h"
 #include "tests/support/check.h"
 
 #include <libdeflate.h>
@@ -90,6 +91,11 @@ TEST(a_written_tar_has_its_members_where_the_standard_puts_them) {
     buffer_free(&tar);
 }
 
+static bool keep_block(void *out, Bytes block) {
+    buffer_append(out, block.data, block.size);
+    return true;
+}
+
 TEST(a_compressed_file_that_is_cut_short_gives_its_start) {
     Buffer plain = {0};
     for (int i = 0; i < 400000; i++)
@@ -99,8 +105,10 @@ TEST(a_compressed_file_that_is_cut_short_gives_its_start) {
         Buffer out = {0};
         bool is_cut_short = false;
         Error error;
-        assert_no_error(archive_inflate((Bytes){packed.data, packed.size * halves / 2}, &out,
-                                        &is_cut_short, &error));
+        Spool file;
+        spool_borrow(&file, (Bytes){packed.data, packed.size * halves / 2});
+        assert_no_error(
+            compressed_unpack(&file, (BlockSink){keep_block, &out}, &is_cut_short, &error));
         assert_int_equal(is_cut_short, halves == 1);
         assert_true(is_cut_short ? out.size > plain.size / 4 : out.size == plain.size);
         assert_memory_equal(out.data, plain.data, out.size);

@@ -85,13 +85,15 @@ static void play_step(const DumpMap *map, int number, MemoryFrame *frame) {
     const DumpStep *step = &map->steps.items[number];
     Gs gs;
     dump_begin_step(&gs, map, number, frame);
-    Packet packet;
+    SpoolReader file = {map->file};
+    Packet packet = {PACKET_TRANSFER};
     Error error;
-    for (size_t at = step->start;
-         at < step->end && dump_read_packet(buffer_bytes(&map->file), &at, &packet, &error);)
+    for (size_t at = step->start; at < step->end && packet.kind != PACKET_CUT_SHORT &&
+                                  dump_read_packet(&file, &at, &packet, &error);)
         if (packet.kind == PACKET_TRANSFER)
             gif_feed(&gs, packet.path, packet.data);
     gs_end(&gs);
+    frame->failed |= !spool_reader_close(&file, &error);
 }
 
 static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
@@ -104,13 +106,16 @@ static void fill_frame(const Map *base, const View *view, MemoryFrame *frame) {
 }
 
 static void free_map(Map *base) {
-    buffer_free(&((DumpMap *)base)->file);
-    free(((DumpMap *)base)->steps.items);
-    free(((DumpMap *)base)->names.items);
+    DumpMap *map = (DumpMap *)base;
+    if (map->file)
+        spool_free(map->file);
+    free(map->steps.items);
+    free(map->names.items);
 }
 
 static const MemoryPlayer player = {fill_frame, first_step};
 static const OwnFields own_fields = {read_own_fields};
 static const MapKind kind = {"dump",     sizeof(DumpMap),   free_map,
                              check_view, .player = &player, .own_fields = &own_fields};
-const MapFormat dump_file = {&kind, dump_load, dump_recognise, .endings = ".gs .gs.xz .gs.zst"};
+const MapFormat dump_file = {&kind, dump_load, dump_recognise, .endings = ".gs .gs.xz .gs.zst",
+                             .is_streamed = true};

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Map map;
-    Buffer file; /* unpacked */
+    Spool *file; /* unpacked */
     const Image *memory;
     ARRAY(DumpStep) steps;
     ARRAY(const char *) names; /* of its draws */

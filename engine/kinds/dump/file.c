@@ -1,6 +1,11 @@
 #include "engine/kinds/dump/file.h"
 
+#include "engine/input/limits.h"
+
 enum { NEW_HEADER_BYTES = 36, OLDEST_STATE = 5, NEWEST_STATE = 9, MEMORY_BYTES = 4 * MEMORY_WORDS };
+
+/* No version has anything of use past this. */
+enum { MOST_STATE_READ = MEMORY_BYTES + 4096 };
 
 static uint32_t word_at(Bytes file, size_t offset) {
     uint32_t word = 0;
@@ -114,36 +119,39 @@ static bool read_state(Bytes state, size_t offset, DumpStart *start, Error *erro
     return true;
 }
 
-bool dump_read_start(Bytes file, DumpStart *start, Error *error) {
-    const bool is_new = has_new_header(file);
-    const size_t state = is_new ? 8 + (size_t)word_at(file, 4) : 8,
-                 size = word_at(file, is_new ? 12 : 4);
+bool dump_read_start(SpoolReader *file, DumpStart *start, Error *error) {
+    const Bytes header = spool_read(file, 0, NEW_HEADER_BYTES);
+    const bool is_new = has_new_header(header);
+    const size_t state = is_new ? 8 + (size_t)word_at(header, 4) : 8,
+                 size = word_at(header, is_new ? 12 : 4);
     *start = (DumpStart){.packets = state + size + PRIVILEGED_BYTES};
-    if (is_new && file.size >= 8 && word_at(file, 4) < NEW_HEADER_BYTES)
+    if (is_new && header.size >= 8 && word_at(header, 4) < NEW_HEADER_BYTES)
         return FAIL(error, ERROR_INVALID, "offset 4: the header's size is %u; expected %d or more",
-                    word_at(file, 4), NEW_HEADER_BYTES);
-    if (start->packets > file.size)
+                    word_at(header, 4), NEW_HEADER_BYTES);
+    const Bytes privileged = spool_read(file, state + size, PRIVILEGED_BYTES);
+    if (privileged.size < PRIVILEGED_BYTES)
         return FAIL(
             error, ERROR_INVALID,
             "offset %zu: the dump ends before its first packet, which its header puts at %zu",
-            file.size, start->packets);
-    start->privileged = file.data + state + size;
-    return read_state((Bytes){file.data + state, size}, state, start, error);
+            file->spool->size, start->packets);
+    memcpy(start->privileged, privileged.data, PRIVILEGED_BYTES);
+    return read_state(spool_read(file, state, size < MOST_STATE_READ ? size : MOST_STATE_READ),
+                      state, start, error);
 }
 
-bool dump_read_packet(Bytes file, size_t *at, Packet *packet, Error *error) {
+bool dump_read_packet(SpoolReader *file, size_t *at, Packet *packet, Error *error) {
     static const size_t heads[] = {
         [PACKET_TRANSFER] = 6, [PACKET_VSYNC] = 2, [PACKET_READ_FIFO] = 5, [PACKET_REGISTERS] = 1};
-    const uint8_t kind = file.data[*at];
-    const size_t left = file.size - *at;
+    const Bytes head = spool_read(file, *at, heads[PACKET_TRANSFER]);
+    const uint8_t kind = head.data[0];
     if (kind > PACKET_REGISTERS)
         return FAIL(error, ERROR_INVALID, "offset %zu: the packet's type is %d; expected 0 to 3",
                     *at, kind);
     const size_t size = kind == PACKET_REGISTERS  ? PRIVILEGED_BYTES
-                        : kind == PACKET_TRANSFER ? word_at(file, *at + 2)
+                        : kind == PACKET_TRANSFER ? word_at(head, 2)
                                                   : 0;
     *packet =
-        (Packet){PACKET_CUT_SHORT, kind == PACKET_TRANSFER && left > 1 ? file.data[*at + 1] : 0};
+        (Packet){PACKET_CUT_SHORT, kind == PACKET_TRANSFER && head.size > 1 ? head.data[1] : 0};
     if (packet->path >= GIF_PATHS)
         return FAIL(error, ERROR_INVALID, "offset %zu: the packet's path is %d; expected 0 to 3",
                     *at + 1, packet->path);
@@ -151,10 +159,15 @@ bool dump_read_packet(Bytes file, size_t *at, Packet *packet, Error *error) {
         return FAIL(error, ERROR_INVALID,
                     "offset %zu: the packet has %zu bytes, which is not whole quadwords", *at + 2,
                     size);
-    if (left < heads[kind] + size)
+    if (!spool_reaches(file->spool, *at + heads[kind] + size))
         return true;
-    packet->kind = kind;
-    packet->data = (Bytes){file.data + *at + heads[kind], size};
-    *at += heads[kind] + size;
+    if (size > LIMIT_DUMP_STEP_BYTES)
+        return FAIL(error, ERROR_TOO_LARGE, "offset %zu: the packet is over the limit of %zu MiB",
+                    *at, LIMIT_DUMP_STEP_BYTES / MIB);
+    packet->data = spool_read(file, *at + heads[kind], size);
+    if (packet->data.size == size) {
+        packet->kind = kind;
+        *at += heads[kind] + size;
+    }
     return true;
 }

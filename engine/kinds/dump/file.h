@@ -3,18 +3,20 @@
 
 #include "engine/gs/display.h"
 #include "engine/gs/gs.h"
+#include "engine/input/spool.h"
 
 /* Whether the unpacked file starts as a dump does. */
 bool dump_is_likely(Bytes start);
 
-/* What comes before the packets. The pointers are into the file. */
+/* What comes before the packets. */
 typedef struct {
     GsState state;
-    const uint8_t *memory, *privileged;
-    size_t packets; /* their offset */
+    uint8_t privileged[PRIVILEGED_BYTES];
+    const uint8_t *memory; /* until the reader's next use */
+    size_t packets;        /* their offset */
 } DumpStart;
 
-bool dump_read_start(Bytes file, DumpStart *start, Error *error);
+bool dump_read_start(SpoolReader *file, DumpStart *start, Error *error);
 
 typedef enum {
     PACKET_TRANSFER,
@@ -27,11 +29,11 @@ typedef enum {
 typedef struct {
     PacketKind kind;
     int path;
-    Bytes data;
+    Bytes data; /* until the reader's next use */
 } Packet;
 
 /* Moves `at`, which is before the file's end, past a packet. Not past one that is cut short. */
-bool dump_read_packet(Bytes file, size_t *at, Packet *packet, Error *error);
+bool dump_read_packet(SpoolReader *file, size_t *at, Packet *packet, Error *error);
 
 /* A version 8 state, which every PCSX2 since 2022 reads. */
 enum { STATE_8_BYTES = 4194752, STATE_8_PRMODECONT = 12 };

@@ -1,16 +1,17 @@
 /* Loading plays the whole dump once, without drawing, to find its steps and the state before each.
  */
-#include "engine/input/archive.h"
+#include "engine/input/compressed.h"
 #include "engine/input/file_type.h"
 #include "engine/input/limits.h"
 #include "engine/kinds/dump/dump.h"
+#include "engine/kinds/dump/unpack.h"
 
 #include <stdio.h>
 
 bool dump_recognise(Bytes content) {
     Buffer start = {0};
     if (file_type_of(content) == FILE_COMPRESSED)
-        archive_peek(content, &start);
+        compressed_peek(content, &start);
     bool is_dump = dump_is_likely(start.size ? buffer_bytes(&start) : content);
     buffer_free(&start);
     return is_dump;
@@ -28,7 +29,10 @@ void dump_begin_step(Gs *gs, const DumpMap *map, int step, MemoryFrame *frame) {
 typedef struct {
     MemoryFrame frame;
     DumpMap *map;
-    const uint8_t *privileged;
+    SpoolReader file;
+    DumpStart start; /* but its privileged registers are the latest */
+    size_t end;      /* of the last whole packet */
+    PacketKind last;
     uint32_t most_draws;
     size_t ops; /* of the last step */
     Pages targets;
@@ -59,58 +63,57 @@ static bool feed(Survey *s, Gs *gs, const Packet *packet, size_t offset) {
 }
 
 static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
-    step->display = display_from_registers(s->privileged);
+    step->display = display_from_registers(s->start.privileged);
     display_size(&step->display, &step->width, &step->height);
+    step->end = s->end;
     step->bytes = gs->bytes;
     pages_join(&s->targets, &step->targets);
     s->most_draws = gs->draws > s->most_draws ? gs->draws : s->most_draws;
 }
 
-/* Plays the last step, up to its vertical sync or the file's end. `last` is its last packet's kind.
- */
-static bool survey_step(Survey *s, GsState *after, PacketKind *last) {
+static bool has_more(const Survey *s) {
+    return spool_reaches(s->map->file, s->end + 1);
+}
+
+/* Plays the last step, up to its vertical sync or the file's end. */
+static bool survey_step(Survey *s, GsState *after) {
     DumpMap *map = s->map;
-    DumpStep *step = &map->steps.items[map->steps.count - 1];
     s->ops = 0;
     Gs gs;
     dump_begin_step(&gs, map, (int)map->steps.count - 1, &s->frame);
     gs.skims = true;
     Packet packet = {PACKET_TRANSFER};
-    while (step->end < map->file.size && packet.kind != PACKET_VSYNC &&
-           packet.kind != PACKET_CUT_SHORT) {
-        size_t offset = step->end;
-        if (!dump_read_packet(buffer_bytes(&map->file), &step->end, &packet, &s->error) ||
+    while (packet.kind != PACKET_VSYNC && packet.kind != PACKET_CUT_SHORT && has_more(s)) {
+        size_t offset = s->end;
+        if (!dump_read_packet(&s->file, &s->end, &packet, &s->error) ||
             (packet.kind == PACKET_TRANSFER && !feed(s, &gs, &packet, offset)))
             return false;
-        s->privileged = packet.kind == PACKET_REGISTERS ? packet.data.data : s->privileged;
+        if (packet.kind == PACKET_REGISTERS)
+            memcpy(s->start.privileged, packet.data.data, PRIVILEGED_BYTES);
     }
     gs_end(&gs);
-    describe_step(s, step, &gs);
+    describe_step(s, &map->steps.items[map->steps.count - 1], &gs);
     *after = gs.state;
-    *last = packet.kind;
+    s->last = packet.kind;
     return true;
 }
 
 /* What follows the last vertical sync is a step too, if it does anything. */
-static bool survey_steps(Survey *s, const DumpStart *start, bool is_cut_short) {
+static bool survey_steps(Survey *s) {
     DumpMap *map = s->map;
-    GsState state = start->state;
-    PacketKind last = PACKET_VSYNC;
-    size_t at = start->packets;
-    while (last == PACKET_VSYNC && (at < map->file.size || map->steps.count == 0)) {
+    GsState state = s->start.state;
+    s->end = s->start.packets;
+    do {
         if (map->steps.count == LIMIT_DUMP_STEPS)
-            return FAIL(&s->error, ERROR_TOO_LARGE, "offset %zu: a dump has at most %d steps", at,
-                        LIMIT_DUMP_STEPS);
-        if (!ARRAY_PUSH(map->steps, (DumpStep){state, at, at}))
+            return FAIL(&s->error, ERROR_TOO_LARGE, "offset %zu: a dump has at most %d steps",
+                        s->end, LIMIT_DUMP_STEPS);
+        if (!ARRAY_PUSH(map->steps, (DumpStep){state, s->end}))
             return error_no_memory(&s->error);
-        if (!survey_step(s, &state, &last))
+        if (!survey_step(s, &state))
             return false;
-        at = map->steps.items[map->steps.count - 1].end;
-    }
-    if (last != PACKET_VSYNC && map->steps.count > 1 && s->ops == 0)
+    } while (s->last == PACKET_VSYNC && has_more(s));
+    if (s->last != PACKET_VSYNC && map->steps.count > 1 && s->ops == 0)
         map->steps.count--;
-    if (last != PACKET_VSYNC || is_cut_short)
-        map_warn(&map->map, "the dump is cut short; it plays up to offset %zu", at);
     return true;
 }
 
@@ -131,15 +134,17 @@ static void settle_sizes(DumpMap *map) {
     }
 }
 
-static void describe(const Survey *s, const Field *document) {
+static void describe(const Survey *s, bool is_cut_short, const Field *document) {
     enum { PAL = 3 };
     DumpMap *map = s->map;
     MapInfo *info = &map->map.info;
+    if (s->last != PACKET_VSYNC || is_cut_short)
+        map_warn(&map->map, "the dump is cut short; it plays up to offset %zu", s->end);
     settle_sizes(map);
     info->steps = (int)map->steps.count;
     info->aspect = 4.0 / 3;
-    info->rate = (s->privileged[SMODE1 + 1] >> 5 & 3) == PAL ? 50 : 60;
-    info->bytes = map->file.size + map->steps.capacity * sizeof(DumpStep);
+    info->rate = (s->start.privileged[SMODE1 + 1] >> 5 & 3) == PAL ? 50 : 60;
+    info->bytes = spool_memory(map->file) + map->steps.capacity * sizeof(DumpStep);
     char name[32];
     for (uint32_t i = 0; i < s->most_draws && i < DUMP_NAMED_DRAWS; i++) {
         snprintf(name, sizeof name, "draw %u", i);
@@ -149,14 +154,6 @@ static void describe(const Survey *s, const Field *document) {
     for (int page = 0; page < MEMORY_PAGES; page++)
         if (pages_have(&s->targets, (uint32_t)page) && snprintf(name, sizeof name, "%d", page) > 0)
             map_add_layer(&map->map, document, name, page);
-}
-
-static bool unpack(DumpMap *map, Bytes content, bool *is_cut_short, Error *error) {
-    if (dump_is_likely(content))
-        buffer_append(&map->file, content.data, content.size);
-    else if (!archive_inflate(content, &map->file, is_cut_short, error))
-        return false;
-    return !map->file.failed || error_no_memory(error);
 }
 
 static bool keep_memory(DumpMap *map, const uint8_t *bytes, Error *error) {
@@ -169,15 +166,17 @@ static bool keep_memory(DumpMap *map, const uint8_t *bytes, Error *error) {
 }
 
 void dump_load(const Source *source, const Field *document) {
-    Survey s = {{.take = note_op}, (DumpMap *)source->map};
-    DumpStart start;
-    bool is_cut_short = false;
-    bool ok = unpack(s.map, buffer_bytes(&source->file->content), &is_cut_short, &s.error) &&
-              dump_read_start(buffer_bytes(&s.map->file), &start, &s.error) &&
-              keep_memory(s.map, start.memory, &s.error);
-    s.privileged = ok ? start.privileged : NULL;
-    if (ok && survey_steps(&s, &start, is_cut_short))
-        describe(&s, document);
+    DumpMap *map = (DumpMap *)source->map;
+    if (!(map->file = map_alloc(&map->map, document, 1, sizeof *map->file)))
+        return;
+    Unpacking unpacking;
+    unpacking_start(&unpacking, source->stream, map->file);
+    Survey s = {{.take = note_op}, map, {map->file}};
+    bool ok = dump_read_start(&s.file, &s.start, &s.error) &&
+              keep_memory(map, s.start.memory, &s.error) && survey_steps(&s);
+    ok &= spool_reader_close(&s.file, &s.error);
+    if (unpacking_finish(&unpacking, ok, &s.error))
+        describe(&s, unpacking.is_cut_short, document);
     else
         field_fail_with(document, NULL, &s.error);
     memory_frame_free(&s.frame);
