@@ -89,7 +89,7 @@ static const VideoMode *mode_for(int width, int height) {
     static const VideoMode modes[] = {
         {640, 448, 2560, 636, 50, 32, 2},
         {640, 512, 2560, 656, 72, 32, 3},
-        {1920, 1080, 1920, 236, 38, 22, 0},
+        {1920, 1080, 1920, 238, 80, 22, 0},
     };
     const VideoMode *mode = modes;
     while (mode < modes + COUNT_OF(modes) - 1 && (width > mode->width || height > mode->height))
