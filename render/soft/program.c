@@ -141,6 +141,8 @@ static void compile(Program *program, const Compiler *c) {
                      state->depth.write && !is_late};
     program->has_vertex_fog = state->fog.mode == FOG_VERTEX;
     program->shades_with_z = is_late || state->fog.mode > FOG_VERTEX;
+    program->overwrites = program->order == ORDER_DEFERRED && state->depth.test == TEST_ALWAYS &&
+                          state->skip_rows == SKIP_NO_ROWS && pass->color_format != COLOR_24;
     const OutputState *output = &state->output;
     program->plain_output = pass->color_format == COLOR_32 && !output->dither && !output->wrap &&
                             !output->set_alpha_bit && !output->keep_bits;

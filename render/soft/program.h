@@ -39,6 +39,7 @@ typedef struct {
     EarlyDepth early_depth;
     bool is_textured, has_vertex_fog;
     bool shades_with_z; /* a stage after interpolation reads the fragment's Z */
+    bool overwrites;    /* a covered pixel is written, with no regard to its colour or Z */
     bool plain_output;  /* the blended, clamped colour is stored whole */
 } Program;
 

@@ -166,6 +166,35 @@ static void tile_clear(const Round *round, size_t index) {
         fill_plane(&pass->tags, area, TAG_NOTHING);
 }
 
+/* The planes whose every pixel is about to be replaced, unread. */
+typedef struct {
+    bool color, depth;
+} Overwritten;
+
+/* By the sprites that a tile starts with, as games clear and copy in strips of its whole height. */
+INLINE Overwritten overwritten_planes(const Tile *tile, const Round *round, size_t index) {
+    _Static_assert(TILE_WIDTH == 64, "a bit for each column");
+    const BinChunk *chunk = round->bins->chunks;
+    const DrawList *list = round->pass->list;
+    uint64_t colors = 0, depths = 0;
+    for (uint32_t n = round->bins->chunk_count ? chunk->lists.items[index].first : 0; n && ~colors;
+         n = chunk->entries.items[n].next) {
+        const BinEntry *entry = &chunk->entries.items[n];
+        const Program *program = round->programs[entry->draw];
+        if (!program->overwrites || program->sprites == SPRITES_BY_FRAGMENT)
+            break;
+        const Vertex *a = &list->vertices.items[entry->corners[0]],
+                     *b = &list->vertices.items[entry->corners[1]];
+        const Rect box = box_in_tile(tile, &program->state, pixel_box(a, b, b));
+        if (rect_is_empty(box) || box.y1 - box.y0 < TILE_HEIGHT)
+            break;
+        const uint64_t columns = UINT64_MAX >> (TILE_WIDTH - (box.x1 - box.x0)) << box.x0;
+        colors |= columns;
+        depths |= program->early_depth.write ? columns : 0;
+    }
+    return (Overwritten){!~colors, !~depths};
+}
+
 static void tile_load(Tile *tile, const Round *round, size_t index) {
     const HostPass *pass = round->pass;
     const bool is_kept = !round->clear;
@@ -173,9 +202,11 @@ static void tile_load(Tile *tile, const Round *round, size_t index) {
     tile->color_format = pass->pass->color_format;
     tile->depth_format = pass->pass->depth_format;
     tile->has_tags = pass->tags.words != NULL;
-    load_plane(tile->color, is_kept ? &pass->color : NULL, tile->area, false,
-               pass->pass->clear_color);
-    if (round->load_depth || round->store_depth)
+    const Overwritten overwritten = overwritten_planes(tile, round, index);
+    if (!overwritten.color)
+        load_plane(tile->color, is_kept ? &pass->color : NULL, tile->area, false,
+                   pass->pass->clear_color);
+    if (!overwritten.depth && (round->load_depth || round->store_depth))
         load_plane(tile->depth, is_kept && pass->depth.words ? &pass->depth : NULL, tile->area,
                    true, pass->depth.words ? pass->pass->clear_depth : 0);
     if (tile->has_tags)

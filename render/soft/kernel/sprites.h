@@ -36,7 +36,8 @@ typedef struct {
     Batch *batch;
     Rect box, blocks; /* from the tile's corner; the second is whole blocks */
     Span spans[2];
-    Fragments fragments;
+    const Vertex *last; /* whose colour, Q and Z it has */
+    uint32_t tag;
 } Sprite;
 
 /* Along one axis, from the sprite's first block. Where the blocks reach past its box, the
@@ -80,7 +81,8 @@ INLINE unsigned lanes_of_row(const Sprite *s, int y) {
                                 : lanes & ~sign_bits((lane_y + y + (skip == SKIP_EVEN_ROWS)) << 31);
 }
 
-static void draw_by_fragment(Sprite *s) {
+static void draw_by_fragment(const Sprite *s) {
+    Fragments fragments = fragments_like(s->last->color, s->tag, s->last->q, s->last->z);
     Coordinates us, vs;
     find_coordinates(s, 0, &us);
     find_coordinates(s, 1, &vs);
@@ -88,15 +90,23 @@ static void draw_by_fragment(Sprite *s) {
     memcpy(across, us.at, (size_t)us.count * sizeof(Ints));
     memcpy(down, vs.at, (size_t)vs.count * sizeof(Ints));
     for (int y = s->blocks.y0; y < s->blocks.y1; y += BLOCK_HEIGHT) {
-        s->fragments.v = as_rows(load(down + y - s->blocks.y0));
+        fragments.v = as_rows(load(down + y - s->blocks.y0));
         for (int x = s->blocks.x0; x < s->blocks.x1; x += BLOCK_WIDTH) {
             const unsigned lanes =
                 lanes_of_row(s, y) & lanes_within(lane_x + x, s->box.x0, s->box.x1);
-            s->fragments.u = as_columns(load(across + x - s->blocks.x0));
+            fragments.u = as_columns(load(across + x - s->blocks.x0));
             add_fragments(s->tile, s->batch, (Hit){(uint16_t)block_at(x, y), (uint16_t)lanes},
-                          &s->fragments);
+                          &fragments);
         }
     }
+}
+
+INLINE void fill_blocks(Ints *plane, Rect blocks, Ints words) {
+    for (int y = blocks.y0; y < blocks.y1; y += BLOCK_HEIGHT)
+#pragma GCC unroll 4
+        for (Ints *at = plane + block_at(blocks.x0, y), *end = plane + block_at(blocks.x1, y);
+             at < end; at++)
+            *at = words;
 }
 
 static void draw_solid(const Sprite *s) {
@@ -104,29 +114,26 @@ static void draw_solid(const Sprite *s) {
     const Program *program = s->batch->program;
     const EarlyDepth depth = program->early_depth;
     const Output output = output_of(&program->state.output, tile->color_format);
-    const Ints word = output_color(&output, 0, s->fragments.color) & ~output.kept,
-               z = s->fragments.z;
-    const Ints code = encode_depths(depth.format, z), tag = s->fragments.tag | 255;
+    const Ints word = output_color(&output, 0, unpack_colors(splat((int32_t)s->last->color))) &
+                      ~output.kept,
+               z = splat((int32_t)s->last->z);
+    const Ints code = encode_depths(depth.format, z), tag = splat((int32_t)s->tag) | 255;
     const Rect box = s->box, blocks = s->blocks;
     const bool has_tags = tile->has_tags;
     batch_flush(tile, s->batch);
-    for (int x = blocks.x0; x < blocks.x1; x += BLOCK_WIDTH) {
-        const unsigned across = lanes_within(lane_x + x, box.x0, box.x1);
-        const bool is_whole = across == ALL_LANES && depth.test == TEST_ALWAYS && !has_tags &&
-                              box.y0 == blocks.y0 && box.y1 == blocks.y1 &&
-                              program->state.skip_rows == SKIP_NO_ROWS;
-        for (unsigned block = block_at(x, blocks.y0); block < block_at(0, blocks.y1);
-             block += TILE_COLUMNS) {
-            const Ints color = word | (tile->color[block] & output.kept);
-            if (is_whole) {
-                tile->color[block] = color;
-                if (depth.write)
-                    tile->depth[block] = code;
-                continue;
-            }
-            Mask mask = mask_of(across & lanes_of_row(s, block_y(block)));
+    if (program->overwrites && !has_tags && rect_holds(box, blocks)) {
+        fill_blocks(tile->color, blocks, word);
+        if (depth.write)
+            fill_blocks(tile->depth, blocks, code);
+        return;
+    }
+    for (int y = blocks.y0; y < blocks.y1; y += BLOCK_HEIGHT) {
+        const unsigned down = lanes_of_row(s, y);
+        for (int x = blocks.x0; x < blocks.x1; x += BLOCK_WIDTH) {
+            const unsigned block = block_at(x, y);
+            Mask mask = mask_of(down & lanes_within(lane_x + x, box.x0, box.x1));
             mask = is_depth_met(depth) ? mask_of(meet_depth(tile, depth, block, mask, z)) : mask;
-            put(&tile->color[block], mask, color);
+            put(&tile->color[block], mask, word | (tile->color[block] & output.kept));
             if (has_tags)
                 put(&tile->tags[block], mask, tag);
         }
@@ -243,6 +250,19 @@ INLINE void read_runs(Lines *lines, const HostTexture *texture, uint32_t index_b
     }
 }
 
+/* A table of 256 is too large for vectors. */
+INLINE void look_up_runs(Lines *lines, const HostTexture *texture, int count, ptrdiff_t start) {
+    const uint32_t *colors = texture->colors;
+    for (int n = 0, line_count = lines->count; n < line_count; n++) {
+        const uint8_t *indices = (const uint8_t *)texture->words + (lines->starts[n + 2] + start);
+        uint32_t *out = (uint32_t *)lines->lines[n];
+        for (int i = 0; i < count; i++, indices += LANES, out += LANES)
+#pragma GCC unroll 16
+            for (int lane = 0; lane < LANES; lane++)
+                out[lane] = colors[indices[lane]];
+    }
+}
+
 /* Taps that are neighbours. It goes down the lines, so that their places stay in registers. */
 INLINE void read_pairs(Lines *lines, const HostTexture *texture, uint32_t index_bits,
                        const Taps *across) {
@@ -274,8 +294,8 @@ static void make_lines(Lines *lines, const Sprite *s, const Taps *across, const 
     const int32_t *upper = (const int32_t *)down->first, *lower = (const int32_t *)down->second,
                   *weights = (const int32_t *)down->weights;
     /* A run is read in whole vectors, which reach past its ends: only scratch has room for that. */
-    const bool is_run =
-        across->is_run && !across->is_parted && texture->has_margins && texture->index_bits != 8;
+    const bool is_run = across->is_run && !across->is_parted && texture->has_margins &&
+                        (texture->index_bits != 8 || !across->is_mixed);
     const bool is_in_place = is_run && !texture->index_bits && !across->is_mixed;
     lines->count = 0;
     lines->starts[0] = lines->starts[1] = INT32_MIN;
@@ -289,7 +309,9 @@ static void make_lines(Lines *lines, const Sprite *s, const Taps *across, const 
         }
     }
     const bool is_paired = across->is_mixed && !across->is_parted;
-    if (is_run && texture->index_bits)
+    if (is_run && texture->index_bits == 8)
+        look_up_runs(lines, texture, across->count, run_start);
+    else if (is_run && texture->index_bits)
         read_runs(lines, texture, 4, across, run_start);
     else if (is_run)
         read_runs(lines, texture, 0, across, run_start);
@@ -314,8 +336,8 @@ INLINE void add_blocks(const Sprite *s, const Lines *lines, const Taps *down, Ti
     const Program *program = batch->program;
     const TextureState *state = &program->state.texture;
     const EarlyDepth depth = program->early_depth;
-    const Colors color = s->fragments.color;
-    const Ints z = s->fragments.z, tag = s->fragments.tag;
+    const Colors color = unpack_colors(splat((int32_t)s->last->color));
+    const Ints z = splat((int32_t)s->last->z), tag = splat((int32_t)s->tag);
     const Rect blocks = s->blocks;
     const bool meets_depth = is_depth_met(depth),
                is_labelled =
@@ -371,7 +393,7 @@ INLINE void add_tinted(const Sprite *s, const Lines *lines, const Taps *down, Ti
         add_blocks(s, lines, down, tint, false);
 }
 
-static void draw_by_line(const Sprite *s, uint32_t color) {
+static void draw_by_line(const Sprite *s) {
     const TextureState *state = &s->batch->program->state.texture;
     if (!state->enabled) {
         add_blocks(s, NULL, NULL, TINT_UNTEXTURED, false);
@@ -383,7 +405,7 @@ static void draw_by_line(const Sprite *s, uint32_t color) {
     find_taps(s, 1, &down);
     make_lines(&lines, s, &across, &down);
     const bool modulates = state->function == TFX_MODULATE && state->use_alpha;
-    if (modulates ? color == 0x80808080 : state->function == TFX_DECAL && state->use_alpha)
+    if (modulates ? s->last->color == 0x80808080 : state->function == TFX_DECAL && state->use_alpha)
         add_tinted(s, &lines, &down, TINT_NONE);
     else if (modulates)
         add_tinted(s, &lines, &down, TINT_MODULATE);
@@ -399,13 +421,14 @@ static void draw_sprite(Tile *tile, Batch *batch, uint32_t tag, const Vertex *a,
                 box,
                 rect_rounded_out(box, BLOCK_WIDTH, BLOCK_HEIGHT),
                 {{a->x, b->x, a->s, b->s}, {a->y, b->y, a->t, b->t}},
-                fragments_like(b->color, tag | b->fog, b->q, b->z)};
+                b,
+                tag | b->fog};
     for (int i = 0; program->is_textured && program->state.stq && i < 2; i++) {
         s.spans[i].c0 = affine_coordinate(s.spans[i].c0 * program->size_in_sixteenths[i], b->q);
         s.spans[i].c1 = affine_coordinate(s.spans[i].c1 * program->size_in_sixteenths[i], b->q);
     }
     if (program->sprites == SPRITES_BY_LINE)
-        draw_by_line(&s, b->color);
+        draw_by_line(&s);
     else if (program->sprites == SPRITES_SOLID)
         draw_solid(&s);
     else
