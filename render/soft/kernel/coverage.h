@@ -7,7 +7,10 @@
 
 #include "render/soft/kernel/triangles.h"
 
-enum { MOST_GROUP_HITS = LANES * TILE_BLOCKS };
+enum {
+    MOST_GROUP_HITS = LANES * TILE_BLOCKS,
+    AT_ONCE = 1024 / LANES, /* candidates, whose edges then stay in the nearest cache */
+};
 
 typedef struct {
     Hit hit;
@@ -47,43 +50,50 @@ INLINE unsigned block_of(int32_t candidate) {
     return block_at(candidate >> 4 & 0xfff, (int)((unsigned)candidate >> 20));
 }
 
+/* A hit's second and third edges, kept for its Z. */
+typedef struct {
+    Ints e1, e2;
+} HitEdges;
+
 /* Lists the candidates that have pixels inside their triangles. With `rejects`, a pixel is dropped
  * if it is nearer already than all of its triangle. That and whether there is a `clip` are
  * constants. */
 INLINE unsigned find_covered(const Tile *tile, const Outlines *o, unsigned first,
                              const int32_t *candidates, unsigned count, const Clip *clip,
-                             bool rejects, TriangleHit *hits) {
-    TriangleHit *next = hits;
+                             bool rejects, TriangleHit *hits, HitEdges *edges) {
+    size_t found = 0;
     for (const int32_t *at = candidates; at < candidates + count; at++) {
         const unsigned lane = (unsigned)*at & 15, block = block_of(*at);
         const Ints places = ((lane_x | lane_y << 16) << 4) + (splat(*at) & ~15);
-        Ints outside = rejects ? o->nearest[lane] - shift_right(tile->depth[block], 1) : splat(0);
+        Ints outside = rejects ? o->nearest[lane] - shift_right(tile->depth[block], 1) : splat(0),
+             e[3];
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            outside |= dot_pairs(places, splat(o->slopes[i][lane])) + o->inside[i][lane];
+            outside |= e[i] = dot_pairs(places, splat(o->slopes[i][lane])) + o->inside[i][lane];
         unsigned lanes = sign_bits(outside) ^ ALL_LANES;
         lanes =
             clip ? clip_lanes((Hit){(uint16_t)block, (uint16_t)lanes}, clip->box, clip->skip_rows)
                  : lanes;
-        *next = (TriangleHit){{(uint16_t)block, (uint16_t)lanes}, first + lane};
-        next += lanes != 0;
+        hits[found] = (TriangleHit){{(uint16_t)block, (uint16_t)lanes}, first + lane};
+        edges[found].e1 = e[1] + o->least[1][lane];
+        edges[found].e2 = e[2] + o->least[2][lane];
+        found += lanes != 0;
     }
-    return (unsigned)(next - hits);
+    return (unsigned)found;
 }
 
 /* Keeps those of the hits that get through the depth test. `is_usual` is a constant, and says that
  * this is TEST_GEQUAL, with a write, in one of the GS's formats. */
 INLINE unsigned keep_nearest(Tile *tile, const Triangles *t, EarlyDepth how, bool is_usual,
-                             bool is_level, TriangleHit *hits, unsigned count) {
+                             bool is_level, TriangleHit *hits, const HitEdges *edges,
+                             unsigned count) {
     const Ints largest = splat(is_usual ? largest_depth(how.format) : 0);
     TriangleHit *next = hits;
-    for (const TriangleHit *at = hits; at < hits + count; at++) {
+    for (const TriangleHit *at = hits; at < hits + count; at++, edges++) {
         TriangleHit one = *at;
         const unsigned n = one.triangle, block = one.hit.block;
-        const Ints places = places_in(block);
         const Ints z = is_level ? splat((int32_t)(uint32_t)t->depth.base[n])
-                                : depth_at(t, n, edge_at(&t->edges[1], n, places),
-                                           edge_at(&t->edges[2], n, places));
+                                : depth_at(t, n, edges->e1, edges->e2);
         one.hit.lanes =
             (uint16_t)(is_usual ? meet_depth(tile, (EarlyDepth){DEPTH_Z32, TEST_GEQUAL, true},
                                              block, mask_of(one.hit.lanes), min_words(z, largest))
@@ -103,10 +113,11 @@ static unsigned cover_vast(Tile *tile, const Triangles *t, const Outlines *o, co
     for (const int32_t *at = candidates; at < candidates + count; at++) {
         const unsigned lane = (unsigned)*at & 15, n = group->first + lane, block = block_of(*at);
         if (!(t->flags[n] & IS_VAST)) {
+            HitEdges edges;
             const unsigned found =
-                find_covered(tile, o, group->first, at, 1, clip, false, hits + kept);
+                find_covered(tile, o, group->first, at, 1, clip, false, hits + kept, &edges);
             kept += is_depth_met(depth)
-                        ? keep_nearest(tile, t, depth, false, false, hits + kept, found)
+                        ? keep_nearest(tile, t, depth, false, false, hits + kept, &edges, found)
                         : found;
             continue;
         }
@@ -146,13 +157,20 @@ static unsigned cover(Tile *tile, Triangles *t, const Group *group, TriangleHit 
     const EarlyDepth depth = group->program->early_depth;
     const bool wants_nearer =
         depth.format <= DEPTH_Z16 && (depth.test == TEST_GEQUAL || depth.test == TEST_GREATER);
-    count = is_clipped ? find_covered(tile, &o, group->first, candidates, count, &clip, false, hits)
-            : wants_nearer
-                ? find_covered(tile, &o, group->first, candidates, count, NULL, true, hits)
-                : find_covered(tile, &o, group->first, candidates, count, NULL, false, hits);
-    if (!is_depth_met(depth))
-        return count;
-    return wants_nearer && depth.test == TEST_GEQUAL && depth.write
-               ? keep_nearest(tile, t, depth, true, false, hits, count)
-               : keep_nearest(tile, t, depth, false, o.is_level, hits, count);
+    unsigned kept = 0;
+    for (const int32_t *at = candidates; at < candidates + count; at += AT_ONCE) {
+        const unsigned first = group->first,
+                       some = (unsigned)min_int((int)(candidates + count - at), AT_ONCE);
+        HitEdges edges[AT_ONCE];
+        TriangleHit *next = hits + kept;
+        const unsigned found =
+            is_clipped     ? find_covered(tile, &o, first, at, some, &clip, false, next, edges)
+            : wants_nearer ? find_covered(tile, &o, first, at, some, NULL, true, next, edges)
+                           : find_covered(tile, &o, first, at, some, NULL, false, next, edges);
+        kept += !is_depth_met(depth) ? found
+                : wants_nearer && depth.test == TEST_GEQUAL && depth.write
+                    ? keep_nearest(tile, t, depth, true, false, next, edges, found)
+                    : keep_nearest(tile, t, depth, false, o.is_level, next, edges, found);
+    }
+    return kept;
 }
