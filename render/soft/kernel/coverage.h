@@ -104,6 +104,30 @@ INLINE unsigned keep_nearest(Tile *tile, const Triangles *t, EarlyDepth how, boo
     return (unsigned)(next - hits);
 }
 
+/* Both steps at once, for the usual test. Where small triangles are mostly seen, rejecting does not
+ * pay for a second loop. */
+INLINE unsigned cover_small(Tile *tile, const Triangles *t, const Outlines *o, unsigned first,
+                            const int32_t *candidates, unsigned count, DepthFormat format,
+                            TriangleHit *hits) {
+    const Ints largest = splat(largest_depth(format));
+    size_t kept = 0;
+    for (const int32_t *at = candidates; at < candidates + count; at++) {
+        const unsigned lane = (unsigned)*at & 15, block = block_of(*at), n = first + lane;
+        const Ints places = ((lane_x | lane_y << 16) << 4) + (splat(*at) & ~15);
+        Ints e[3];
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            e[i] = dot_pairs(places, splat(o->slopes[i][lane])) + o->inside[i][lane];
+        const Ints z = depth_at(t, n, e[1] + o->least[1][lane], e[2] + o->least[2][lane]);
+        const unsigned lanes =
+            meet_depth(tile, (EarlyDepth){DEPTH_Z32, TEST_GEQUAL, true}, block,
+                       is_less(splat(-1), e[0] | e[1] | e[2]), min_words(z, largest));
+        hits[kept] = (TriangleHit){{(uint16_t)block, (uint16_t)lanes}, n};
+        kept += lanes != 0;
+    }
+    return (unsigned)kept;
+}
+
 /* Both of those steps, for a group that has vast triangles. */
 static unsigned cover_vast(Tile *tile, const Triangles *t, const Outlines *o, const Group *group,
                            const int32_t *candidates, unsigned count, const Clip *clip,
@@ -140,8 +164,8 @@ static unsigned cover_vast(Tile *tile, const Triangles *t, const Outlines *o, co
 }
 
 /* Sets the group up, and lists its fragments that get through the early depth test, in the order
- * of their triangles. Returns how many hits that takes. */
-static unsigned cover(Tile *tile, Triangles *t, const Group *group, TriangleHit *hits) {
+ * of their triangles. Returns how many hits that takes. `hides` is a guess that much will not. */
+static unsigned cover(Tile *tile, Triangles *t, const Group *group, bool hides, TriangleHit *hits) {
     const DrawState *state = &group->program->state;
     const Clip clip = {box_in_tile(tile, state, tile->area), state->skip_rows};
     Outlines o;
@@ -157,6 +181,9 @@ static unsigned cover(Tile *tile, Triangles *t, const Group *group, TriangleHit 
     const EarlyDepth depth = group->program->early_depth;
     const bool wants_nearer =
         depth.format <= DEPTH_Z16 && (depth.test == TEST_GEQUAL || depth.test == TEST_GREATER);
+    if (wants_nearer && depth.test == TEST_GEQUAL && depth.write && !is_clipped &&
+        count <= 8 * LANES && !hides)
+        return cover_small(tile, t, &o, group->first, candidates, count, depth.format, hits);
     unsigned kept = 0;
     for (const int32_t *at = candidates; at < candidates + count; at += AT_ONCE) {
         const unsigned first = group->first,

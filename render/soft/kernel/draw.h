@@ -15,6 +15,7 @@ typedef struct {
     Tile tile;
     Batch batch;
     Group group; /* that is being gathered. The triangles before its first are deferred. */
+    bool hides;  /* some group so far has had fewer hits than triangles */
     unsigned hit_count;
     TriangleHit hits[DEFERRED_HITS + MOST_GROUP_HITS + 1];
     Triangles triangles;
@@ -45,7 +46,8 @@ static void draw_group(Workspace *w) {
         batch_flush(&w->tile, &w->batch);
 
     TriangleHit *hits = w->hits + w->hit_count;
-    const unsigned count = cover(&w->tile, &w->triangles, group, hits);
+    const unsigned count = cover(&w->tile, &w->triangles, group, w->hides, hits);
+    w->hides |= count < group->count;
     if (count && program->order == ORDER_DEFERRED) {
         w->hit_count += count;
         group->first += group->count;
@@ -113,6 +115,7 @@ static void draw_tile(const Round *round, size_t index) {
     Workspace w;
     batch_begin(&w.batch);
     w.group.first = w.group.count = w.hit_count = 0;
+    w.hides = false;
     tile_load(&w.tile, round, index);
     for (size_t i = 0; i < round->bins->chunk_count; i++) {
         const BinChunk *chunk = &round->bins->chunks[i];
