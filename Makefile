@@ -222,7 +222,7 @@ lint:
 	npx eslint --max-warnings 0 .
 	npx tsc
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
-		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter-out %.h,$(c_files))))
+		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter-out %.h %.def,$(c_files))))
 
 format:
 	@clang-format -i $(c_files)

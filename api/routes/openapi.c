@@ -29,7 +29,7 @@ static json_t *schema_of(const ShotField *field) {
                              field->choices ? words_json(field->choices, SIZE_MAX) : NULL);
     if (field->form == FORM_NAMES)
         return json_pack("{s[ss]so}", "type", "array", "string", "items", name);
-    if (field->form == FORM_CHOICE)
+    if (field->form == FORM_CHOICE && field->choices)
         json_object_set_new(name, "default", json_string(field->choices[0]));
     if (field->form == FORM_CHOICE || field->form == FORM_TEXT || field->form == FORM_JSON)
         return name;

@@ -92,7 +92,7 @@ typedef struct {
 
 static Part part_of(const VertexLoop *loop, int descriptor, const uint8_t *data,
                     const void *otherwise) {
-    const int place = loop->places[descriptor];
+    const int8_t place = loop->places[descriptor];
     return place < 0 ? (Part){otherwise, 0}
                      : (Part){data + (ptrdiff_t)place * QUADWORD, (size_t)loop->length * QUADWORD};
 }

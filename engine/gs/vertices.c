@@ -137,6 +137,7 @@ static uint32_t *add_triangles(Maker *maker, const Draw *draw, const Staging *s,
         }
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all staged */
             if (i == 2 || places[numbers[i]] == UNMADE) {
                 places[numbers[i]] = (int32_t)m.count;
                 add_vertex(&m, &s->vertices[numbers[i]]);
@@ -236,9 +237,7 @@ void gs_end_draw(Gs *gs) {
 }
 
 static bool has_same_state(const MemoryDraw *a, const MemoryDraw *b) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both were zeroed */
-    return a->draw.prim == b->draw.prim &&
-           memcmp(&a->draw.state, &b->draw.state, sizeof a->draw.state) == 0 &&
+    return a->draw.prim == b->draw.prim && states_are_alike(&a->draw.state, &b->draw.state) &&
            memcmp(&a->frame, &b->frame, sizeof a->frame) == 0 &&
            memcmp(&a->z, &b->z, sizeof a->z) == 0 &&
            memcmp(&a->texels, &b->texels, sizeof a->texels) == 0;

@@ -112,14 +112,15 @@ const File *files_get(Files *files, const char *path, Error *error) {
     const File *file = held_at(files, path);
     if (file)
         return file;
-    const Stamp *stamp = files->folder ? files_stamp(files, path) : NULL;
+    const char *folder = files->folder;
+    const Stamp *stamp = folder ? files_stamp(files, path) : NULL;
     char real[PATH_MAX];
     Buffer content = {0};
-    if (files->folder && !stamp)
+    if (folder && !stamp)
         error_no_memory(error);
     else if (!stamp || !S_ISREG(stamp->status.st_mode) || !realpath(stamp->path, real))
         error_set(error, ERROR_INVALID, "no such file");
-    else if (!path_is_beneath(real, files->folder))
+    else if (!path_is_beneath(real, folder))
         error_set(error, ERROR_INVALID,
                   "a link that leads outside the map's folder; --root names a wider one");
     else if (disk_read(real, &content, error))

@@ -61,7 +61,7 @@ typedef struct {
 extern const ShotField shot_fields[];
 
 #define FOR_EACH_SHOT_FIELD(field)                                                                 \
-    for (const ShotField *field = shot_fields; (field)->name; (field)++)
+    for (const ShotField *(field) = shot_fields; (field)->name; (field)++)
 
 /* NULL if there is none of that name in the groups. */
 const ShotField *shot_field_named(const char *name, FieldGroup groups);

@@ -31,7 +31,7 @@ typedef struct {
     bool has_margins; /* SCRATCH_PADDING words on either side may be read */
 } HostTexture;
 
-HostTexture host_texture(const HostPass *pass, uint32_t surface);
+HostTexture host_texture(const HostPass *pass, uint32_t number);
 
 enum { HOST_SPARE_BYTES = 24 << 20 };
 

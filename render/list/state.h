@@ -6,6 +6,9 @@
 
 #include "render/support/rect.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 typedef uint32_t Flag; /* 0 or 1 */
 
 typedef enum {
@@ -154,3 +157,8 @@ typedef enum {
     DEPTH_GX16_MID,
     DEPTH_GX16_FAR,
 } DepthFormat;
+
+static inline bool states_are_alike(const DrawState *a, const DrawState *b) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding */
+    return memcmp(a, b, sizeof *a) == 0;
+}

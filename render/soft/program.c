@@ -163,9 +163,8 @@ bool programs_compile(Programs *programs, const HostPass *pass) {
         next->state = draw->state;
         simplify(&next->state, source_alphas(&compiler, draw), pass->depth.words != NULL);
         next->sprites = sprite_way(draw, &next->state, &compiler.texture);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bytes are all we ask */
         if (i == 0 || next[-1].sprites != next->sprites ||
-            memcmp(&next[-1].state, &next->state, sizeof next->state) != 0) {
+            !states_are_alike(&next[-1].state, &next->state)) {
             compile(next, &compiler);
             programs->distinct.count++;
             programs->write_depth |= next->state.depth.write;

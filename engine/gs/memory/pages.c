@@ -5,7 +5,7 @@
 static void add_run(Pages *pages, uint32_t first, uint32_t count) {
     for (count = count < MEMORY_PAGES ? count : MEMORY_PAGES; count;) {
         const uint32_t here = count < 64 - first % 64 ? count : 64 - first % 64;
-        pages->bits[first % MEMORY_PAGES / 64] |= UINT64_MAX >> (64 - here) << first % 64;
+        pages->bits[first % MEMORY_PAGES / 64] |= UINT64_MAX >> (64 - here) % 64 << first % 64;
         first += here;
         count -= here;
     }

@@ -47,6 +47,7 @@ static inline double column_number(const Column *c, size_t row, size_t i) {
         float real;
     } raw = {0};
     if (c->type >= INT32)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a column with rows has data */
         memcpy(&raw, at, sizeof raw.word);
     else if (c->type >= INT16)
         memcpy(&raw, at, sizeof raw.half);

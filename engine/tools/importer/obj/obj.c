@@ -47,6 +47,7 @@ static uint32_t vertex_of(Sharing *s, const ObjCorner *corner) {
     uint32_t *latest = &s->latest[corner->in[OBJ_POSITION] - 1], at = *latest;
     for (int tries = 0; tries < 8 && at > s->first; tries++) {
         const uint32_t vertex = at - 1 - s->first;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it was pushed */
         if (memcmp(&s->vertices.items[vertex], corner, sizeof *corner) == 0)
             return vertex;
         at = s->earlier.items[vertex];

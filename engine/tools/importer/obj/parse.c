@@ -75,8 +75,10 @@ static void read_packed_colors(Parser *p, Bytes line) {
          at + 8 <= line.size &&
          sodium_hex2bin(bytes, 4, (const char *)line.data + at, 8, NULL, NULL, NULL) == 0;
          at += 8)
-        set_color(p, p->listed_colors++,
-                  (const float[]){bytes[1] / 255.0F, bytes[2] / 255.0F, bytes[3] / 255.0F}, 3);
+        set_color(
+            p, p->listed_colors++,
+            (const float[]){(float)bytes[1] / 255, (float)bytes[2] / 255, (float)bytes[3] / 255},
+            3);
 }
 
 static void begin_object(Parser *p, const char *name) {
