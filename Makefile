@@ -19,7 +19,9 @@ JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
-cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize)
+# The check of virtual calls needs system calls that the importer's sandbox refuses.
+cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize) \
+	$(if $(SANITIZE),-fno-sanitize=vptr)
 sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lnettle -lxxhash -lutf8proc -lepoxy -lm
 link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(libraries)

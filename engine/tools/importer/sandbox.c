@@ -32,7 +32,7 @@ static bool filter_system_calls(void) {
         SCMP_SYS(munmap),       SCMP_SYS(mprotect),       SCMP_SYS(madvise),
         SCMP_SYS(futex),        SCMP_SYS(getrandom),      SCMP_SYS(clock_gettime),
         SCMP_SYS(rt_sigreturn), SCMP_SYS(rt_sigprocmask), SCMP_SYS(restart_syscall),
-        SCMP_SYS(exit),         SCMP_SYS(exit_group),
+        SCMP_SYS(exit),         SCMP_SYS(exit_group),     SCMP_SYS(sigaltstack),
     };
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     bool ok = filter != NULL;
