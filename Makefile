@@ -70,22 +70,24 @@ $(call objects,api/routes/openapi.c): api/openapi.json
 $(call objects,api/routes/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
 $(call objects,clients/cli/reports.c): clients/cli/report.css
-$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms)
+$(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms) \
+	$(BUILD)/maps/lighthouse.gs
 $(call objects,engine/tools/map-maker/tiles/ink.c): engine/tools/map-maker/tiles/sprites.txt
 $(call objects,engine/tools/map-maker/tiles/tile_rooms.c): engine/tools/map-maker/tiles/rooms.json
 $(call objects,engine/kinds/room/catalog.c): engine/kinds/room/objects.tsv
 
 # The library holds the maps, so their maker takes what it needs of it piece by piece.
 $(BUILD)/map-maker: $(call objects,$(map_maker) engine/model/algebra.c \
+		engine/kinds/dump/export/writer.c render/gs/local_memory.c \
 		$(call sources,engine/input) \
 		$(patsubst %,render/image/codecs/%.c,png_write png_rows deflate repeats huffman) \
 		render/support/pool.c render/support/error.c render/support/memory.c)
 	@$(link)
 
-$(BUILD)/maps/%.tar: $(BUILD)/map-maker
+$(BUILD)/maps/%: $(BUILD)/map-maker
 	@mkdir -p $(@D)
 	@echo "  MAP $*"
-	@$(EMULATOR) $< $* $@
+	@$(EMULATOR) $< $(basename $*) $@
 
 # The folders are prerequisites too, so that removing a file packs the rest again.
 $(BUILD)/web.tar: $(shell find clients/web)
@@ -197,7 +199,7 @@ fuzz:
 		SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(fuzzers))
 
 run-fuzzer/%: $(BUILD)/fuzz/%
-	@FUZZ_ROM=$(BUILD)/corpus/base.sfc FUZZ_DATA=$(BUILD)/data $< -artifact_prefix=$(BUILD)/$*- \
+	@FUZZ_ROM=$(BUILD)/corpus/base.sfc FUZZ_DATA=$(BUILD)/data-$* $< -artifact_prefix=$(BUILD)/$*- \
 		-timeout=60 -rss_limit_mb=6000 -max_len=16384 $(or $(ARGS),-seed=1 -runs=500) \
 		$(BUILD)/corpus/$* 2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@echo "  $*: $$(tail -n 1 $(BUILD)/$*.log)"

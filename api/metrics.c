@@ -17,11 +17,11 @@ typedef struct {
     const char *method, *route;
     int status;
     size_t count;
-} Tally;
+} Counts;
 
 struct Metrics {
     pthread_mutex_t lock;
-    ARRAY(Tally) requests;
+    ARRAY(Counts) requests;
     Histogram whole, stages[STAGE_COUNT];
 };
 
@@ -49,11 +49,11 @@ void metrics_count_request(Metrics *metrics, const char *method, const char *rou
                            double ms) {
     pthread_mutex_lock(&metrics->lock);
     size_t i = 0;
-    for (const Tally *t = metrics->requests.items; i < metrics->requests.count; i++)
+    for (const Counts *t = metrics->requests.items; i < metrics->requests.count; i++)
         if (t[i].status == status && t[i].route == route && t[i].method == method)
             break;
     if (i < metrics->requests.count ||
-        ARRAY_PUSH(metrics->requests, (Tally){method, route, status}))
+        ARRAY_PUSH(metrics->requests, (Counts){method, route, status}))
         metrics->requests.items[i].count++;
     observe(&metrics->whole, ms);
     pthread_mutex_unlock(&metrics->lock);
@@ -86,7 +86,7 @@ static void write_requests(Metrics *metrics, Buffer *out) {
     pthread_mutex_lock(&metrics->lock);
     write_heading(out, "requests_total", "counter", "Requests answered.");
     for (size_t i = 0; i < metrics->requests.count; i++) {
-        const Tally *t = &metrics->requests.items[i];
+        const Counts *t = &metrics->requests.items[i];
         buffer_printf(out, "refshot_requests_total{method=\"%s\",route=\"%s\",status=\"%d\"} %zu\n",
                       t->method, t->route, t->status, t->count);
     }

@@ -6,9 +6,9 @@
 #include "engine/input/words.h"
 
 static json_t *value_of(const ShotField *field, const char *key, const char *text) {
-    return field                                ? shot_field_from_text(field, text)
-           : has_word("limit before keep", key) ? number_or_text(text)
-                                                : json_string(text);
+    return field ? shot_field_from_text(field, text)
+           : has_word("limit before keep offset draw level address", key) ? number_or_text(text)
+                                                                          : json_string(text);
 }
 
 static bool is_text(const Buffer *bytes) {

@@ -2,6 +2,7 @@
 
 #include "api/check/rules.h"
 #include "api/check/verdict.h"
+#include "engine/kinds/dump/dump.h"
 
 void read_base64(const Field *parent, const char *key, Buffer *out) {
     const char *text = get_string(parent, key, NULL);
@@ -10,18 +11,23 @@ void read_base64(const Field *parent, const char *key, Buffer *out) {
         field_fail_with(parent, key, &error);
 }
 
-static bool draw(Check *check, Call *call, const Field *fields, bool color_only) {
+static bool play(Check *check) {
     ShotRequest *shot = &check->shot;
-    if (!shot_request_open(shot, call, field_at(fields, "shot"), FIELDS_MOMENT))
-        return false;
-    shot->head.options.depth = shot->head.options.tags = !color_only;
     const Image *color = shot_request_play(shot, playhead_draw)
-                             ? canvas_read(shot->head.canvas, PLANE_COLOR, call->error)
+                             ? canvas_read(shot->head.canvas, PLANE_COLOR, shot->call->error)
                              : NULL;
     if (color)
         check->fingerprint =
             fingerprint_of((Bytes){(const uint8_t *)color->pixels, image_bytes(color)});
     return color != NULL;
+}
+
+static bool draw(Check *check, Call *call, const Field *fields, bool color_only) {
+    ShotRequest *shot = &check->shot;
+    if (!shot_request_open(shot, call, field_at(fields, "shot"), FIELDS_MOMENT))
+        return false;
+    shot->head.options.depth = shot->head.options.tags = !color_only;
+    return play(check);
 }
 
 bool check_begin(Check *check, Call *call, const Field *fields, bool color_only) {
@@ -78,12 +84,29 @@ bool check_has_passed(const Check *check) {
     return check->verdict && strcmp(json_text(check->verdict, "status"), "passed") == 0;
 }
 
+/* A reference from before copies were followed has the shown buffer's own ids, depth and numbering.
+ */
+static bool is_held_unfollowed(const Check *check) {
+    return check->has_shot && dump_of(check->shot.map) && !check->shot.view.is_unfollowed &&
+           check->expected.about && !json_object_get(check->expected.about, "follows");
+}
+
+static bool draw_again(Check *check, bool is_unfollowed) {
+    snapshot_free(&check->actual);
+    check->actual = (Snapshot){0};
+    check->shot.view.is_unfollowed = is_unfollowed;
+    return play(check) && snapshot_take(&check->actual, &check->shot, check->fingerprint.text);
+}
+
 bool check_judge(Check *check, json_t *compare, Error *error) {
     if (!decode(&check->actual, "image", error) ||
         !decode(&check->expected, "the reference", error))
         return false;
-    if (check->has_shot && !snapshot_take(check->has_image ? &check->expected : &check->actual,
-                                          &check->shot, check->fingerprint.text))
+    const bool is_unfollowed = is_held_unfollowed(check);
+    if (is_unfollowed ? !draw_again(check, true)
+                      : check->has_shot &&
+                            !snapshot_take(check->has_image ? &check->expected : &check->actual,
+                                           &check->shot, check->fingerprint.text))
         return false;
     /* An emulator's picture may hold the GS's alpha, which is no part of what is seen. */
     if (!check_takes_reference(check))
@@ -95,7 +118,8 @@ bool check_judge(Check *check, json_t *compare, Error *error) {
     if (!check->verdict || check->difference.failed)
         return error_no_memory(error);
     return check_has_passed(check) ||
-           (snapshot_encode(&check->actual, error) &&
+           ((!is_unfollowed || draw_again(check, false)) &&
+            snapshot_encode(&check->actual, error) &&
             (check_takes_reference(check) || snapshot_encode(&check->expected, error)));
 }
 

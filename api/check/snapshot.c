@@ -59,8 +59,9 @@ bool snapshot_take(Snapshot *s, ShotRequest *shot, const char *fingerprint) {
     }
     make_opaque(s->color);
     s->about = shot_request_identity(shot);
-    json_t *more = json_pack("{sissso}", "version", BUFFER_FILE_VERSION, "fingerprint", fingerprint,
-                             "objects", visible_objects(shot->head.list, s->tags));
+    json_t *more = json_pack("{sisbssso}", "version", BUFFER_FILE_VERSION, "follows",
+                             !shot->view.is_unfollowed, "fingerprint", fingerprint, "objects",
+                             visible_objects(shot->head.list, s->tags));
     return (json_object_update_new(s->about, more) == 0 && gather_evidence(s)) ||
            error_no_memory(error);
 }

@@ -1,8 +1,9 @@
 /* A shot as it is kept for a reference: a colour PNG, and a buffer file for naming causes.
  *
  * The buffer file is an RGBA PNG of twice the height, whose words are the depth plane and then the
- * tag plane. Its comment is JSON: `version`, the shot's identity, its visible `objects`, and the
- * fingerprints of the raw colour (`fingerprint`) and of the colour PNG that it goes with (`png`).
+ * tag plane. Its comment is JSON: `version`, whether it `follows` copies, the shot's identity, its
+ * visible `objects`, and the fingerprints of the raw colour (`fingerprint`) and of the colour PNG
+ * that it goes with (`png`).
  */
 #pragma once
 

@@ -65,17 +65,13 @@ static void append_causes(Buffer *out, const Causes *causes) {
     }
 }
 
-static json_t *box_json(Rect box) {
-    return json_pack("[iiii]", box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0);
-}
-
 static json_t *causes_json(const Causes *causes) {
     json_t *list = json_array();
     for (const Cause *c = causes->items;
          c && c < causes->items + causes->count && c < causes->items + MOST_CAUSES; c++)
         json_array_append_new(list, json_pack("{ss?sssIso}", "object", c->name, "change",
                                               cause_names[c->kind], "pixels", (json_int_t)c->pixels,
-                                              "box", box_json(c->box)));
+                                              "box", json_rect(c->box)));
     return list;
 }
 
@@ -149,7 +145,7 @@ json_t *verdict_of(const Comparison *c, bool passes, const Snapshot *expected,
         text.failed ? NULL : verdict_plain(passes ? "passed" : "changed", (const char *)text.data);
     json_object_update_new(
         verdict, json_pack("{sI so* s[ii] s[ii] so so}", "different", (json_int_t)c->different,
-                           "box", c->different ? box_json(c->box) : NULL, "size", is->width,
+                           "box", c->different ? json_rect(c->box) : NULL, "size", is->width,
                            is->height, "reference_size", was->width, was->height, "causes",
                            causes_json(&causes), "differs", differs));
     buffer_free(&text);

@@ -2,7 +2,10 @@
 #include "api/routes/shot_request.h"
 #include "engine/kinds/draw/in_memory.h"
 #include "engine/kinds/draw/state_json.h"
+#include "engine/kinds/dump/events/describe.h"
 #include "render/support/integer.h"
+
+#include <stdlib.h>
 
 enum { MOST_LISTED_DRAWS = 100000 };
 
@@ -21,9 +24,8 @@ bool get_view(Call *call) {
     return shot_request_run(call, FIELDS_MOMENT, answer_view);
 }
 
-/* The pixels of its target that lie within the draw's vertices and its scissor. */
-static json_t *box_json(const Draw *draw, const Vertex *vertices, const uint32_t *indices,
-                        Rect target) {
+/* The pixels of its buffer that lie within the draw's vertices and its scissor. */
+static Rect box_of(const Draw *draw, const Vertex *vertices, const uint32_t *indices) {
     Rect span = {INT32_MAX / 2, INT32_MAX / 2, INT32_MIN / 2, INT32_MIN / 2};
     /* Unlike an area's, the far ends of points and lines are drawn. */
     const int end = draw->prim < PRIM_TRIANGLES;
@@ -33,10 +35,7 @@ static json_t *box_json(const Draw *draw, const Vertex *vertices, const uint32_t
                       max_int(span.x1, ((v->x + 15) >> 4) + end),
                       max_int(span.y1, ((v->y + 15) >> 4) + end)};
     }
-    Rect box = rect_intersect(rect_intersect(span, draw->state.scissor), target);
-    return rect_is_empty(box) ? json_null()
-                              : json_pack("[iiii]", box.x0 - target.x0, box.y0 - target.y0,
-                                          box.x1 - box.x0, box.y1 - box.y0);
+    return rect_intersect(span, draw->state.scissor);
 }
 
 typedef struct {
@@ -61,13 +60,15 @@ static json_t *number_of_state(DrawListing *listing, json_t *json) {
     return number;
 }
 
-static void add_draw(DrawListing *listing, const Draw *draw, bool is_off_screen, json_t *box,
-                     json_t *state) {
+/* Returns its JSON, which the listing owns. */
+static json_t *add_draw(DrawListing *listing, const Draw *draw, bool is_off_screen, Rect box,
+                        json_t *state) {
     json_t *json = json_pack("{ss? si si ss sI sb so sO}", "name", draw->name, "id", (int)draw->id,
                              "layer", draw->layer, "prim", prim_names[draw->prim], "primitives",
                              (json_int_t)draw_primitive_count(draw), "off_screen", is_off_screen,
-                             "box", box, "state", number_of_state(listing, state));
+                             "box", json_rect(box), "state", number_of_state(listing, state));
     listing->failed |= json_array_append_new(listing->draws, json) != 0;
+    return listing->failed ? NULL : json;
 }
 
 static bool has_room(const DrawListing *listing) {
@@ -84,34 +85,53 @@ static void add_pass(DrawListing *listing, const DrawList *list, const Pass *pas
         json_object_set_new(json_object_get(state, "texture"), "size",
                             json_pack("[ii]", texture->width, texture->height));
         add_draw(listing, draw, pass->color != SURFACE_COLOR,
-                 box_json(draw, list->vertices.items, list->indices.items,
-                          (Rect){0, 0, target->width, target->height}),
+                 rect_intersect(box_of(draw, list->vertices.items, list->indices.items),
+                                (Rect){0, 0, target->width, target->height}),
                  state);
     }
+}
+
+/* Unless it is followed, only the shown buffer itself is on screen. */
+static Placement placement_of(const MemoryFrame *frame, const Placement *all, size_t op,
+                              const DrawList *list) {
+    return frame->display.follows
+               ? all[op]
+               : (Placement){{1, 1},
+                             {-list->shown_x, -list->shown_y},
+                             .is_seen = circuit_shows(display_main(&frame->display),
+                                                      &frame->ops.items[op].draw.frame)};
 }
 
 /* The list has these draws cut up and without their buffers, so they are taken from the map. */
 static void add_in_memory(DrawListing *listing, ShotRequest *shot) {
     const DrawList *list = shot->head.list;
-    const Rect shown = {list->shown_x, list->shown_y, list->shown_x + list->width,
-                        list->shown_y + list->height};
     MemoryFrame frame = {0};
     shot->view.is_traced = true;
     map_fill_frame(shot->map, &shot->view, &frame);
-    listing->failed |= frame.failed;
-    for (size_t i = 0; i < frame.ops.count && has_room(listing) && !frame.failed; i++) {
+    Placement *placements = frame.failed ? NULL : placements_find(&frame);
+    listing->failed |= !placements;
+    for (size_t i = 0; placements && i < frame.ops.count && has_room(listing); i++) {
         const MemoryDraw *op = &frame.ops.items[i].draw;
         if (frame.ops.items[i].kind != OP_DRAW)
             continue;
-        const bool is_shown = circuit_shows(display_main(&frame.display), &op->frame);
+        const Placement place = placement_of(&frame, placements, i, list);
+        const Rect box =
+            rect_intersect(box_of(&op->draw, frame.vertices.items, frame.indices.items),
+                           (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE});
         json_t *state = json_object();
         state_write(&op->draw.state, state);
         memory_write_buffers(op, state);
-        add_draw(listing, &op->draw, !is_shown,
-                 box_json(&op->draw, frame.vertices.items, frame.indices.items,
-                          is_shown ? shown : (Rect){0, 0, MEMORY_SIDE, MEMORY_SIDE}),
-                 state);
+        json_t *json =
+            add_draw(listing, &op->draw, !place.is_seen,
+                     place.is_seen ? rect_intersect(placement_box(&place, box),
+                                                    (Rect){0, 0, list->width, list->height})
+                                   : box,
+                     state);
+        json_object_update_new(
+            json, json_pack("{so*ss*}", "step", shot_step_json(shot, &op->draw), "role",
+                            frame.display.follows ? op_role(&frame.ops.items[i]) : NULL));
     }
+    free(placements);
     memory_frame_free(&frame);
 }
 
@@ -131,7 +151,7 @@ static bool answer_draws(ShotRequest *shot) {
     reply_json(shot->call->reply,
                json_pack("{sIsoso sososo}", "count", (json_int_t)drawlist_draw_count(list), "draws",
                          listing.draws, "states", listing.states, "objects",
-                         objects_json(shot->map), "layers", json_deep_copy(info->layers),
+                         shot_objects_json(shot), "layers", json_deep_copy(info->layers),
                          "warnings", map_warnings(shot->map, &shot->view)));
     return !listing.failed || error_no_memory(shot->call->error);
 }

@@ -24,6 +24,7 @@ static void describe(Call *call, const Map *map) {
                   "objects", objects_json(map), "warnings", json_deep_copy(info->warnings),
                   "importer", map_importer(info));
     json_object_update_new(description, own_description(map));
+    json_object_update_new(description, own_summary(map));
     reply_json(call->reply, description);
 }
 

@@ -40,7 +40,7 @@ static json_t *schema_of(const ShotField *field) {
     case FORM_NUMBER:
         return range_schema("number", field);
     case FORM_SWITCH:
-        return json_pack("{sssb}", "type", "boolean", "default", false);
+        return json_pack("{sssb}", "type", "boolean", "default", field->is_usually_on);
     default:
         return reference("schemas", field->form == FORM_HEX     ? "Hex"
                                     : field->form == FORM_RATIO ? "Ratio"

@@ -2,6 +2,7 @@
 #include "api/routes/shot_request.h"
 #include "engine/input/archive.h"
 #include "engine/map/own_fields.h"
+#include "engine/map/sketch.h"
 #include "render/support/integer.h"
 
 #include <stdio.h>
@@ -10,6 +11,15 @@ static bool read_buffer(ShotRequest *shot, BufferKind kind, ShotBuffer *out) {
     *out = (ShotBuffer){kind, canvas_read(shot->head.canvas, buffer_plane(kind), shot->call->error),
                         shot->head.list, canvas_pool_threads(shot->call->api->canvases)};
     return out->plane != NULL;
+}
+
+static Sketch sketch_of(const ShotRequest *shot) {
+    return (Sketch){shot_field_choice(shot->view.fields, "show"),
+                    shot_field_number(shot->view.fields, "highlight", -1)};
+}
+
+static bool is_sketch(const ShotRequest *shot) {
+    return sketch_of(shot).show != SHOW_PICTURE || sketch_of(shot).highlight >= 0;
 }
 
 static bool has_range(BufferKind kind) {
@@ -25,7 +35,8 @@ static Buffer comment_of(const ShotRequest *shot) {
 
 static GreyRange write_png(const ShotRequest *shot, const ShotBuffer *buffer, Buffer *out) {
     GreyRange range = {0};
-    Buffer comment = buffer->kind == BUFFER_COLOR ? comment_of(shot) : (Buffer){0};
+    Buffer comment =
+        buffer->kind == BUFFER_COLOR && !is_sketch(shot) ? comment_of(shot) : (Buffer){0};
     shot_buffer_write_png(buffer, (const char *)comment.data, out, &range);
     out->failed |= comment.failed;
     buffer_free(&comment);
@@ -56,26 +67,35 @@ static bool answer_hash(ShotRequest *shot, const ShotBuffer *buffer) {
     return true;
 }
 
-static bool answer_one(ShotRequest *shot) {
+static bool send_buffer(ShotRequest *shot, const ShotBuffer *buffer) {
     Reply *reply = shot->call->reply;
-    ShotBuffer buffer;
-    if (!read_buffer(shot, shot->buffer, &buffer))
-        return false;
     if (shot->format == FORMAT_HASH)
-        return answer_hash(shot, &buffer);
+        return answer_hash(shot, buffer);
     reply_header(reply, "Content-Type",
                  shot->format == FORMAT_PNG ? "image/png" : "application/octet-stream");
     if (shot->format == FORMAT_RAW) {
-        shot_buffer_write_raw(&buffer, &reply->body);
+        shot_buffer_write_raw(buffer, &reply->body);
     } else if (shot->format == FORMAT_NPY) {
-        shot_buffer_write_npy(&buffer, &reply->body);
+        shot_buffer_write_npy(buffer, &reply->body);
     } else {
-        GreyRange range = write_png(shot, &buffer, &reply->body);
-        if (has_range(buffer.kind))
+        GreyRange range = write_png(shot, buffer, &reply->body);
+        if (has_range(buffer->kind))
             reply_header(reply, "Refshot-Range", "black=%.10g, white=%.10g", range.black,
                          range.white);
     }
     return true;
+}
+
+static bool answer_one(ShotRequest *shot) {
+    ShotBuffer buffer;
+    Image *sketch = NULL;
+    const bool ok =
+        read_buffer(shot, shot->buffer, &buffer) &&
+        (!is_sketch(shot) || (buffer.plane = sketch = sketch_draw(
+                                  &shot->head, &shot->view, sketch_of(shot), shot->call->error))) &&
+        send_buffer(shot, &buffer);
+    image_release(sketch);
+    return ok;
 }
 
 /* Every buffer as a PNG and an npy file, and a description of them. */
@@ -106,7 +126,7 @@ static bool fill_bundle(ShotRequest *shot, Bundle *bundle) {
     bundle->description = shot_request_identity(shot);
     json_object_update_new(bundle->description,
                            json_pack("{sisisososo}", "width", shot->view.width, "height",
-                                     shot->view.height, "objects", objects_json(shot->map),
+                                     shot->view.height, "objects", shot_objects_json(shot),
                                      "warnings", map_warnings(shot->map, &shot->view), "buffers",
                                      json_object()));
     json_t *details = own_description(shot->map);
@@ -161,12 +181,18 @@ static bool answer_all(ShotRequest *shot) {
 }
 
 static bool answer_shot(ShotRequest *shot) {
+    if (is_sketch(shot) && (shot->buffer != BUFFER_COLOR ||
+                            (shot->format > FORMAT_NPY && shot->format != FORMAT_HASH)))
+        return FAIL(
+            shot->call->error, ERROR_INVALID,
+            "show, highlight: these take the place of the colour buffer, as png, raw, npy or hash");
     if (shot_request_is_cached(shot, shot->format == FORMAT_JSON))
         return true;
     if (shot->format == FORMAT_GS)
         return answer_dump(shot);
     bool wants_all = shot->format == FORMAT_JSON || shot->format == FORMAT_TAR;
-    shot->view.is_traced = shot->format == FORMAT_HASH; /* it counts the draws */
+    shot->view.is_traced =
+        shot->format == FORMAT_HASH || is_sketch(shot); /* both number the draws */
     shot->head.options.depth = wants_all || buffer_plane(shot->buffer) == PLANE_DEPTH;
     shot->head.options.tags = wants_all || buffer_plane(shot->buffer) == PLANE_TAG;
     return shot_request_play(shot, playhead_draw) &&

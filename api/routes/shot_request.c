@@ -4,6 +4,7 @@
 #include "api/conditions.h"
 #include "api/request_fields.h"
 #include "engine/input/names.h"
+#include "engine/kinds/dump/dump.h"
 #include "engine/map/own_fields.h"
 #include "render/support/clock.h"
 
@@ -56,6 +57,9 @@ static void read_view(View *view, const Field *fields) {
     view->aspect = json_number_value(json_object_get(view->fields, "aspect"));
     view->has_upto = field_has(fields, "upto");
     view->upto = (size_t)json_whole(view->fields, "upto");
+    view->has_event = field_has(fields, "event");
+    view->event = (uint32_t)json_whole(view->fields, "event");
+    view->is_unfollowed = json_is_false(json_object_get(view->fields, "follow"));
     read_camera(view, fields);
     read_switches(view, fields);
 }
@@ -143,6 +147,24 @@ static json_t *canonical_request(const ShotRequest *shot) {
     return request;
 }
 
+json_t *shot_step_json(const ShotRequest *shot, const Draw *draw) {
+    return dump_of(shot->map) ? json_integer(shot->view.step - draw->steps_back) : NULL;
+}
+
+json_t *shot_objects_json(const ShotRequest *shot) {
+    json_t *objects = objects_json(shot->map);
+    const DrawList *list = shot->head.list;
+    for (size_t i = 0, last = DUMP_IDS_IN_A_STEP; dump_of(shot->map) && i < list->draws.count;
+         i++) {
+        const Draw *draw = &list->draws.items[i];
+        if (draw->id > last)
+            json_array_append_new(objects,
+                                  json_pack("{sIssso}", "id", (json_int_t)(last = draw->id), "name",
+                                            draw->name, "step", shot_step_json(shot, draw)));
+    }
+    return objects;
+}
+
 json_t *shot_request_identity(const ShotRequest *shot) {
     const MapInfo *info = map_info(shot->map);
     return json_pack("{soss+siss*}", "request", canonical_request(shot), "map",
@@ -158,6 +180,8 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
     shot_fields_read(&shot->fields, FIELDS_PIXEL | FIELDS_RANGE, shot->view.fields);
     json_append_new(&key, shot_fields_pick(shot->view.fields, ~(FIELDS_CANONICAL | FIELDS_BACKEND)),
                     0);
+    if (shot->own_fields)
+        json_append_new(&key, json_incref(shot->own_fields), JSON_SORT_KEYS);
     char tag[40];
     Reply *reply = shot->call->reply;
     shot->key = hash_of(buffer_bytes(&key));
@@ -252,10 +276,16 @@ void shot_request_close(ShotRequest *shot) {
 }
 
 bool shot_request_run(Call *call, FieldGroup groups, bool (*answer)(ShotRequest *shot)) {
+    return shot_request_run_on(call, call->fields, groups, answer);
+}
+
+bool shot_request_run_on(Call *call, Field fields, FieldGroup groups,
+                         bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
     const size_t changes = call->api->name_changes;
-    bool ok = shot_request_open(&shot, call, call->fields, groups) && answer(&shot) &&
-              field_ok(&shot.fields);
+    bool ok = shot_request_open(&shot, call, fields, groups);
+    shot.own_fields = fields.json == call->fields.json ? NULL : call->fields.json;
+    ok = ok && answer(&shot) && field_ok(&shot.fields);
     if (ok && shot.may_be_kept && !call->reply->shared)
         reply_cache_put(call->api->replies, &shot.key, call->reply);
     if (ok) {

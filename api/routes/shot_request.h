@@ -6,7 +6,6 @@
 #include "render/list/buffers.h"
 
 #define LIMIT_CLIP_PIXELS ((size_t)1 << 29) /* over all frames */
-enum { LIMIT_PIXEL_FRAGMENTS = 100000 };
 
 typedef struct {
     Call *call;
@@ -18,7 +17,8 @@ typedef struct {
     BufferKind buffer;
     Format format;
 
-    Hash key; /* in the cache of replies */
+    json_t *own_fields; /* the call's, if those are not `fields` */
+    Hash key;           /* in the cache of replies */
     bool may_be_kept;
 
     PooledCanvas *pooled;
@@ -35,6 +35,10 @@ void shot_request_close(ShotRequest *shot);
 /* Opens one from the call's own fields, has it answered, adds the headers and closes it. */
 bool shot_request_run(Call *call, FieldGroup groups, bool (*answer)(ShotRequest *shot));
 
+/* The same from other fields, for a route that has some of its own among the call's. */
+bool shot_request_run_on(Call *call, Field fields, FieldGroup groups,
+                         bool (*answer)(ShotRequest *shot));
+
 /* Sets the ETag, from all the fields and the map. True if there is nothing more to do: the client
  * has that, or the cache has the reply, or If-Match has failed the fields. */
 bool shot_request_is_cached(ShotRequest *shot, bool weak);
@@ -45,6 +49,11 @@ bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *,
 /* {"request", "map", "revision", and maybe "importer"}: all that the pixels depend on, spelt in one
  * way. */
 json_t *shot_request_identity(const ShotRequest *shot);
+
+/* The step that a draw of the list belongs to; NULL unless the map is a dump. */
+json_t *shot_step_json(const ShotRequest *shot, const Draw *draw);
+/* The map's objects, and the ids that later steps have in the list that was built. */
+json_t *shot_objects_json(const ShotRequest *shot);
 
 json_t *camera_json(const Camera *camera);
 

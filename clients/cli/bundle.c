@@ -171,10 +171,12 @@ json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
 }
 
 json_t *warnings_of_step(Server *server, const json_t *map, const char *step) {
-    if (json_array_size(json_object_get(map, "animations")) == 0)
+    const json_t *whole = json_object_get(map, "first_whole_step");
+    if (json_array_size(json_object_get(map, "animations")) == 0 && !json_is_null(whole) &&
+        strtod(step, NULL) >= json_number_value(whole))
         return NULL;
     Buffer route = {0};
-    buffer_printf(&route, "/v1/draws?upto=0&width=1&height=1");
+    buffer_printf(&route, whole ? "/v1/view?" : "/v1/draws?upto=0&width=1&height=1");
     query_add(&route, "map", json_text(map, "name"));
     query_add(&route, "step", step);
     json_t *reply = routed_call(server, json_text(map, "name"), "GET", (const char *)route.data,

@@ -33,13 +33,15 @@ static json_t *resolve_map(const Checking *c, json_t *map) {
                         c->call->error);
 }
 
-/* Once for each map, which is then left with no animations. */
-static void warn_of_stillness(const Checking *c, size_t index, json_t *map) {
+/* That nothing moves is said once for each map, which is then left with no animations. */
+static void warn_of_step(const Checking *c, size_t index, json_t *map) {
     const json_t *fields = json_object_get(shot_named(c, index), "shot");
-    if (json_number_value(json_object_get(fields, "step")) == 0 ||
-        json_object_get(fields, "animation"))
+    char step[32];
+    snprintf(step, sizeof step, "%.0f", json_number_value(json_object_get(fields, "step")));
+    if ((strcmp(step, "0") == 0 && !json_object_get(map, "first_whole_step")) ||
+        json_object_get(fields, "animation") || json_object_get(fields, "memory"))
         return;
-    json_t *warnings = warnings_of_step(c->server, map, "1");
+    json_t *warnings = warnings_of_step(c->server, map, step);
     for (size_t i = 0; i < json_array_size(warnings); i++)
         json_array_append_new(
             c->warnings, json_sprintf("%s: %s", json_string_value(json_array_get(c->names, index)),
@@ -63,7 +65,7 @@ static bool send_maps(const Checking *c) {
         if (!name || !ok)
             continue;
         json_t *resolved = json_object_get(sent, name);
-        warn_of_stillness(c, i, resolved);
+        warn_of_step(c, i, resolved);
         json_object_set(fields, "map", json_object_get(resolved, "name"));
     }
     json_decref(sent);

@@ -9,6 +9,7 @@
 typedef struct {
     const char *name, *argument, *help; /* a switch has no argument */
     const char *const *choices;
+    const char *only_for; /* the command, where another has a flag of the same name */
 } Flag;
 
 /* Besides those that stand for shot fields. */
@@ -19,8 +20,19 @@ static const Flag flags[] = {
     {"root", "DIR", "where a map's files may lie, if not in its own folder (REFSHOT_ROOT)"},
     {"json", "", "print the result as JSON"},
     {"output", "PATH", "where to write; -o for short"},
-    {"format", "NAME", "png, raw, npy, json, tar or gs; by default, as the output's name ends"},
-    {"from", "N", "the first step to try"},
+    {"format", "NAME", "png, raw, npy, json, tar or gs; by default, as the output's name ends",
+     .only_for = "shot"},
+    {"step", "N", "from 0 to the map's last"},
+    {"screenshot", "FILE", "save the emulator's own screenshot, which is no reference"},
+    {"all", "", "list uploads, copies, palette loads and read-backs too"},
+    {"kind", "LIST", "only these: draw, upload, copy, palette, readback"},
+    {"draw", "N", "only this draw, with its registers"},
+    {"address", "BLOCK", "only what reads or writes this block"},
+    {"format", "NAME", "only what uses this format, such as PSMT4", .only_for = "draws"},
+    {"register", "TEST", "only where this holds, such as TEX0.TBP0=14000; may be repeated"},
+    {"rect", "X,Y,W,H", "only what reaches this part of the picture"},
+    {"vertices", "", "with each draw's registers and vertices"},
+    {"from", "N", "the first step"},
     {"to", "N", "the last"},
     {"update", "", "make the changed and new shots the references"},
     {"filter", "TEXT", "only the shots whose names hold this, or match it as a glob"},
@@ -88,6 +100,23 @@ static const Entry commands[] = {
     {"bisect", "MAP MAP", 2, 2, command_bisect, "root from to " DAEMON_FLAGS,
      "Find the first step, and then the first draw, at which two maps part",
      "  refshot bisect old/intro.json new/intro.json", FIELDS_USUAL | FIELDS_BUFFER},
+    {"info", "DUMP", 1, 1, command_info, "step screenshot " DAEMON_FLAGS,
+     "Sum up a GS dump: its steps, and the features that it uses",
+     "  refshot info frame.gs.zst\n  refshot info game.p2s --screenshot saved.png"},
+    {"draws", "DUMP", 1, 1, command_draws,
+     "step all kind draw address format register rect vertices " DAEMON_FLAGS,
+     "List a step's draws, or all its events",
+     "  refshot draws frame.gs --step 3 | grep PSMT4\n  refshot draws frame.gs --all --address "
+     "14000\n  refshot draws frame.gs --draw 12"},
+    {"textures", "DUMP", 1, 1, command_textures, "step output " DAEMON_FLAGS,
+     "List a step's textures, and save them in a folder or a tar",
+     "  refshot textures frame.gs --step 3 -o textures"},
+    {"pixel", "MAP X Y", 1, 3, command_pixel, "root " DAEMON_FLAGS,
+     "Tell how one pixel got its colour", "  refshot pixel frame.gs 320 200 --step 3",
+     FIELDS_USUAL | FIELDS_MOMENT | FIELDS_PIXEL},
+    {"cut", "DUMP", 1, 1, command_cut, "from to output " DAEMON_FLAGS,
+     "Save some of a dump's steps as a dump",
+     "  refshot cut long.gs.zst --from 300 --to 303 -o short.gs.zst"},
     {"put", "[NAME] FILE", 1, 2, command_put, "root " DAEMON_FLAGS,
      "Upload a map with the files that it names",
      "  refshot put town levels/town.gltf --server http://shots:8152"},
@@ -111,7 +140,8 @@ static void print_overview(FILE *out) {
 static bool next_flag(const Entry *command, size_t *place, Flag *out) {
     while (*place < COUNT_OF(flags)) {
         *out = flags[(*place)++];
-        if (has_word(command->flags, out->name))
+        if (has_word(command->flags, out->name) &&
+            (!out->only_for || strcmp(out->only_for, command->name) == 0))
             return true;
     }
     for (const ShotField *field; (field = &shot_fields[(*place)++ - COUNT_OF(flags)])->name;) {

@@ -41,8 +41,10 @@ Outcome command_shot(const Invocation *call) {
     json_t *map = server ? describe_map(server, call->words[0], call->error) : NULL;
     if (map && room_is_chosen(call) && (map = room_describe(server, call, map)))
         print_warnings(call->words[0], json_object_get(map, "warnings"));
-    if (map && flag(call, "step") && !flag(call, "animation")) {
-        json_t *warnings = warnings_of_step(server, map, flag(call, "step"));
+    if (map && !flag(call, "animation") && !flag(call, "memory") &&
+        (flag(call, "step") || json_object_get(map, "first_whole_step"))) {
+        json_t *warnings =
+            warnings_of_step(server, map, flag(call, "step") ? flag(call, "step") : "0");
         print_warnings(call->words[0], warnings);
         json_decref(warnings);
     }

@@ -1,5 +1,6 @@
 #include "clients/cli/suite.h"
 
+#include "clients/cli/dump/find.h"
 #include "clients/cli/lfs.h"
 #include "engine/input/disk.h"
 #include "engine/input/hex.h"
@@ -15,7 +16,7 @@ enum { SUITE_VERSION = 1, MOST_SHOTS = 200000, LONGEST_PART = 200 };
 
 static FieldNames entry_keys(const char *first) {
     FieldNames keys;
-    snprintf(keys.text, sizeof keys.text, "%.10smap %.450s rooms steps cameras backends compare",
+    snprintf(keys.text, sizeof keys.text, "%.12smap %.450s rooms steps cameras backends compare",
              first, shot_field_names(SHOT_FIELDS, false).text);
     return keys;
 }
@@ -154,13 +155,7 @@ static json_t *with_defaults(const Field *own, const Field *defaults) {
     return merged;
 }
 
-static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
-    if (!field_is_object(own, "name", entry_keys("image ").text))
-        return;
-    Field entry = *own;
-    entry.json = with_defaults(own, defaults);
-    if (!field_has(&entry, "map") && !field_has(&entry, "image"))
-        field_fail(&entry, NULL, "a shot needs a \"map\", an \"image\" or both");
+static void add_shots(Suite *suite, Field entry) {
     json_t *axes[AXIS_COUNT], *point[AXIS_COUNT];
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
         axes[axis] = read_axis(&entry, axis);
@@ -178,6 +173,43 @@ static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
     }
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
         json_decref(axes[axis]);
+}
+
+/* Each is named by its path, beneath the entry's name if that has one. */
+static void add_dumps(Suite *suite, const Field *entry, json_t *dumps) {
+    json_t *name = json_incref(field_at(entry, "name").json);
+    for (void *at = json_object_iter(dumps); at; at = json_object_iter_next(dumps, at)) {
+        const char *rest = json_string_value(json_object_iter_value(at));
+        json_object_set_new(entry->json, "map", json_string_nocheck(json_object_iter_key(at)));
+        json_object_set_new(entry->json, "name",
+                            name ? json_sprintf("%s/%s", json_string_value(name), rest)
+                                 : json_string(rest));
+        add_shots(suite, *entry);
+    }
+    json_decref(name);
+}
+
+static void read_entry(Suite *suite, const Field *own, const Field *defaults) {
+    if (!field_is_object(own, "", entry_keys("name image ").text))
+        return;
+    Field entry = *own;
+    entry.json = with_defaults(own, defaults);
+    const char *map = json_text(entry.json, "map");
+    json_t *dumps = map && !json_object_get(json_object_get(suite->document, "maps"), map)
+                        ? dump_files_find(suite->folder.text, map)
+                        : NULL;
+    get_string(&entry, "name", NULL);
+    if (!dumps && map && !field_has(own, "name") && strpbrk(map, "*?[/"))
+        field_fail(own, "map", "no dump is found at \"%.300s\"", map);
+    if (!dumps)
+        field_is_object(own, "name", NULL);
+    if (!field_has(&entry, "map") && !field_has(&entry, "image"))
+        field_fail(&entry, NULL, "a shot needs a \"map\", an \"image\" or both");
+    if (dumps && field_ok(own))
+        add_dumps(suite, &entry, dumps);
+    else
+        add_shots(suite, entry);
+    json_decref(dumps);
     json_decref(entry.json);
 }
 

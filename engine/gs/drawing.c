@@ -44,6 +44,11 @@ static void read_filters(const uint64_t *c, bool has_q, TextureState *t) {
         t->max_level = 0;
 }
 
+Layout level_from_registers(const uint64_t *c, int k) {
+    const uint64_t place = k == 0 ? c[TEX0] : c[k <= 3 ? MIPTBP1 : MIPTBP2] >> 20 * ((k - 1) % 3);
+    return layout_of(bits_of(c[TEX0], 20, 25), bits_of(place, 0, 13), bits_of(place, 14, 19));
+}
+
 static void read_texture(const GsState *gs, const uint64_t *c, MemoryDraw *out,
                          StatedSize *stated) {
     const uint64_t *registers = gs->registers;
@@ -57,11 +62,8 @@ static void read_texture(const GsState *gs, const uint64_t *c, MemoryDraw *out,
     read_filters(c, out->draw.state.stq, t);
     texels->width = read_axis(c[CLAMP], 0, int_of(tex0, 26, 29), &t->wrap[0], stated);
     texels->height = read_axis(c[CLAMP], 1, int_of(tex0, 30, 33), &t->wrap[1], stated);
-    for (int k = 0; k <= t->max_level; k++) {
-        uint64_t place = k == 0 ? tex0 : c[k <= 3 ? MIPTBP1 : MIPTBP2] >> 20 * ((k - 1) % 3);
-        texels->levels[k] =
-            layout_of(bits_of(tex0, 20, 25), bits_of(place, 0, 13), bits_of(place, 14, 19));
-    }
+    for (int k = 0; k <= t->max_level; k++)
+        texels->levels[k] = level_from_registers(c, k);
     if (layout_is_indexed(&texels->levels[0]))
         texels->palette = (PaletteUse){bit_of(tex0, 52), bits_of(tex0, 56, 60),
                                        bit_of(tex0, 55) && gs->palette_is_square &&
@@ -151,11 +153,9 @@ void draw_from_registers(const GsState *gs, MemoryDraw *out, StatedSize *stated)
 
 static bool stays_within(const MemoryDraw *op, const MemoryFrame *frame, int axis, int side) {
     const Draw *draw = &op->draw;
-    for (uint32_t i = draw->first; i < draw->first + draw->count; i++) {
-        const Vertex *v = &frame->vertices.items[draw->indexed ? frame->indices.items[i] : i];
-        if (vertex_texel(op, v, axis) > 16 * side)
+    for (uint32_t n = 0; n < draw->count; n++)
+        if (vertex_texel(op, memory_vertex(frame, draw, n), axis) > 16 * side)
             return false;
-    }
     return true;
 }
 

@@ -121,7 +121,7 @@ static void kick_vertices(Gs *gs, const uint8_t *data, size_t count) {
         /* The queue repeats itself every six vertices, and holds only the last two and a fan's
          * first. */
         if (gs->skims && gs->is_drawing && i > 2 && count - i > 8) {
-            gs->bytes += (count - i - 3) / 6 * 6 * 3 * sizeof(Vertex);
+            gs_count_vertices(gs, (count - i - 3) / 6 * 6);
             i += (count - i - 3) / 6 * 6;
         }
         const uint64_t xy = read_64(xyz.at + i * xyz.stride),

@@ -7,6 +7,7 @@ void gs_begin(Gs *gs, const GsState *state, MemoryFrame *frame) {
     memset(gs, 0, sizeof *gs);
     gs->state = *state;
     gs->frame = frame;
+    gs->most_events = UINT32_MAX;
     gs_restart_queue(gs);
     memcpy(gs->staging.vertices, state->queue, sizeof state->queue);
     gs->staging.count = state->queued;
@@ -20,11 +21,25 @@ void gs_end(Gs *gs) {
     gs->state.queued = gs->staging.count;
 }
 
-void gs_add(Gs *gs, const MemoryOp *op) {
+uint32_t gs_begin_event(Gs *gs, OpKind kind) {
+    gs->totals.events[kind]++;
+    return gs->events++;
+}
+
+void gs_emit(Gs *gs, MemoryOp *op, uint32_t event) {
+    op->carries = CARRIES_NOTHING;
+    op->delivers = false;
+    op->steps_back = gs->steps_back;
+    op->event = event;
+    gs->bytes += sizeof *op;
+    if (event < gs->most_events && (op->kind != OP_READBACK || gs->frame->has_details))
+        memory_frame_add(gs->frame, op);
+}
+
+void gs_add(Gs *gs, MemoryOp *op) {
     gs_end_draw(gs);
     gs_send_pixels(gs);
-    gs->bytes += sizeof *op;
-    memory_frame_add(gs->frame, op);
+    gs_emit(gs, op, gs_begin_event(gs, op->kind));
 }
 
 static void kick(Gs *gs, uint64_t xyz, bool draws) {
@@ -40,9 +55,18 @@ static void kick(Gs *gs, uint64_t xyz, bool draws) {
     v->fog = (uint16_t)(r[FOG] >> 56);
 }
 
+Transfer palette_from_registers(const uint64_t *registers, uint64_t tex0) {
+    const uint64_t texclut = registers[TEXCLUT];
+    const bool is_row = bit_of(tex0, 55), is_16_bit = bit_of(tex0, 52);
+    const Layout from = layout_of(is_16_bit ? bits_of(tex0, 51, 54) & PSM_CT16S : PSM_CT32,
+                                  bits_of(tex0, 37, 50), is_row ? bits_of(texclut, 0, 5) : 1);
+    return palette_load(
+        from, (PaletteUse){is_16_bit, bits_of(tex0, 56, 60)}, bits_of(tex0, 20, 22) == 3 ? 256 : 16,
+        is_row, is_row ? 16 * int_of(texclut, 6, 11) : 0, is_row ? int_of(texclut, 12, 21) : 0);
+}
+
 void gs_load_palette(Gs *gs, int context) {
-    const uint64_t tex0 = gs->state.registers[TEX0 + context],
-                   texclut = gs->state.registers[TEXCLUT];
+    const uint64_t tex0 = gs->state.registers[TEX0 + context];
     const uint32_t index_kind = bits_of(tex0, 20, 22), base = bits_of(tex0, 37, 50),
                    control = bits_of(tex0, 61, 63);
     uint32_t *kept = &gs->state.palette_bases[control % 2];
@@ -51,15 +75,10 @@ void gs_load_palette(Gs *gs, int context) {
         return;
     if (control >= 2)
         *kept = base;
-    const bool is_row = bit_of(tex0, 55), is_16_bit = bit_of(tex0, 52);
-    Layout from = layout_of(is_16_bit ? bits_of(tex0, 51, 54) & PSM_CT16S : PSM_CT32, base,
-                            is_row ? bits_of(texclut, 0, 5) : 1);
-    gs->state.palette_is_square = !is_row;
     MemoryOp op;
     op.kind = OP_PALETTE;
-    op.transfer = palette_load(
-        from, (PaletteUse){is_16_bit, bits_of(tex0, 56, 60)}, index_kind == 3 ? 256 : 16, is_row,
-        is_row ? 16 * int_of(texclut, 6, 11) : 0, is_row ? int_of(texclut, 12, 21) : 0);
+    op.transfer = palette_from_registers(gs->state.registers, tex0);
+    gs->state.palette_is_square = !op.transfer.palette_is_row;
     gs_add(gs, &op);
 }
 

@@ -138,6 +138,20 @@ typedef struct {
     int8_t places[16]; /* by descriptor; -1 if it has none */
 } VertexLoop;
 
+/* What a step has done so far. */
+typedef struct {
+    uint32_t events[OP_READBACK + 1]; /* by kind */
+    uint32_t vertices;
+    uint64_t upload_bytes;
+} GsTotals;
+
+static inline uint32_t gs_event_count(const GsTotals *totals) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(totals->events); i++)
+        count += totals->events[i];
+    return count;
+}
+
 /* A state at work on a frame. */
 typedef struct {
     GsState state; /* but for its queue */
@@ -147,7 +161,11 @@ typedef struct {
     uint32_t name_count;
     /* The frame gets ops only, without vertices or pixels, which is far quicker. */
     bool skims;
-    uint32_t draws;
+    uint32_t first_id; /* is added to those ids */
+    int steps_back;
+    uint32_t events, most_events; /* the rest add nothing to the frame */
+    uint32_t upload_end;          /* one more than the event of the inflow's last pixels, or 0 */
+    GsTotals totals;
     size_t bytes; /* about what a frame would hold that kept all so far */
 
     /* The draw that primitives are joining, if any, is one of the two. */
@@ -169,10 +187,16 @@ void gs_begin(Gs *gs, const GsState *state, MemoryFrame *frame);
 /* Adds what is owed to the frame, and makes `state` whole. */
 void gs_end(Gs *gs);
 void gs_write(Gs *gs, uint32_t address, uint64_t value);
+/* The load that this TEX0 describes. */
+Transfer palette_from_registers(const uint64_t *registers, uint64_t tex0);
 /* What writing a context's TEX0 does to the palette. */
 void gs_load_palette(Gs *gs, int context);
-/* Adds an op after any that are owed. */
-void gs_add(Gs *gs, const MemoryOp *op);
+/* Adds an op as a new event, after any that are owed. */
+void gs_add(Gs *gs, MemoryOp *op);
+/* Gives the number of a new event. */
+uint32_t gs_begin_event(Gs *gs, OpKind kind);
+/* Labels an op as that event's, and hands it to the frame. */
+void gs_emit(Gs *gs, MemoryOp *op, uint32_t event);
 
 /* gif.c. The data is whole quadwords, for the path of that number. */
 void gif_feed(Gs *gs, int number, Bytes data);
@@ -185,6 +209,12 @@ void gs_flush_vertices(Gs *gs);
 /* Before a primitive, unless it `is_drawing`. */
 void gs_begin_draw(Gs *gs);
 void gs_end_draw(Gs *gs);
+
+/* Those that have left the queue. */
+static inline void gs_count_vertices(Gs *gs, size_t count) {
+    gs->bytes += count * 3 * sizeof(Vertex);
+    gs->totals.vertices += (uint32_t)count;
+}
 
 /* Queues a vertex, for the caller to fill in all but `opener`. */
 static inline GsVertex *gs_kick(Gs *gs, bool draws) {
@@ -217,5 +247,7 @@ void gs_send_pixels(Gs *gs);
 /* drawing.c */
 /* Fills a zeroed draw from the registers, with no vertices. */
 void draw_from_registers(const GsState *gs, MemoryDraw *out, StatedSize *stated);
+/* Where a texture's level is. `c` is the registers, moved along by the context. */
+Layout level_from_registers(const uint64_t *c, int k);
 /* As in PCSX2, a region clamp keeps within the stated size if all of the draw's coordinates do. */
 void draw_fit_regions(MemoryDraw *op, const MemoryFrame *frame, const StatedSize *stated);

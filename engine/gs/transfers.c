@@ -25,6 +25,10 @@ void gs_start_transfer(Gs *gs) {
     const Inflow to = inflow_of(r[BITBLTBUF], r[TRXPOS], r[TRXREG]);
     gs_send_pixels(gs);
     gs->state.inflow = bits_of(r[TRXDIR], 0, 1) == FROM_HOST ? to : (Inflow){0};
+    gs->upload_end = 0;
+    if (bits_of(r[TRXDIR], 0, 1) == TO_HOST)
+        gs_add(gs, &(MemoryOp){OP_READBACK, .transfer = {TRANSFER_READ, buffer_of(r[BITBLTBUF]),
+                                                         area_of(r[TRXPOS], r[TRXREG])}});
     if (bits_of(r[TRXDIR], 0, 1) == LOCAL && !rect_is_empty(to.area))
         gs_add(gs,
                &(MemoryOp){OP_COPY, .copy = {buffer_of(r[BITBLTBUF]), to.layout,
@@ -57,6 +61,7 @@ void gs_receive(Gs *gs, Bytes data) {
     gs->is_drawing = false;
     in->done += (uint32_t)pixels;
     gs->bytes += used;
+    gs->totals.upload_bytes += used;
 }
 
 /* They make up to three rectangles: the end of a row, whole rows, and the start of one. */
@@ -64,6 +69,8 @@ void gs_send_pixels(Gs *gs) {
     if (!gs->unsent)
         return;
     gs_end_draw(gs);
+    if (!gs->upload_end || gs->upload_end != gs->events)
+        gs->upload_end = gs_begin_event(gs, OP_UPLOAD) + 1;
     MemoryOp op;
     op.kind = OP_UPLOAD;
     const Inflow *in = &gs->state.inflow;
@@ -78,8 +85,7 @@ void gs_send_pixels(Gs *gs) {
                                  {x, y, x + across, y + down},
                                  .first = first,
                                  .pitch = (uint32_t)across * half_bytes};
-        gs->bytes += sizeof op;
-        memory_frame_add(gs->frame, &op);
+        gs_emit(gs, &op, gs->upload_end - 1);
         first += (uint32_t)(across * down) * half_bytes;
         gs->unsent -= (uint32_t)(across * down);
     }

@@ -213,7 +213,7 @@ void gs_flush_vertices(Gs *gs) {
         add_primitives(gs);
     /* A fan's queue is its first vertex and its last. */
     const uint32_t queued = s->count - s->oldest < 2 ? s->count - s->oldest : 2;
-    gs->bytes += (s->count - queued) * 3 * sizeof(Vertex);
+    gs_count_vertices(gs, s->count - queued);
     for (uint32_t i = 0; i < queued; i++) {
         s->vertices[i] = s->vertices[i ? s->count - 1 : s->oldest];
         s->vertices[i].opener = 0;
@@ -227,11 +227,13 @@ void gs_end_draw(Gs *gs) {
         return;
     gs_flush_vertices(gs);
     Draw *draw = &gs->draw->draw.draw;
-    draw->id = gs->names && gs->draws > gs->name_count ? gs->name_count : gs->draws;
-    draw->name = gs->names ? gs->names[draw->id - 1] : NULL;
+    const uint32_t draws = gs->totals.events[OP_DRAW],
+                   id = gs->names && draws > gs->name_count ? gs->name_count : draws;
+    draw->id = gs->first_id + id;
+    draw->name = gs->names ? gs->names[id - 1] : NULL;
+    draw->steps_back = gs->steps_back;
     draw_fit_regions(&gs->draw->draw, gs->frame, &gs->stated);
-    gs->bytes += sizeof *gs->draw;
-    memory_frame_add(gs->frame, gs->draw);
+    gs_emit(gs, gs->draw, gs->draw->event);
     gs->draw = NULL;
     gs->is_drawing = false;
 }
@@ -241,6 +243,16 @@ static bool has_same_state(const MemoryDraw *a, const MemoryDraw *b) {
            memcmp(&a->frame, &b->frame, sizeof a->frame) == 0 &&
            memcmp(&a->z, &b->z, sizeof a->z) == 0 &&
            memcmp(&a->texels, &b->texels, sizeof a->texels) == 0;
+}
+
+static void keep_registers(const Gs *gs, MemoryDraw *op) {
+    MemoryFrame *frame = gs->frame;
+    op->first_register = (uint32_t)frame->registers.count;
+    if ((frame->failed |= !ARRAY_RESERVE(frame->registers, REGISTER_COUNT)))
+        return;
+    memcpy(frame->registers.items + op->first_register, gs->state.registers,
+           sizeof gs->state.registers);
+    frame->registers.count += REGISTER_COUNT;
 }
 
 /* Primitives join the draw before them if nothing has come between, and its state is theirs. */
@@ -266,7 +278,9 @@ void gs_begin_draw(Gs *gs) {
         op->first_snapshot = (uint32_t)gs->frame->snapshots.count;
         watch_begin(&gs->watch, op);
         gs->draw = next;
-        gs->draws++;
+        next->event = gs_begin_event(gs, OP_DRAW);
+        if (gs->frame->has_details)
+            keep_registers(gs, op);
     }
     gs->stated = stated;
     gs->is_drawing = true;

@@ -183,17 +183,11 @@ bool archive_unpack_inner(Files *files) {
     return files->held.count > count;
 }
 
-static la_ssize_t append_block(struct archive *archive, void *out, const void *data, size_t size) {
-    (void)archive;
-    buffer_append(out, data, size);
-    return (la_ssize_t)size;
-}
-
 void archive_write_tar(Buffer *out, const ArchiveMember *members, size_t count) {
     struct archive *archive = archive_write_new();
     struct archive_entry *entry = archive_entry_new();
     bool ok = archive && entry && archive_write_set_format_gnutar(archive) == ARCHIVE_OK &&
-              archive_write_open(archive, out, NULL, append_block, NULL) == ARCHIVE_OK;
+              write_to_buffer(archive, out);
     for (size_t i = 0; ok && i < count; i++) {
         archive_entry_set_pathname(entry, members[i].path);
         archive_entry_set_mode(entry, AE_IFREG | 0644);

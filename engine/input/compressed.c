@@ -1,6 +1,7 @@
 #include "engine/input/compressed.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 
 void support_compressions(struct archive *archive) {
     archive_read_support_filter_gzip(archive);
@@ -65,4 +66,30 @@ void compressed_peek(Bytes start, Buffer *out) {
     Spool file;
     spool_borrow(&file, start);
     compressed_unpack(&file, (BlockSink){keep_and_stop, out}, &(bool){0}, &(Error){0});
+}
+
+static la_ssize_t append_block(struct archive *archive, void *out, const void *data, size_t size) {
+    (void)archive;
+    buffer_append(out, data, size);
+    return (la_ssize_t)size;
+}
+
+bool write_to_buffer(struct archive *archive, Buffer *out) {
+    return archive_write_open(archive, out, NULL, append_block, NULL) == ARCHIVE_OK;
+}
+
+/* With no padding after it, which the tools would take for damage. */
+void compressed_write(Buffer *out, Bytes bytes, const char *filter) {
+    struct archive *archive = archive_write_new();
+    struct archive_entry *entry = archive_entry_new();
+    if (entry)
+        archive_entry_set_filetype(entry, AE_IFREG);
+    const bool ok =
+        archive && entry && archive_write_add_filter_by_name(archive, filter) == ARCHIVE_OK &&
+        archive_write_set_format_raw(archive) == ARCHIVE_OK &&
+        archive_write_set_bytes_in_last_block(archive, 1) == ARCHIVE_OK &&
+        write_to_buffer(archive, out) && archive_write_header(archive, entry) == ARCHIVE_OK &&
+        archive_write_data(archive, bytes.data, bytes.size) >= 0;
+    archive_entry_free(entry);
+    out->failed |= archive_write_free(archive) != ARCHIVE_OK || !ok;
 }

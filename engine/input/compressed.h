@@ -15,5 +15,11 @@ bool compressed_unpack(const Spool *file, BlockSink sink, bool *is_cut_short, Er
 /* Appends the first block, if there is one. */
 void compressed_peek(Bytes start, Buffer *out);
 
+/* Appends the bytes, packed by libarchive's filter of that name. */
+void compressed_write(Buffer *out, Bytes bytes, const char *filter);
+
+/* For those who use libarchive themselves. */
 struct archive;
+/* Has it write to a buffer. */
+bool write_to_buffer(struct archive *archive, Buffer *out);
 void support_compressions(struct archive *archive);

@@ -218,3 +218,8 @@ json_t *json_color(uint32_t color, int channels) {
         json_array_append_new(array, json_integer(channel_of(color, c)));
     return array;
 }
+
+json_t *json_rect(Rect r) {
+    return rect_is_empty(r) ? json_null()
+                            : json_pack("[iiii]", r.x0, r.y0, r.x1 - r.x0, r.y1 - r.y0);
+}

@@ -3,6 +3,7 @@
 
 #include "render/support/error.h"
 #include "render/support/memory.h"
+#include "render/support/rect.h"
 
 #include <jansson.h>
 
@@ -50,3 +51,6 @@ json_t *json_plain_number(double value);
 
 /* [r, g, b] or [r, g, b, a]. */
 json_t *json_color(uint32_t color, int channels);
+
+/* [x, y, width, height], or null if it is empty. */
+json_t *json_rect(Rect rect);

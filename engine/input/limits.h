@@ -18,6 +18,7 @@ enum {
     LIMIT_CONCAVE_CORNERS = 50000, /* of one face */
     LIMIT_WARNINGS = 200,          /* that one map keeps */
     LIMIT_STEPS = 1000000,
+    LIMIT_PIXEL_FRAGMENTS = 100000,
     LIMIT_DUMP_STEPS = 100000,
     LIMIT_MEMORY_PASSES = 1000000, /* in one list */
     LIMIT_TRIANGLES = 20000000,    /* in a scene, counting each use of a model */

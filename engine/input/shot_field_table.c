@@ -4,6 +4,7 @@
 const char *const backend_names[] = {"soft", "gl", "reference", NULL};
 const char *const switch_names[] = {"fog", "shades", "feedback", "noise", "fade", NULL};
 const char *const buffer_names[BUFFER_COUNT + 1] = {"color", "depth", "distance", "fog", "id"};
+static const char *const show_names[] = {"picture", "alpha", "wireframe", "overdraw", NULL};
 static const char *const format_names[] = {"png", "raw", "npy", "json", "tar", "hash", "gs", NULL};
 
 const ShotField shot_fields[] = {
@@ -30,7 +31,15 @@ const ShotField shot_fields[] = {
     {"off", FORM_NAMES, FIELDS_VIEW, "LIST", "effects to leave out", .choices = switch_names},
     {"hide", FORM_NAMES, FIELDS_VIEW, "LIST", "objects and layers to leave out"},
     {"upto", FORM_WHOLE, FIELDS_MOMENT, "N", "stop after this many draws", 0, INT32_MAX},
+    {"event", FORM_WHOLE, FIELDS_MOMENT, "N", "stop after this many of a dump's events", 0,
+     INT32_MAX, .kind = "dump"},
+    {"follow", FORM_SWITCH, FIELDS_VIEW, "BOOL",
+     "false stops ids, depth and histories at a dump's copies", .is_usually_on = true},
     {"buffer", FORM_CHOICE, FIELDS_BUFFER, "NAME", "which buffer", .choices = buffer_names},
+    {"show", FORM_CHOICE, FIELDS_BUFFER, "NAME", "what takes the colour's place",
+     .choices = show_names},
+    {"highlight", FORM_WHOLE, FIELDS_BUFFER, "N",
+     "mark this draw's shape, by its place in the list", 0, INT32_MAX},
     {"format", FORM_CHOICE, FIELDS_FORMAT, "NAME",
      "json and tar hold every buffer; hash gives one buffer's hash and the count of draws",
      .choices = format_names},

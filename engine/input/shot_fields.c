@@ -41,7 +41,7 @@ static bool is_plain_decimal(const char *text) {
     return !text[strspn(text, "0123456789.")] && (text[0] != '0' || !text[1] || text[1] == '.');
 }
 
-static json_t *vector_from_text(const char *text) {
+json_t *vector_from_text(const char *text) {
     json_t *parts = split_at_commas(text);
     for (size_t i = 0; i < json_array_size(parts); i++)
         json_array_set_new(parts, i, number_or_text(json_string_value(json_array_get(parts, i))));
@@ -75,8 +75,7 @@ static double get_ratio(const Field *value, double low, double high) {
     return get_number(value, NULL, low, high, 0);
 }
 
-/* A query has no booleans. */
-static bool get_switch(const Field *value) {
+bool get_switch(const Field *value) {
     const char *text = json_string_value(value->json);
     if (text && (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0))
         return strcasecmp(text, "true") == 0;
@@ -100,7 +99,8 @@ static json_t *canonical(const ShotField *field, const Field *value) {
     case FORM_RATIO:
         return json_real(get_ratio(value, field->low, field->high));
     case FORM_SWITCH:
-        return get_switch(value) ? json_true() : json_null();
+        return get_switch(value) == field->is_usually_on ? json_null()
+                                                         : json_boolean(!field->is_usually_on);
     case FORM_CHOICE:
         number = get_choice(value, NULL, field->choices, 0);
         return number ? json_string(field->choices[number]) : json_null();

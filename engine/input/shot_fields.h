@@ -50,6 +50,7 @@ typedef struct {
     const char *const *choices; /* the first is the default */
     int hex_digits;             /* in its canonical spelling; with none it is a number there */
     bool zero_is_usual;         /* and so is spelt by leaving the field out */
+    bool is_usually_on;         /* for a switch */
     bool is_required;
     bool only_shows;             /* it changes nothing that a later step goes on from */
     const char *rivals;          /* defaults that it displaces, parted by spaces */
@@ -77,6 +78,9 @@ FieldNames shot_field_names(FieldGroup groups, bool required);
 json_t *shot_field_from_text(const ShotField *field, const char *text);
 /* Text that is no number stays text, for the reader of the field to refuse. */
 json_t *number_or_text(const char *text);
+json_t *vector_from_text(const char *text);
+/* A query has no booleans, so this takes their words, and 0 and 1. It is false if left out. */
+bool get_switch(const Field *value);
 
 /* Checks the groups' fields, and sets those that are given in `values`, each spelt in one way. */
 void shot_fields_read(const Field *fields, FieldGroup groups, json_t *values);
@@ -90,6 +94,7 @@ json_t *shot_fields_pick(const json_t *values, FieldGroup groups);
 
 /* The fields' choices and limits, where other code needs them too. */
 typedef enum { BACKEND_SOFT, BACKEND_GL, BACKEND_REFERENCE, BACKEND_COUNT } Backend;
+typedef enum { SHOW_PICTURE, SHOW_ALPHA, SHOW_WIREFRAME, SHOW_OVERDRAW } Show;
 typedef enum { OFF_FOG, OFF_SHADES, OFF_FEEDBACK, OFF_NOISE, OFF_FADE, OFF_COUNT } Switch;
 typedef enum {
     FORMAT_PNG,

@@ -5,9 +5,9 @@
 #include <strings.h>
 
 /* Every format of every kind of map. */
-extern const MapFormat scene_json, draw_json, room_json, dump_file, rom_file;
-static const MapFormat *const formats[] = {&scene_json, &draw_json, &room_json, &dump_file,
-                                           &rom_file};
+extern const MapFormat scene_json, draw_json, room_json, dump_file, savestate_file, rom_file;
+static const MapFormat *const formats[] = {&scene_json, &draw_json,      &room_json,
+                                           &dump_file,  &savestate_file, &rom_file};
 
 static const MapFormat *first_to_recognise(Bytes content, bool by_guess) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -27,11 +27,18 @@ Recognised map_recognise(Bytes content) {
     return (Recognised){format, format ? FILE_UNKNOWN : type};
 }
 
+const MapFormat *map_format_of_archive(Files *files) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->member && files_has(files, formats[i]->member))
+            return formats[i];
+    return NULL;
+}
+
 const MapFormat *map_format_named(const Field *document) {
     const char *names[COUNT_OF(formats) + 1] = {0};
     const MapFormat *named[COUNT_OF(formats)] = {0};
     for (size_t i = 0, count = 0; i < COUNT_OF(formats); i++) {
-        if (!formats[i]->recognise) {
+        if (!formats[i]->recognise && !formats[i]->member) {
             names[count] = formats[i]->kind->name;
             named[count++] = formats[i];
         }

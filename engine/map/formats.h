@@ -14,3 +14,6 @@ Recognised map_recognise(Bytes content);
 
 /* The format that a JSON document's `kind` names. Failure is reported at the field. */
 const MapFormat *map_format_named(const Field *document);
+
+/* The format that the archive is as a whole, or NULL. */
+const MapFormat *map_format_of_archive(Files *files);

@@ -40,6 +40,10 @@ typedef struct {
     /* An object whose members are added to the map's description, or replace its usual ones. May be
      * NULL. */
     json_t *(*describe)(const Map *map);
+    /* Likewise, but not repeated with each shot. May be NULL. */
+    json_t *(*summarize)(const Map *map);
+    /* A string about the view, or NULL. May be NULL. */
+    json_t *(*warning)(const Map *map, const View *view);
 } OwnFields;
 
 typedef struct {
@@ -66,7 +70,8 @@ typedef struct {
     bool (*recognise)(Bytes content); /* a whole file, or its start */
     bool is_guess;                    /* it has no signature, so every format with one goes first */
     const char *endings;              /* parted by spaces; they only help to list a folder */
-    bool is_streamed;                 /* it names no other file, and may be larger than memory */
+    const char *member; /* in place of `recognise`: it is an archive that has this file */
+    bool is_streamed;   /* it names no other file, and may be larger than memory */
 } MapFormat;
 
 struct Map {

@@ -105,8 +105,12 @@ static void explain_compressed(Bytes content, Error *error) {
 static Map *load_archive(Bytes content, Error *error) {
     Files files = {0};
     const bool is_unpacked = archive_unpack(&files, content, error);
-    const File *member = is_unpacked ? map_among(&files, error) : NULL;
+    const MapFormat *whole = is_unpacked ? map_format_of_archive(&files) : NULL;
+    const File *member = is_unpacked && !whole ? map_among(&files, error) : NULL;
     Map *map = member ? load_member(&files, member, error) : NULL;
+    if (whole)
+        map = load_as(whole, (Source){.files = &files, files_get(&files, whole->member, error)},
+                      &(Field){.reader = &(Reader){error}});
     if (!is_unpacked)
         explain_compressed(content, error);
     if (member && !map)

@@ -145,7 +145,10 @@ static bool check_names(const char *field, const char *what, json_t *names, json
 
 json_t *map_warnings(const Map *map, const View *view) {
     const MapInfo *info = &map->info;
+    const OwnFields *own = map->kind->own_fields;
     json_t *warnings = json_deep_copy(info->warnings);
+    if (own && own->warning)
+        json_array_append_new(warnings, own->warning(map, view));
     if (!info->is_still || view->step == 0 || json_object_size(view->animations))
         return warnings;
     Buffer text = {0};

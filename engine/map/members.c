@@ -62,6 +62,8 @@ static void fail_no_member(const Files *files, Error *error) {
         if (type == FILE_LFS_POINTER || (type >= FILE_BLEND && type <= FILE_7Z))
             error_set(error, ERROR_INVALID, "the archive holds no map; %.300s seems to be %s",
                       files->held.items[i]->path, file_type_phrase(type));
+        if (strncmp(files->held.items[i]->path, "PCSX2 ", 6) == 0)
+            error_set(error, ERROR_INVALID, "GS.bin: the savestate lacks this member");
     }
 }
 

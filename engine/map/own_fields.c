@@ -22,3 +22,8 @@ json_t *own_description(const Map *map) {
     const OwnFields *own = map->kind->own_fields;
     return own && own->describe ? own->describe(map) : json_object();
 }
+
+json_t *own_summary(const Map *map) {
+    const OwnFields *own = map->kind->own_fields;
+    return own && own->summarize ? own->summarize(map) : json_object();
+}

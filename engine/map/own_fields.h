@@ -10,3 +10,5 @@ void own_fields_read(Map **map, const Field *fields, View *view);
 
 /* A new object, with what only this kind has to say in a map's description. */
 json_t *own_description(const Map *map);
+/* Likewise, for what only the map's own description has. */
+json_t *own_summary(const Map *map);

@@ -72,7 +72,7 @@ static void set_previous(Playhead *head, Image *image) {
 static View at_step(const View *view, int step) {
     View other = *view;
     other.step = step;
-    other.has_upto = other.is_traced = false;
+    other.has_upto = other.has_event = other.is_traced = other.marks_draws = false;
     return other;
 }
 
@@ -147,7 +147,8 @@ static bool draw(Playhead *head, const View *view, const DrawOptions *options, b
     if (!overlap.is_drawn)
         return false;
     head->frames_drawn++;
-    head->steps_on_canvas = view->has_upto ? 0 : view->step + 1;
+    head->steps_on_canvas =
+        view->has_upto || view->has_event || head->list->is_partial ? 0 : view->step + 1;
     return true;
 }
 
@@ -213,7 +214,7 @@ static bool catch_up(Playhead *head, Run *run, const View *view, Error *error) {
 
 static bool next_needs_this(const Playhead *head, const View *view) {
     View next = at_step(view, view->step + 1);
-    return !view->has_upto && next.step < map_info(head->map)->steps &&
+    return !view->has_upto && !view->has_event && next.step < map_info(head->map)->steps &&
            map_needs_previous(head->map, &next);
 }
 
@@ -224,7 +225,8 @@ static View traced_if(const View *view, bool is_wanted) {
 }
 
 bool playhead_draw(Playhead *head, const View *asked, Error *error) {
-    const View view = traced_if(asked, head->options.depth || head->options.tags);
+    head->options.tags |= head->options.depth && map_has_memory(head->map); /* depth goes by them */
+    const View view = traced_if(asked, head->options.tags || head->options.depth);
     const View first = at_step(&view, map_first_step(head->map, &view));
     const bool goes_on = view.step < head->last_step;
     const bool worth_saving =
@@ -236,7 +238,7 @@ bool playhead_draw(Playhead *head, const View *asked, Error *error) {
         return error_no_memory(error);
     bool ok = catch_up(head, run, &first, error) &&
               draw(head, &view, &head->options, goes_on, error) &&
-              (!worth_saving || save(head, run, &view, error));
+              (!worth_saving || !head->steps_on_canvas || save(head, run, &view, error));
     run_close(run);
     return ok;
 }

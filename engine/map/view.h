@@ -26,6 +26,10 @@ typedef struct {
     json_t *fields; /* as shot_fields_read and the map's kind spell them; may be NULL */
     bool has_upto;
     size_t upto;
+    bool has_event; /* only so many of a dump's events in this step happen */
+    uint32_t event;
+    bool is_unfollowed; /* see Display.follows */
+    bool marks_draws;   /* each draw in local memory comes after a pass that has its `mark` */
     /* More than the colour is wanted, so the list must have the draws that made the picture, even
      * if they are of earlier steps. The colour is the same either way. */
     bool is_traced;

@@ -149,7 +149,8 @@ static bool run_waves(Walk *walk) {
                  count = left < WAVES_IN_A_STEP ? left : WAVES_IN_A_STEP;
     GlBuffer *planes = walk->buffers.planes, scratch = walk->buffers.scratch;
     planes[PLANE_COLOR] = targets[SURFACE_COLOR].buffer;
-    planes[PLANE_DEPTH] = targets[SURFACE_DEPTH].buffer;
+    const uint32_t target = walk->list->passes.items[walk->pass].depth;
+    planes[PLANE_DEPTH] = targets[target ? target : SURFACE_DEPTH].buffer;
     planes[PLANE_TAG] = scratch;
     gl_device_run_waves(walk->canvas->device, &walk->buffers, waves->waves.items + walk->wave,
                         count);

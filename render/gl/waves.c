@@ -48,7 +48,15 @@ static uint32_t meet_all(Uses *uses, const Transfer *t, uint32_t wave) {
     return later(after, t->kind == TRANSFER_WRITE ? uses->last_read : uses->last_copy);
 }
 
-static GlTransfer for_shader(const Transfer *t) {
+/* The pass's one target is bound in the place of the frame's depth. */
+static Transfer as_bound(const DrawList *list, uint32_t number) {
+    Transfer t = list->transfers.items[number];
+    t.surface = transfer_target(list, &t) ? SURFACE_DEPTH : t.surface;
+    return t;
+}
+
+static GlTransfer for_shader(Transfer transfer) {
+    const Transfer *t = &transfer;
     const uint32_t stored = t->layout.stored_bits;
     const Rect whole = rect_rounded_out(t->area, column_width(stored), column_height(stored));
     const bool is_by_word = t->kind == TRANSFER_UPLOAD && stored < 32 && rect_holds(t->area, whole);
@@ -65,11 +73,11 @@ static bool sort_pass(GlWaves *w, Uses *uses, const DrawList *list, const Pass *
     const uint32_t before = (uint32_t)w->waves.count,
                    end = pass->first_transfer + pass->transfer_count;
     for (uint32_t i = pass->first_transfer; i < end; i++) {
-        const Transfer *t = &list->transfers.items[i];
-        if (t->kind == TRANSFER_NONE)
+        const Transfer t = as_bound(list, i);
+        if (t.kind == TRANSFER_NONE)
             continue;
-        const uint32_t wave = w->wave_of.items[i] = later(before, meet_all(uses, t, 0)) + 1;
-        meet_all(uses, t, wave);
+        const uint32_t wave = w->wave_of.items[i] = later(before, meet_all(uses, &t, 0)) + 1;
+        meet_all(uses, &t, wave);
         if (wave > w->waves.count && !ARRAY_PUSH(w->waves, (GlWave){0}))
             return false;
         w->waves.items[wave - 1].count++;
@@ -84,7 +92,7 @@ static bool sort_pass(GlWaves *w, Uses *uses, const DrawList *list, const Pass *
             continue;
         GlWave *wave = &w->waves.items[w->wave_of.items[i] - 1];
         const GlTransfer t = w->sorted.items[wave->first + wave->count++] =
-            for_shader(&list->transfers.items[i]);
+            for_shader(as_bound(list, i));
         wave->most_units = later(wave->most_units, t.units);
         wave->units += t.units;
     }

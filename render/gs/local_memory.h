@@ -56,6 +56,13 @@ static inline bool layout_is_indexed(const Layout *layout) {
     return layout->bits <= 8;
 }
 
+/* Games keep other things in the top byte of a 24-bit buffer, so the two are told apart. */
+typedef enum { LOW_BYTES, TOP_BYTE, BYTE_PARTS } BytePart;
+
+static inline bool layout_has_part(const Layout *layout, BytePart part) {
+    return part == LOW_BYTES ? layout->shift == 0 : layout->bits != 24;
+}
+
 static inline uint32_t layout_mask(const Layout *layout) {
     return UINT32_MAX >> (32 - layout->bits);
 }
@@ -134,6 +141,17 @@ PixelOffset layout_offset(const Layout *layout, int x, int y);
 static inline uint32_t layout_block_start(const Layout *layout, uint32_t block) {
     block = (layout->base + block) % (MEMORY_PAGES * PAGE_BLOCKS);
     return (psm_is_z(layout->psm) ? block ^ 24 : block) * BLOCK_WORDS;
+}
+
+static inline uint32_t layout_word(const Layout *layout, int x, int y) {
+    const PixelOffset at = layout_offset(layout, x, y);
+    return layout_block_start(layout, at.block) + at.word;
+}
+
+/* The bits of that word that the pixel has. */
+static inline uint32_t layout_word_mask(const Layout *layout, int x, int y) {
+    return layout_mask(layout) << (layout_offset(layout, x, y).place * layout->stored_bits +
+                                   layout->shift);
 }
 
 uint32_t memory_read(const uint32_t *memory, const Layout *layout, int x, int y);

@@ -22,9 +22,22 @@ typedef struct {
     const void *context;
 } Deadline;
 
+/* How many fragments of the draws with these ids pass every test for their colour. */
+typedef struct {
+    uint32_t first_id, id_count;
+    _Atomic uint64_t *fragments; /* by id, from the first */
+} Tally;
+
+typedef struct HostPass HostPass;
+
 typedef struct {
     bool depth, tags; /* which planes will be read, besides colour */
     Deadline deadline;
+    /* Only the back ends on the CPU take these. `watch` is called before each pass that has a draw
+     * or a mark. */
+    Tally tally;
+    void (*watch)(void *context, const HostPass *pass);
+    void *context;
 } DrawOptions;
 
 typedef struct Canvas Canvas;

@@ -14,7 +14,7 @@ void drawlist_begin(DrawList *list, const FrameSetup *setup) {
     list->vertices.count = list->indices.count = list->stream.count = 0;
     list->shown_x = list->shown_y = 0;
     list->scratch = 0;
-    list->failed = false;
+    list->is_partial = list->failed = false;
     for (int i = 0; i < SURFACE_FIXED_COUNT; i++) {
         SurfaceRole role = i == SURFACE_PREVIOUS ? SURFACE_IS_TEXTURE : SURFACE_IS_TARGET;
         drawlist_add_surface(list, i == SURFACE_MEMORY
@@ -85,13 +85,16 @@ void drawlist_resume(DrawList *list, size_t pass) {
 void drawlist_add_transfer(DrawList *list, const Transfer *transfer) {
     if (rect_is_empty(transfer->area) || list->failed)
         return;
-    if (list->passes.items[list->passes.count - 1].transfer_count == 0)
+    const uint32_t target = transfer_target(list, transfer);
+    const Pass *last = &list->passes.items[list->passes.count - 1];
+    if (last->transfer_count == 0 || (target && last->depth))
         drawlist_add_pass(list, (Pass){SURFACE_MEMORY, .internal = true,
                                        .first_transfer = (uint32_t)list->transfers.count});
-    if (!list->failed && ARRAY_PUSH(list->transfers, *transfer))
-        list->passes.items[list->passes.count - 1].transfer_count++;
-    else
-        list->failed = true;
+    if ((list->failed = list->failed || !ARRAY_PUSH(list->transfers, *transfer)))
+        return;
+    Pass *pass = &list->passes.items[list->passes.count - 1];
+    pass->transfer_count++;
+    pass->depth |= target;
 }
 
 void drawlist_add_draw(DrawList *list, const Draw *draw) {

@@ -63,7 +63,7 @@ typedef struct {
     uint32_t id;           /* what the id buffer records */
     bool continues;        /* it is more of the draw before, and has that one's number */
     const char *name;      /* a label; may be NULL */
-    int layer;             /* a label */
+    int layer, steps_back; /* labels */
     /* If it is known: how far the alpha of every vertex stays from 0, and from 255. */
     uint8_t alpha_margins[2];
 } Draw;
@@ -118,8 +118,10 @@ typedef struct {
     /* For a pass in local memory: whole tiles round all that it draws. Over those, no two pixels of
      * its colour and depth share an address. Its tags are a target that reaches as far. */
     Rect area;
-    /* A pass that has these, which are done in order, is internal and has nothing else. */
+    /* A pass that has these, which are done in order, is internal and has nothing else. Besides
+     * scratch and the frame's colour, they may fill one target: its `depth`. */
     uint32_t first_transfer, transfer_count;
+    uint32_t mark; /* for a watcher: one more than the event that comes next, or 0 */
 } Pass;
 
 /* How Z maps back to view depth: Z = 16 * (cz * w + az) / w. All zero if it does not. */
@@ -140,6 +142,8 @@ typedef struct {
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
     ARRAY(uint8_t) stream; /* for uploads, which may read STREAM_PADDING bytes past their own */
+    bool is_partial; /* it leaves out what the frame does not show, so memory is not as it should be
+                      */
     /* Set once memory has run out. Building may go on harmlessly, but no back end draws it. */
     bool failed;
 } DrawList;
@@ -208,6 +212,11 @@ static inline uint32_t drawlist_holder(const DrawList *list, uint32_t surface) {
     return role == SURFACE_IN_MEMORY    ? SURFACE_MEMORY
            : role == SURFACE_IN_SCRATCH ? list->scratch
                                         : surface;
+}
+
+/* The surface that a transfer fills, unless that is scratch or the frame's colour; otherwise 0. */
+static inline uint32_t transfer_target(const DrawList *list, const Transfer *t) {
+    return transfer_has_surface(t) && t->surface != list->scratch ? t->surface : 0;
 }
 
 static inline Rect pass_area(const DrawList *list, const Pass *pass) {

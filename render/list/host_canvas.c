@@ -101,8 +101,10 @@ HostTexture host_texture(const HostPass *pass, uint32_t number) {
 static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
     HostCanvas *canvas = walk->canvas;
     const Pass *pass = &walk->list->passes.items[walk->pass];
-    if (!pass->clear && pass->draw_count == 0 && pass->transfer_count == 0)
+    if (!pass->clear && pass->draw_count == 0 && pass->transfer_count == 0 && !pass->mark)
         return true;
+    if (walk->list->scratch)
+        open_surface(walk, SURFACE_MEMORY);
     lifetimes_visit(walk->list, pass, open_surface, walk);
     if (walk->failed)
         return error_no_memory(error);
@@ -118,7 +120,11 @@ static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
                       (walk->last_pass[pass->depth] > walk->pass || !rect_is_empty(pass->area) ||
                        (options->depth && pass->depth == SURFACE_DEPTH)),
         .deadline = options->deadline,
+        .tally = options->tally,
+        .memory = walk->list->scratch ? canvas->targets.items[SURFACE_MEMORY]->pixels : NULL,
     };
+    if (options->watch && (pass->draw_count || pass->mark))
+        options->watch(options->context, &run);
     bool ok = canvas->run_pass(canvas, &run, error) && deadline_check(options->deadline, error);
     lifetimes_visit(walk->list, pass, close_surface, walk);
     return ok;

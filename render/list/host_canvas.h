@@ -11,7 +11,7 @@ typedef struct {
 } HostPlane;
 
 /* One pass, with its surfaces found. */
-typedef struct {
+struct HostPass {
     const DrawList *list;
     const Pass *pass;
     const Image *const *surfaces; /* by number; those that hold what the pass uses are set */
@@ -19,7 +19,13 @@ typedef struct {
     Rect area;
     bool keep_depth; /* someone will read the depth surface after this pass */
     Deadline deadline;
-} HostPass;
+    Tally tally;
+    const uint32_t *memory; /* if the list has local memory */
+};
+
+static inline bool pass_tallies(const HostPass *pass, const Draw *draw) {
+    return !pass->pass->internal && draw->id - pass->tally.first_id < pass->tally.id_count;
+}
 
 /* What a draw samples. */
 typedef struct {

@@ -162,3 +162,14 @@ static inline bool states_are_alike(const DrawState *a, const DrawState *b) {
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding */
     return memcmp(a, b, sizeof *a) == 0;
 }
+
+static inline bool state_uses_z(const DrawState *state) {
+    return state->depth.write || state->depth.test != TEST_ALWAYS;
+}
+
+static inline bool state_writes_color(const DrawState *state) {
+    const AlphaTestState *alpha = &state->alpha_test;
+    return state->output.keep_bits != UINT32_MAX &&
+           (alpha->test != TEST_NEVER || alpha->fail == AFAIL_FB_ONLY ||
+            alpha->fail == AFAIL_RGB_ONLY);
+}

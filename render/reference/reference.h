@@ -15,3 +15,6 @@ typedef struct {
 /* With a probe, the canvas is for one frame and only the probed pixel of it is sure to be drawn.
  * NULL if memory ran out. */
 Canvas *reference_open(const PixelProbe *probe);
+
+/* Reports the fragments that a pass is about to draw at a pixel of its own, and changes nothing. */
+void reference_try_pixel(const HostPass *pass, size_t draws_before, const PixelProbe *probe);

@@ -91,3 +91,10 @@ uint32_t sampler_read(const TextureState *state, const HostTexture *image, int u
 uint32_t sampler_read_nearest(const Wrap wrap[2], const HostTexture *image, int u, int v) {
     return texel(wrap, image, 0, u >> 4, v >> 4);
 }
+
+int sampler_heaviest(const TextureState *state, int axis, int side, int coordinate) {
+    const Filter filter = state->max_level ? state->min_filter : state->filter;
+    return wrap_index(
+        state->wrap[axis],
+        (in_level(state, coordinate, 0, filter) + (filter == FILTER_LINEAR ? 7 : 0)) >> 4, side, 0);
+}

@@ -132,6 +132,8 @@ static void compile(Program *program, const Compiler *c) {
     program->size_in_sixteenths[0] = (float)(16 * sized->width);
     program->size_in_sixteenths[1] = (float)(16 * sized->height);
     program->order = order_of(state);
+    if (program->tally && program->order == ORDER_DEFERRED)
+        program->order = ORDER_EARLY;
     /* Under any other test, a draw's writes only make it harder for its later fragments to pass. */
     const bool is_late = program->order == ORDER_LATE,
                may_reject =
@@ -163,7 +165,10 @@ bool programs_compile(Programs *programs, const HostPass *pass) {
         next->state = draw->state;
         simplify(&next->state, source_alphas(&compiler, draw), pass->depth.words != NULL);
         next->sprites = sprite_way(draw, &next->state, &compiler.texture);
-        if (i == 0 || next[-1].sprites != next->sprites ||
+        next->tally = pass_tallies(pass, draw) ? &pass->tally : NULL;
+        if (next->tally && next->sprites == SPRITES_SOLID)
+            next->sprites = SPRITES_BY_LINE;
+        if (i == 0 || next[-1].sprites != next->sprites || next[-1].tally != next->tally ||
             !states_are_alike(&next[-1].state, &next->state)) {
             compile(next, &compiler);
             programs->distinct.count++;

@@ -37,6 +37,7 @@ typedef struct {
     float size_in_sixteenths[2]; /* what S and T are multiplied by */
     Order order;
     EarlyDepth early_depth;
+    const Tally *tally; /* NULL if its fragments are not counted */
     bool is_textured, has_vertex_fog;
     bool shades_with_z; /* a stage after interpolation reads the fragment's Z */
     bool overwrites;    /* a covered pixel is written, with no regard to its colour or Z */

@@ -7,6 +7,7 @@ import { gunzipSync } from 'node:zlib';
 
 import { folderWith, startDaemon } from '../http/support/daemon.js';
 import { encodePng } from '../http/support/files.js';
+import { gameFrame } from '../http/support/game.js';
 import { RED } from '../http/support/maps.js';
 import { MOVED, SMALL, Workspace, hall } from './support/client.js';
 
@@ -68,4 +69,16 @@ test("a suite's released references pass, and their buffer files name causes", a
   space.write('hall.json', hall());
   rmSync(space.path('refs/hall.buffers'));
   await space.check(0);
+});
+
+test("a dump's released references are compared without following its copies, masks included", async () => {
+  const space = new Workspace({ 'game.gs': gameFrame().vsync().bytes });
+  cpSync(released('dump-suite'), space.folder, { recursive: true });
+  await space.check(0);
+  space.write('game.gs', gameFrame(undefined, { color: [0, 250, 0] }).vsync().bytes);
+  const { masked, early, plain } = (await space.check(1)).shots;
+  assert.deepEqual([masked.status, early.status, plain.causes.map(({ object }) => object)], ['passed', 'passed', ['draw 3']]);
+  await space.check(0, '--update');
+  space.write('game.gs', gameFrame().vsync().bytes);
+  assert.deepEqual((await space.check(1)).shots.plain.causes.map(({ object }) => object), ['draw 2']);
 });

@@ -4,22 +4,14 @@
 
 enum { HEAD = 512, LEFT_OUT = (4 << 20) - 128, MIDDLE = 512, LEFT_OUT_AFTER = 7680 };
 
-static void add_part(Buffer *out, Bytes *input, size_t size, size_t zeros) {
-    size = size < input->size ? size : input->size;
-    buffer_append(out, input->data, size);
-    *input = (Bytes){input->data + size, input->size - size};
-    if (input->size)
-        memset(buffer_extend(out, zeros), 0, zeros);
-}
-
 /* Not through map_load_bytes, which would spend the time on hashing. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static File file;
     Bytes input = {data, size};
     file.content.size = 0;
-    add_part(&file.content, &input, HEAD, LEFT_OUT);
-    add_part(&file.content, &input, MIDDLE, LEFT_OUT_AFTER);
-    add_part(&file.content, &input, input.size, 0);
+    fuzz_take(&file.content, &input, HEAD, LEFT_OUT);
+    fuzz_take(&file.content, &input, MIDDLE, LEFT_OUT_AFTER);
+    fuzz_take(&file.content, &input, input.size, 0);
     if (!dump_recognise(buffer_bytes(&file.content)))
         return 0;
     Field root = field_root(NULL, &(Reader){&(Error){0}});

@@ -37,3 +37,12 @@ static inline void fuzz_play(Map *map, bool draws) {
         fuzz_draw(&list);
     map_release(map);
 }
+
+/* Moves up to `size` bytes of the input to `out`. If more follow, it adds that many zeros. */
+static inline void fuzz_take(Buffer *out, Bytes *input, size_t size, size_t zeros) {
+    size = size < input->size ? size : input->size;
+    buffer_append(out, input->data, size);
+    *input = (Bytes){input->data + size, input->size - size};
+    if (input->size && zeros)
+        memset(buffer_extend(out, zeros), 0, zeros);
+}

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { PNG } from 'pngjs';
 
 import { Gltf } from '../http/support/files.js';
-import { Dump, PSM, SPRITE, STRIP, longs, showing, tag, words } from '../http/support/gs.js';
+import { gameFrame } from '../http/support/game.js';
+import { Dump, MEMORY, PSM, SPRITE, STRIP, USUAL, longs, savestateOf, showing, tag, words } from '../http/support/gs.js';
 import { RED, SHADES, cube, drawMap, scene, sprite, texture, wall } from '../http/support/maps.js';
 import { asGlb } from '../http/support/models.js';
 import { encodeBlockDds, encodeDds } from '../http/support/pictures.js';
@@ -69,6 +70,8 @@ save('request', [
   `POST /v1/runs {"project":"p","branch":"b"}\nPOST /v1/runs/1/results {"name":"a","shot":${shot},"compare":{"masks":[[0,0,1,1],"wall"],"threshold":0.1}}`,
   'POST /v1/runs/1/finish {"names":["a"]}\nPOST /v1/runs/1/approve {"dry_run":true}\nPOST /v1/runs/1/undo\nPOST /v1/promote {"project":"p","branch":"b"}\nPOST /v1/prune {"keep":3}',
   'GET /v1/runs?project=p&limit=2\nGET /v1/references?project=p\nGET /v1/history?project=p&name=a\nGET /v1/grid?project=p\nGET /v1/images/00\nGET /web/main.js',
+  'GET /v1/events?map=lighthouse&kind=draw,copy&register=TEX0.PSM=PSMT8,ALPHA=0x44&format=PSMT8&address=0x3200&rect=1,2,300,400&offset=1&limit=2&brief=true',
+  'GET /v1/texture?map=lighthouse&draw=1&level=0&as=indices&format=npy\nGET /v1/shot?map=lighthouse&event=2&memory=1,1,PSMT4&width=8&height=8&follow=false',
   `POST /v1/compare {"image":"${image}","reference":{"image":"${image}"},"compare":{"tolerance":1}}`,
 ]);
 
@@ -90,7 +93,11 @@ const programs = [
   (dump) => dump.set({ ZBUF: { zbp: 0 }, TEST: { ate: 1, zte: 1, ztst: 2 }, TEX0: { tbw: 1, tw: 6, th: 6 } }).draw({ type: SPRITE, tme: 1, fst: 1 }, corners).draw({ type: 2, aa1: 1 }, corners),
   (dump) => dump.send([tag(1, 1, [0, 1, 5, 5]), longs([SPRITE, 99, 0, 0x1000100]), tag(1, 0, [2, 1, 3, 4], { prim: 0 }), words(Array(16).fill(99))]),
 ].map((program) => (options) => program(new Dump(options).set({ SCISSOR: { x1: 99, y1: 63 }, FRAME: { fbw: 1 }, XYOFFSET: {} })));
-save('gif', programs.map((make) => Buffer.concat(make().parts.slice(3).filter((part) => part.length >= 16))));
+const packetsOf = (dump) => Buffer.concat(dump.parts.slice(3).filter((part) => part.length >= 16));
+save('gif', programs.map((make) => packetsOf(make())));
+save('inspect', [gameFrame(new Dump().set(USUAL)), ...programs.map((make) => make())].map(packetsOf));
+const { 'GS.bin': state, 'PCSX2 Internal Structures.dat': inside } = savestateOf(Buffer.alloc(MEMORY));
+save('savestate', [Buffer.concat([state.subarray(0, 512), state.subarray(-125), inside.subarray(999, 999 + 512), inside.subarray(999 + 8192)])]);
 save('dump', programs.map((make, i) => {
   const { bytes } = make({ version: [9, 8, 6, 5][i], old: i > 1 }).vsync({ ...showing({}, 2), ...showing(), PMODE: { en1: 1, en2: 1 } });
   const middle = 512 + (4 << 20) - 128;

@@ -31,6 +31,17 @@ for (const name of ['field', 'town', 'dungeon', 'cutscene'])
     }
   });
 
+test('lighthouse works as a game does, and is the same on every back end and as a draw list', async () => {
+  const { events } = (await daemon.get('/v1/events?map=lighthouse&step=5&kind=draw')).json();
+  assert.deepEqual([...new Set(events.map(({ role }) => role))].sort(), ['copy', 'draw', 'effect']);
+  assert.ok(events.some(({ texture }) => texture?.psm === 'PSMT4' && texture.written_by[0].step === 5));
+  const soft = await daemon.hashes('lighthouse', { step: 5 });
+  for (const backend of ['reference', 'gl']) assert.deepEqual(await daemon.hashes('lighthouse', { step: 5, backend }), soft);
+  assert.deepEqual(await daemon.hashes(await daemon.drawlist('lighthouse', { step: 5 })), soft);
+  const owners = async (follow) => new Set((await daemon.shot('lighthouse', { buffer: 'id', follow })).values).size;
+  assert.deepEqual([await owners(true) > 5, await owners(false)], [true, 1]);
+});
+
 test('field has both shades, and then a shadow', async () => {
   const draws = await daemon.draws('field');
   const shades = draws.filter(({ name }) => name === 'shade');

@@ -62,3 +62,13 @@ test('each is the same on the reference, on GL and as an exported draw list', op
     }
   }
 });
+
+test("a history ends on the pixel's colour, through both circuits and their merge", options, async () => {
+  const fileOf = (wanted) => [...dumps()].find(({ name }) => name === wanted).file;
+  // The second has one circuit, which it merges with the background; an upload made its pixel.
+  for (const [name, step, x, y, count, owner] of [['sdk-teapot', 3, 547, 185, 2, 2], ['hw-texamerge', 0, 60, 60, 1, 0]]) {
+    const { fragments, id } = (await daemon.ok('POST', '/v1/pixel', { map: fileOf(name), step, x, y })).json();
+    const { kind, color, circuits } = fragments.at(-1);
+    assert.deepEqual([kind, circuits.length, id, color.slice(0, 3)], ['merge', count, owner, (await daemon.shot(fileOf(name), { step })).rgb(x, y)], name);
+  }
+});

@@ -20,11 +20,6 @@ void planner_write(Planner *p, const Transfer *whole, bool reverse_x, bool rever
     }
 }
 
-static Rect destination_of(const MemoryCopy *copy, Rect area) {
-    int dx = copy->x - copy->area.x0, dy = copy->y - copy->area.y0;
-    return (Rect){area.x0 + dx, area.y0 + dy, area.x1 + dx, area.y1 + dy};
-}
-
 /* Each moves an area of the copy's source, whose rows lie end to end in scratch from `first`. */
 static void read_for_copy(Planner *p, const MemoryCopy *copy, Rect area, uint32_t first) {
     drawlist_add_transfer(p->list, &(Transfer){TRANSFER_READ, copy->from, area, p->list->scratch,
@@ -34,7 +29,7 @@ static void read_for_copy(Planner *p, const MemoryCopy *copy, Rect area, uint32_
 /* Between formats of different depth, the low bits are copied and the rest stay. */
 static void write_for_copy(Planner *p, const MemoryCopy *copy, Rect area, uint32_t first) {
     planner_write(p,
-                  &(Transfer){TRANSFER_WRITE, copy->to, destination_of(copy, area),
+                  &(Transfer){TRANSFER_WRITE, copy->to, copy_destination(copy, area),
                               p->list->scratch, first, (uint32_t)(area.x1 - area.x0),
                               .keep = ~layout_mask(&copy->from)},
                   copy->reverse_x, copy->reverse_y);
@@ -42,7 +37,7 @@ static void write_for_copy(Planner *p, const MemoryCopy *copy, Rect area, uint32
 
 /* Within one cell, a copy that runs away from where it goes reads nothing that it has written. */
 static bool may_read_its_own_work(const MemoryCopy *copy) {
-    const Rect a = copy->area, b = destination_of(copy, a),
+    const Rect a = copy->area, b = copy_destination(copy, a),
                both = {min_int(a.x0, b.x0), min_int(a.y0, b.y0), max_int(a.x1, b.x1),
                        max_int(a.y1, b.y1)};
     Pages from = pages_of(&copy->from, a), to = pages_of(&copy->to, b);

@@ -2,17 +2,6 @@
 #include "engine/gs/memory/planner.h"
 #include "render/support/integer.h"
 
-static bool uses_z(const DrawState *state) {
-    return state->depth.write || state->depth.test != TEST_ALWAYS;
-}
-
-static bool writes_color(const DrawState *state) {
-    const AlphaTestState *alpha = &state->alpha_test;
-    return state->output.keep_bits != UINT32_MAX &&
-           (alpha->test != TEST_NEVER || alpha->fail == AFAIL_FB_ONLY ||
-            alpha->fail == AFAIL_RGB_ONLY);
-}
-
 static void find_pages(Footprint *f) {
     f->color = pages_of(&f->frame, f->box);
     f->depth = f->uses_z ? pages_of(&f->z, f->box) : (Pages){0};
@@ -26,9 +15,9 @@ Footprint footprint_of(const MemoryDraw *op, Rect box) {
     Footprint f = {op->frame,
                    op->z,
                    rect_rounded_out(box, TILE_WIDTH, TILE_HEIGHT),
-                   uses_z(state),
+                   state_uses_z(state),
                    state->depth.write,
-                   writes_color(state)};
+                   state_writes_color(state)};
     find_pages(&f);
     return f;
 }
@@ -42,17 +31,17 @@ static bool widen(DrawGroup *g, const MemoryDraw *op, Rect box) {
     const DrawState *state = &op->draw.state;
     const Footprint *old = &g->touched;
     if (rect_is_empty(old->box) || !is_same(&old->frame, &op->frame) || !rect_holds(g->cell, box) ||
-        (old->uses_z && uses_z(state) && !is_same(&old->z, &op->z)))
+        (old->uses_z && state_uses_z(state) && !is_same(&old->z, &op->z)))
         return false;
-    if (rect_holds(old->box, box) && old->uses_z >= uses_z(state) &&
-        old->writes_z >= state->depth.write && old->writes_color >= writes_color(state))
+    if (rect_holds(old->box, box) && old->uses_z >= state_uses_z(state) &&
+        old->writes_z >= state->depth.write && old->writes_color >= state_writes_color(state))
         return true;
     Footprint f = {op->frame,
                    old->uses_z ? old->z : op->z,
                    rect_union(old->box, rect_rounded_out(box, TILE_WIDTH, TILE_HEIGHT)),
-                   old->uses_z || uses_z(state),
+                   old->uses_z || state_uses_z(state),
                    old->writes_z || state->depth.write,
-                   old->writes_color || writes_color(state)};
+                   old->writes_color || state_writes_color(state)};
     find_pages(&f);
     if (pages_meet(&f.color, &f.depth))
         return false;
@@ -77,6 +66,8 @@ void planner_join_group(Planner *p, const MemoryDraw *op, const Draw *draw, Rect
 static void note_write(Planner *p, const Pages *pages) {
     if (pages_meet(pages, &p->waiting_pages))
         planner_settle_palette(p);
+    if (p->following && pages_meet(pages, &p->following->shown))
+        p->following->shown_passes = p->list->passes.count + 1;
     p->time++;
     for (size_t i = 0; i < COUNT_OF(pages->bits); i++)
         for (uint64_t bits = pages->bits[i]; bits; bits &= bits - 1)
@@ -122,9 +113,8 @@ static void take_draws(Planner *p, Pass pass) {
 
 void planner_add_pass(Planner *p, const Footprint *f, uint32_t color, uint32_t depth,
                       bool internal) {
-    const bool is_shown =
-        p->frame.view->is_traced && circuit_shows(display_main(&p->frame.display), &f->frame);
-    note_write(p, &f->written);
+    const bool is_shown = p->frame.view->is_traced && !p->following &&
+                          circuit_shows(display_main(&p->frame.display), &f->frame);
     Pass pass = {color ? color : in_memory(p->list, &f->frame),
                  .tags = p->tags,
                  f->uses_z,
@@ -138,7 +128,12 @@ void planner_add_pass(Planner *p, const Footprint *f, uint32_t color, uint32_t d
                  .internal = internal,
                  .area = f->box};
     pass.depth = depth || !f->uses_z ? depth : in_memory(p->list, &f->z);
+    if (p->following)
+        follow_before_pass(p, &f->frame, &pass);
+    note_write(p, &f->written);
     take_draws(p, pass);
+    if (p->following)
+        follow_after_pass(p, &f->frame, &f->z);
     if (pass.has_tags)
         p->tagged = rect_union(p->tagged, f->box);
     if (is_shown && f->writes_z && !internal)

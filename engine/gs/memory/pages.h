@@ -21,6 +21,11 @@ static inline void pages_join(Pages *pages, const Pages *more) {
         pages->bits[i] |= more->bits[i];
 }
 
+static inline void pages_remove(Pages *pages, const Pages *fewer) {
+    for (int i = 0; i < MEMORY_PAGES / 64; i++)
+        pages->bits[i] &= ~fewer->bits[i];
+}
+
 static inline bool pages_meet(const Pages *a, const Pages *b) {
     uint64_t both = 0;
     for (int i = 0; i < MEMORY_PAGES / 64; i++)

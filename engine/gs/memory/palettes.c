@@ -3,17 +3,6 @@
 
 #include <xxhash.h>
 
-/* A bit for each 16 slots that a load writes. */
-static uint32_t groups_loaded(const Transfer *load) {
-    const PaletteUse use = load->palette;
-    const uint32_t run = (1U << (load->area.x1 - load->area.x0) / 16) - 1;
-    const uint64_t moved = (uint64_t)run << use.offset;
-    if (use.is_16_bit)
-        return (uint32_t)(moved | moved >> PALETTE_GROUPS);
-    return 0x10001U *
-           (run << (load->palette_size == 16 ? use.offset % 16 : (uint32_t)load->area.x0 / 16));
-}
-
 void planner_settle_palette(Planner *p) {
     if (p->waiting_load.kind == TRANSFER_NONE)
         return;
@@ -27,7 +16,7 @@ void planner_load_palette(Planner *p, const Transfer *load) {
     const Pages pages = pages_of(&load->layout, transfer_pixels(load));
     planner_before_read(p, &pages);
     const uint64_t source = XXH3_64bits_withSeed(load, sizeof *load, planner_last_write(p, &pages));
-    const uint32_t groups = groups_loaded(load);
+    const uint32_t groups = palette_groups_loaded(load);
     bool is_news = false;
     for (uint32_t left = groups; left; left &= left - 1) {
         uint64_t *known = &p->palette_sources[__builtin_ctz(left)];
@@ -37,9 +26,9 @@ void planner_load_palette(Planner *p, const Transfer *load) {
     if (!is_news)
         return;
     Transfer *unread = p->unread_load ? &p->list->transfers.items[p->unread_load - 1] : NULL;
-    if (unread && !(groups_loaded(unread) & ~groups))
+    if (unread && !(palette_groups_loaded(unread) & ~groups))
         unread->kind = TRANSFER_NONE, unread->area = (Rect){0};
-    if (groups_loaded(&p->waiting_load) & ~groups)
+    if (palette_groups_loaded(&p->waiting_load) & ~groups)
         planner_settle_palette(p);
     p->waiting_load = *load;
     p->waiting_pages = pages;

@@ -10,9 +10,33 @@ bool memory_plan_is_past_limit(const DrawList *list) {
     return list->passes.count + list->transfers.count > LIMIT_MEMORY_PASSES;
 }
 
+/* The display is not known until the frame's first op. */
+static void start_tracing(Planner *p) {
+    if (p->ops || !p->frame.view->is_traced)
+        return;
+    if (p->frame.display.follows)
+        follow_begin(p);
+    else
+        drawlist_add_pass(
+            p->list, (Pass){p->tags, .clear = true, .clear_color = TAG_NOTHING, .internal = true});
+}
+
+/* Memory is made just as the op will meet it. */
+static void add_mark(Planner *p, const MemoryOp *op) {
+    planner_end_group(p);
+    planner_settle_palette(p);
+    p->unread_load = 0;
+    drawlist_add_pass(p->list, (Pass){SURFACE_COLOR, .internal = true, .mark = op->event + 1});
+}
+
 static void take_op(MemoryFrame *frame, const MemoryOp *op) {
     enum { OPS_BETWEEN_CHECKS = 256 };
     Planner *p = (Planner *)frame;
+    start_tracing(p);
+    if (p->following)
+        follow_op(p, op);
+    if (op->kind == OP_DRAW && frame->view->marks_draws)
+        add_mark(p, op);
     if (op->kind == OP_DRAW)
         planner_draw(p, &op->draw);
     else if (op->kind == OP_UPLOAD)
@@ -25,13 +49,6 @@ static void take_op(MemoryFrame *frame, const MemoryOp *op) {
                      (p->ops++ % OPS_BETWEEN_CHECKS == 0 && deadline_is_due(frame->view->deadline));
 }
 
-static Transfer shown(const Circuit *circuit, const DrawList *list) {
-    Transfer t = circuit_read(circuit, list->width, list->height);
-    t.as_color = !layout_is_indexed(&t.layout);
-    t.alpha = (AlphaExpansion){t.layout.bits == 24 ? 128 : 0, 128};
-    return t;
-}
-
 static bool fills(const Transfer *t, const DrawList *list) {
     return t->kind == TRANSFER_READ && !rect_is_empty(t->area) &&
            rect_size(t->area) == (int64_t)list->width * list->height;
@@ -40,8 +57,8 @@ static bool fills(const Transfer *t, const DrawList *list) {
 static void show_display(const Planner *p) {
     DrawList *list = p->list;
     const Display *display = &p->frame.display;
-    const Transfer back = shown(&display->back, list);
-    Transfer front = shown(&display->front, list);
+    const Transfer back = circuit_colors(&display->back, list->width, list->height);
+    Transfer front = circuit_colors(&display->front, list->width, list->height);
     if (display->weight != 255 || display->alpha_from_back)
         front.kind = TRANSFER_MERGE;
     front.keep = display->alpha_from_back ? 0xff000000 : 0;
@@ -83,9 +100,6 @@ static void begin(Planner *p, const View *view, DrawList *list) {
     p->tagged = (Rect){0, 0, TILE_WIDTH, TILE_HEIGHT};
     list->scratch = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
     p->tags = drawlist_add_surface(list, (Surface){SURFACE_IS_TARGET});
-    if (view->is_traced)
-        drawlist_add_pass(
-            list, (Pass){p->tags, .clear = true, .clear_color = TAG_NOTHING, .internal = true});
 }
 
 /* In powers of two, and so seldom a new size. */
@@ -97,25 +111,40 @@ static Surface scratch_surface(const Scratch *scratch) {
     return (Surface){SURFACE_IS_TARGET, WIDTH, height};
 }
 
+static void show(Planner *p) {
+    DrawList *list = p->list;
+    const Circuit *main = display_main(&p->frame.display);
+    list->shown_x = main->area.x0 - main->x;
+    list->shown_y = main->area.y0 - main->y;
+    start_tracing(p);
+    planner_end_group(p);
+    planner_settle_palette(p);
+    if (p->following)
+        /* so that the display's transfers join no earlier ones */
+        drawlist_add_pass(list, (Pass){SURFACE_COLOR, .internal = true});
+    const size_t first_showing = list->passes.count;
+    show_display(p);
+    if (p->following) {
+        follow_display(p);
+        planes_finish(p, first_showing);
+    }
+}
+
 static void finish(Planner *p) {
     DrawList *list = p->list;
     MemoryFrame *frame = &p->frame;
+    if (!(list->failed |= frame->failed))
+        show(p);
     ARRAY_MOVE(list->vertices, frame->vertices);
     ARRAY_MOVE(list->indices, frame->indices);
     ARRAY_MOVE(list->stream, frame->stream);
-    if ((list->failed |= frame->failed || !ARRAY_RESERVE(list->stream, STREAM_PADDING)))
+    if ((list->failed |= !ARRAY_RESERVE(list->stream, STREAM_PADDING)))
         return;
     memset(list->stream.items + list->stream.count, 0, STREAM_PADDING);
     list->stream.count += STREAM_PADDING;
-    const Circuit *main = display_main(&frame->display);
-    list->shown_x = main->area.x0 - main->x;
-    list->shown_y = main->area.y0 - main->y;
     list->surfaces.items[SURFACE_MEMORY].image = frame->start;
     list->surfaces.items[list->scratch] = scratch_surface(&p->scratch);
-    planner_end_group(p);
-    planner_settle_palette(p);
-    show_display(p);
-    if (frame->view->is_traced)
+    if (frame->view->is_traced && !p->following)
         show_tags(p);
 }
 
@@ -128,6 +157,11 @@ void memory_plan(FrameFiller *fill, const void *context, const View *view, DrawL
     begin(p, view, list);
     fill(context, &p->frame);
     finish(p);
+    if (p->following) {
+        free(p->following->fillings.items);
+        free(p->following->made.items);
+        free(p->following);
+    }
     memory_frame_free(&p->frame);
     free(p);
 }

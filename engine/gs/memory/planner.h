@@ -6,6 +6,7 @@
  * meet the group's, and then the group is ended first. */
 #pragma once
 
+#include "engine/gs/follow/planes.h"
 #include "engine/gs/memory/bounds.h"
 #include "engine/gs/memory/pages.h"
 
@@ -40,7 +41,7 @@ typedef struct {
     uint32_t start;
 } CopiedPalette;
 
-enum { COPIED_TEXTURES = 256, COPIED_PALETTES = 256, PALETTE_GROUPS = PALETTE_SLOTS / 16 };
+enum { COPIED_TEXTURES = 256, COPIED_PALETTES = 256 };
 
 /* Space is given out from the start, and when too much is, all is forgotten and a new era begins.
  */
@@ -49,14 +50,15 @@ typedef struct {
     uint32_t used, most_used, largest; /* in words */
 } Scratch;
 
-typedef struct {
+struct Planner {
     MemoryFrame frame;
     DrawList *list;
     size_t ops;
     DrawGroup group;
     Scratch scratch;
 
-    /* In a traced list. */
+    Following *following; /* if the list is traced, and its display follows */
+    /* If it is traced otherwise. */
     uint32_t tags; /* a target that will reach over all that is drawn to the shown buffer */
     Rect tagged;
     size_t depth_read; /* one more than the transfer that reads the shown Z buffer */
@@ -72,7 +74,7 @@ typedef struct {
     Pages waiting_pages;
     size_t unread_load; /* one more than the transfer of the last that went ahead, if none has used
                            it */
-} Planner;
+};
 
 /* draws.c */
 void planner_draw(Planner *p, const MemoryDraw *op);

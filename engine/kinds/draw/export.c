@@ -203,6 +203,8 @@ void draw_export_in_memory(const DrawList *list, const MemoryFrame *frame, Buffe
         json_t *json = draw_json(&op->draw.draw);
         memory_write_buffers(&op->draw, json);
         memory_write_snapshots(frame, &op->draw, json);
+        if (op->carries)
+            json_object_set_new(json, "carries", json_string(carrying_names[op->carries]));
         if (json_array_size(transfers))
             json_object_set(json, "before", transfers);
         buffer_printf(out, "%s\n", comma);

@@ -13,6 +13,7 @@ void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw, 
 void memory_read_end(MemoryFrame *frame, const Field *field, const MapInfo *info);
 
 /* in_memory_write.c */
+extern const char *const carrying_names[];
 void memory_write_start(const Image *memory, Buffer *out);
 /* Sets the draw's buffers, and those of its texture, in its JSON. */
 void memory_write_buffers(const MemoryDraw *op, json_t *draw);

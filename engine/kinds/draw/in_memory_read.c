@@ -66,16 +66,22 @@ static MemoryOp read_upload(MemoryFrame *frame, const Field *field) {
     return (MemoryOp){OP_UPLOAD, .transfer = t};
 }
 
+static MemoryOp with_carrying(MemoryOp op, const Field *field) {
+    op.carries = (Carrying)get_choice(field, "carries", carrying_names, 0);
+    op.delivers = op.carries != CARRIES_NOTHING;
+    return op;
+}
+
 static MemoryOp read_copy(const Field *field) {
     Field from = field_at(field, "from"), to = field_at(field, "to");
-    field_is_object(field, "from to", "reverse_x reverse_y");
+    field_is_object(field, "from to", "reverse_x reverse_y carries");
     MemoryCopy copy = {get_buffer(&from, 4, "rect", LAYOUT_KEYS)};
     copy.area = get_area(&from);
     copy.to = get_buffer(&to, 4, "", LAYOUT_KEYS " at");
     get_corner(&to, "at", MEMORY_SIDE, &copy.x, &copy.y);
     copy.reverse_x = get_flag(field, "reverse_x", false);
     copy.reverse_y = get_flag(field, "reverse_y", false);
-    return (MemoryOp){OP_COPY, .copy = copy};
+    return with_carrying((MemoryOp){OP_COPY, .copy = copy}, field);
 }
 
 /* One of two numbers. */
@@ -207,6 +213,9 @@ void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw,
     if (state->texture.enabled)
         read_texels(&op.draw, &stage);
     read_snapshots(frame, &op.draw, &stage);
+    op = with_carrying(op, field);
+    if (op.carries && (!state->texture.enabled || draw->prim < PRIM_TRIANGLES))
+        field_fail(field, "carries", "only textured sprites and triangles can");
     if (!field_ok(field))
         return;
     add_vertices(frame, &op.draw.draw, from);
@@ -227,7 +236,8 @@ static Circuit read_circuit(const Field *display, const char *key, const MapInfo
 void memory_read_end(MemoryFrame *frame, const Field *field, const MapInfo *info) {
     Field display = field_at(field, "display");
     read_transfers(frame, field, "after");
-    field_is_object(&display, "", "front back background weight alpha_from_back");
+    field_is_object(&display, "", "front back background weight alpha_from_back follows");
+    frame->display.follows = get_flag(&display, "follows", false);
     frame->display.front = read_circuit(&display, "front", info);
     frame->display.back = read_circuit(&display, "back", info);
     frame->display.background = get_color(&display, "background", rgba(0, 0, 0, 128));

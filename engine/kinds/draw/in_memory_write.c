@@ -2,6 +2,8 @@
 #include "engine/input/encoding.h"
 #include "engine/kinds/draw/in_memory.h"
 
+const char *const carrying_names[] = {"nothing", "all", "by_alpha", NULL};
+
 void memory_write_start(const Image *memory, Buffer *out) {
     uint16_t slots[PALETTE_SLOTS];
     for (int i = 0; i < PALETTE_SLOTS; i++)
@@ -79,10 +81,11 @@ json_t *memory_transfer_json(const MemoryFrame *frame, const MemoryOp *op) {
             buffer_json(t->layout, json_pack("{soso}", "rect", area_json(t->area), "data",
                                              pixels_json(frame->stream.items, t))));
     if (op->kind == OP_COPY)
-        return json_pack("{s{sososbsb}}", "copy", "from",
+        return json_pack("{s{sososbsbss*}}", "copy", "from",
                          buffer_json(c->from, json_pack("{so}", "rect", area_json(c->area))), "to",
                          buffer_json(c->to, json_pack("{s[ii]}", "at", c->x, c->y)), "reverse_x",
-                         c->reverse_x, "reverse_y", c->reverse_y);
+                         c->reverse_x, "reverse_y", c->reverse_y, "carries",
+                         op->carries ? carrying_names[op->carries] : NULL);
     return json_pack(
         "{so}", "load_palette",
         buffer_json(t->layout,
@@ -99,8 +102,9 @@ static json_t *circuit_json(const Circuit *c) {
 }
 
 json_t *memory_display_json(const Display *d) {
-    return json_pack("{so*so*sososb}", "front", circuit_json(&d->front), "back",
+    return json_pack("{so*so*sososbso*}", "front", circuit_json(&d->front), "back",
                      circuit_json(&d->back), "background", json_color(d->background, 4), "weight",
                      d->weight == MERGE_BY_PIXEL ? json_string("alpha") : json_integer(d->weight),
-                     "alpha_from_back", d->alpha_from_back);
+                     "alpha_from_back", d->alpha_from_back, "follows",
+                     d->follows ? json_true() : NULL);
 }

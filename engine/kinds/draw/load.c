@@ -160,7 +160,8 @@ static void identify(Loader *loader, Draw *draw, const Field *field) {
 
 static StoredDraw read_draw(Loader *loader, const Field *field) {
     if (loader->map->memory)
-        field_is_object(field, "prim vertices frame", "name id layer z_buffer before " STATE_KEYS);
+        field_is_object(field, "prim vertices frame",
+                        "name id layer z_buffer before carries " STATE_KEYS);
     else
         field_is_object(field, "prim vertices", "name id layer target " STATE_KEYS);
     StoredDraw stored = {.draw = draw_plain(get_choice(field, "prim", prim_names, 0))};

@@ -18,9 +18,19 @@ static bool has_new_header(Bytes file) {
     return word_at(file, 0) == UINT32_MAX;
 }
 
+/* Under the old header, a state of no bytes and then a transfer of whole quadwords. */
+static bool starts_from_power_on(Bytes start) {
+    size_t at = 8 + PRIVILEGED_BYTES;
+    if ((uint8_t)word_at(start, at) == PACKET_REGISTERS)
+        at += 1 + PRIVILEGED_BYTES;
+    const uint32_t head = word_at(start, at), size = word_at(start, at + 2);
+    return word_at(start, 4) == 0 && (uint8_t)head == PACKET_TRANSFER && (uint8_t)(head >> 8) < 4 &&
+           size % 16 == 0 && size - 1 < 16 * MIB;
+}
+
 /* The old header has no mark, but its state's size can only be a little over that of memory. */
 bool dump_is_likely(Bytes start) {
-    return has_new_header(start) ||
+    return has_new_header(start) || starts_from_power_on(start) ||
            (word_at(start, 4) - MEMORY_BYTES < 4096 && word_at(start, 8) < 256);
 }
 
@@ -119,12 +129,27 @@ static bool read_state(Bytes state, size_t offset, DumpStart *start, Error *erro
     return true;
 }
 
+bool dump_check_state(Bytes state, Error *error) {
+    return read_state(state, 0, &(DumpStart){0}, error);
+}
+
+/* One that the header does not hold whole counts as none. */
+static Screenshot screenshot_of(Bytes header) {
+    const uint64_t width = word_at(header, 28), height = word_at(header, 32),
+                   offset = word_at(header, 36);
+    const bool is_sound = has_new_header(header) && width <= TARGET_MAX_SIDE && height &&
+                          height <= TARGET_MAX_SIDE && word_at(header, 40) == 4 * width * height &&
+                          offset + word_at(header, 40) <= word_at(header, 4);
+    return is_sound ? (Screenshot){8 + offset, (int)width, (int)height} : (Screenshot){0};
+}
+
 bool dump_read_start(SpoolReader *file, DumpStart *start, Error *error) {
-    const Bytes header = spool_read(file, 0, NEW_HEADER_BYTES);
+    const Bytes header = spool_read(file, 0, 8 + NEW_HEADER_BYTES);
     const bool is_new = has_new_header(header);
     const size_t state = is_new ? 8 + (size_t)word_at(header, 4) : 8,
                  size = word_at(header, is_new ? 12 : 4);
-    *start = (DumpStart){.packets = state + size + PRIVILEGED_BYTES};
+    *start = (DumpStart){.screenshot = screenshot_of(header),
+                         .packets = state + size + PRIVILEGED_BYTES};
     if (is_new && header.size >= 8 && word_at(header, 4) < NEW_HEADER_BYTES)
         return FAIL(error, ERROR_INVALID, "offset 4: the header's size is %u; expected %d or more",
                     word_at(header, 4), NEW_HEADER_BYTES);
@@ -135,7 +160,10 @@ bool dump_read_start(SpoolReader *file, DumpStart *start, Error *error) {
             "offset %zu: the dump ends before its first packet, which its header puts at %zu",
             file->spool->size, start->packets);
     memcpy(start->privileged, privileged.data, PRIVILEGED_BYTES);
-    return read_state(spool_read(file, state, size < MOST_STATE_READ ? size : MOST_STATE_READ),
+    start->state.registers[PRMODECONT] =
+        1; /* as at power-on, which a state of no bytes stands for */
+    return size == 0 ||
+           read_state(spool_read(file, state, size < MOST_STATE_READ ? size : MOST_STATE_READ),
                       state, start, error);
 }
 

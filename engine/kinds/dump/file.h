@@ -8,15 +8,25 @@
 /* Whether the unpacked file starts as a dump does. */
 bool dump_is_likely(Bytes start);
 
+/* RGBA bytes in the file. It has no width if there is none. */
+typedef struct {
+    size_t offset;
+    int width, height;
+} Screenshot;
+
 /* What comes before the packets. */
 typedef struct {
     GsState state;
     uint8_t privileged[PRIVILEGED_BYTES];
-    const uint8_t *memory; /* until the reader's next use */
-    size_t packets;        /* their offset */
+    const uint8_t *memory; /* until the reader's next use; NULL if it is all zeros */
+    Screenshot screenshot;
+    size_t packets; /* their offset */
 } DumpStart;
 
 bool dump_read_start(SpoolReader *file, DumpStart *start, Error *error);
+
+/* A frozen state by itself, as a savestate has it. */
+bool dump_check_state(Bytes state, Error *error);
 
 typedef enum {
     PACKET_TRANSFER,
@@ -34,6 +44,3 @@ typedef struct {
 
 /* Moves `at`, which is before the file's end, past a packet. Not past one that is cut short. */
 bool dump_read_packet(SpoolReader *file, size_t *at, Packet *packet, Error *error);
-
-/* A version 8 state, which every PCSX2 since 2022 reads. */
-enum { STATE_8_BYTES = 4194752, STATE_8_PRMODECONT = 12 };

@@ -17,15 +17,6 @@ bool dump_recognise(Bytes content) {
     return is_dump;
 }
 
-/* A state lacks the palette, so it is loaded as if the context's TEX0 had just been written. */
-void dump_begin_step(Gs *gs, const DumpMap *map, int step, MemoryFrame *frame) {
-    gs_begin(gs, &map->steps.items[step].state, frame);
-    gs->names = map->names.items;
-    gs->name_count = (uint32_t)map->names.count;
-    if (step == 0)
-        gs_load_palette(gs, bit_of(gs->state.registers[PRIM], CTXT));
-}
-
 typedef struct {
     MemoryFrame frame;
     DumpMap *map;
@@ -33,6 +24,9 @@ typedef struct {
     DumpStart start; /* but its privileged registers are the latest */
     size_t end;      /* of the last whole packet */
     PacketKind last;
+    size_t privileged; /* the offset of the latest */
+    Gs gs;
+    uint32_t events; /* of the last step, that the census has */
     uint32_t most_draws;
     size_t ops; /* of the last step */
     Pages targets;
@@ -42,9 +36,10 @@ typedef struct {
 static void note_op(MemoryFrame *frame, const MemoryOp *op) {
     Survey *s = (Survey *)frame;
     s->ops++;
-    if (op->kind == OP_DRAW)
-        pages_add(&s->map->steps.items[s->map->steps.count - 1].targets,
-                  op->draw.frame.base / PAGE_BLOCKS);
+    if (op->event >= s->events)
+        census_note(&s->map->census, op);
+    s->events = op->event + 1;
+    frame->failed |= !dump_note_flow(s->map, op, s->gs.staging.vertices);
 }
 
 /* In helpings, so that the limit is noticed soon. */
@@ -68,7 +63,9 @@ static void describe_step(Survey *s, DumpStep *step, const Gs *gs) {
     step->end = s->end;
     step->bytes = gs->bytes;
     pages_join(&s->targets, &step->targets);
-    s->most_draws = gs->draws > s->most_draws ? gs->draws : s->most_draws;
+    step->totals = gs->totals;
+    if (gs->totals.events[OP_DRAW] > s->most_draws)
+        s->most_draws = gs->totals.events[OP_DRAW];
 }
 
 static bool has_more(const Survey *s) {
@@ -78,22 +75,26 @@ static bool has_more(const Survey *s) {
 /* Plays the last step, up to its vertical sync or the file's end. */
 static bool survey_step(Survey *s, GsState *after) {
     DumpMap *map = s->map;
-    s->ops = 0;
-    Gs gs;
-    dump_begin_step(&gs, map, (int)map->steps.count - 1, &s->frame);
-    gs.skims = true;
+    s->ops = s->events = 0;
+    Gs *gs = &s->gs;
+    dump_begin_step(gs, map, (int)map->steps.count - 1, &s->frame);
+    gs->skims = true;
+    if (map->steps.count == 1)
+        dump_restore_palette(gs);
     Packet packet = {PACKET_TRANSFER};
     while (packet.kind != PACKET_VSYNC && packet.kind != PACKET_CUT_SHORT && has_more(s)) {
         size_t offset = s->end;
         if (!dump_read_packet(&s->file, &s->end, &packet, &s->error) ||
-            (packet.kind == PACKET_TRANSFER && !feed(s, &gs, &packet, offset)))
+            (packet.kind == PACKET_TRANSFER && !feed(s, gs, &packet, offset)))
             return false;
-        if (packet.kind == PACKET_REGISTERS)
+        if (packet.kind == PACKET_REGISTERS) {
             memcpy(s->start.privileged, packet.data.data, PRIVILEGED_BYTES);
+            s->privileged = s->end - PRIVILEGED_BYTES;
+        }
     }
-    gs_end(&gs);
-    describe_step(s, &map->steps.items[map->steps.count - 1], &gs);
-    *after = gs.state;
+    gs_end(gs);
+    describe_step(s, &map->steps.items[map->steps.count - 1], gs);
+    *after = gs->state;
     s->last = packet.kind;
     return true;
 }
@@ -103,11 +104,13 @@ static bool survey_steps(Survey *s) {
     DumpMap *map = s->map;
     GsState state = s->start.state;
     s->end = s->start.packets;
+    s->privileged = s->end - PRIVILEGED_BYTES;
     do {
         if (map->steps.count == LIMIT_DUMP_STEPS)
             return FAIL(&s->error, ERROR_TOO_LARGE, "offset %zu: a dump has at most %d steps",
                         s->end, LIMIT_DUMP_STEPS);
-        if (!ARRAY_PUSH(map->steps, (DumpStep){state, s->end}))
+        if (!ARRAY_PUSH(map->steps, (DumpStep){state, s->end, .privileged = s->privileged,
+                                               .first_flow = map->flows.count, map->flows.count}))
             return error_no_memory(&s->error);
         if (!survey_step(s, &state))
             return false;
@@ -142,9 +145,12 @@ static void describe(const Survey *s, bool is_cut_short, const Field *document) 
         map_warn(&map->map, "the dump is cut short; it plays up to offset %zu", s->end);
     settle_sizes(map);
     info->steps = (int)map->steps.count;
+    map->screenshot = s->start.screenshot;
+    map->first_whole = dump_first_whole_step(map);
     info->aspect = 4.0 / 3;
     info->rate = (s->start.privileged[SMODE1 + 1] >> 5 & 3) == PAL ? 50 : 60;
-    info->bytes = spool_memory(map->file) + map->steps.capacity * sizeof(DumpStep);
+    info->bytes = spool_memory(map->file) + map->steps.capacity * sizeof(DumpStep) +
+                  map->flows.capacity * sizeof(Flow);
     char name[32];
     for (uint32_t i = 0; i < s->most_draws && i < DUMP_NAMED_DRAWS; i++) {
         snprintf(name, sizeof name, "draw %u", i);
@@ -158,10 +164,10 @@ static void describe(const Survey *s, bool is_cut_short, const Field *document) 
 
 static bool keep_memory(DumpMap *map, const uint8_t *bytes, Error *error) {
     Image *memory = image_create_checked(MEMORY_WIDTH, MEMORY_HEIGHT, 1, error);
-    if (memory) {
+    if (memory)
+        memset(memory->pixels, 0, image_bytes(memory));
+    if (memory && bytes)
         memcpy(memory->pixels, bytes, MEMORY_WORDS * sizeof(uint32_t));
-        memset(memory->pixels + MEMORY_WORDS, 0, MEMORY_WIDTH * sizeof(uint32_t));
-    }
     return (map->memory = map_keep_image(&map->map, memory, error)) != NULL;
 }
 

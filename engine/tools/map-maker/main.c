@@ -1,4 +1,5 @@
-/* map-maker NAME FILE: writes a bundled map as a tar of its document and its pictures.
+/* map-maker NAME FILE: writes a bundled map as a tar of its document and its pictures, or as a
+ * dump.
  *
  * The bytes of a scene and the texels of its textures are the same with every compiler and CPU:
  * noise comes from integer hashes, and arithmetic only from operations that IEEE 754 fixes. */
@@ -26,16 +27,18 @@ static void make_scene(const char *name, Buffer *tar) {
 
 int main(int argc, char **argv) {
     require(argc == 3, "usage: map-maker NAME FILE");
-    Buffer tar = {0};
+    Buffer map = {0};
     if (strcmp(argv[1], "rooms") == 0)
-        make_tile_rooms(&tar);
+        make_tile_rooms(&map);
+    else if (strcmp(argv[1], "lighthouse") == 0)
+        make_game(&map);
     else
-        make_scene(argv[1], &tar);
-    require(!tar.failed, "out of memory");
+        make_scene(argv[1], &map);
+    require(!map.failed, "out of memory");
     FILE *file = fopen(argv[2], "wb");
     require(file, "cannot create the file");
-    bool is_written = fwrite(tar.data, 1, tar.size, file) == tar.size;
+    bool is_written = fwrite(map.data, 1, map.size, file) == map.size;
     require(fclose(file) == 0 && is_written, "cannot write the file");
-    buffer_free(&tar);
+    buffer_free(&map);
     return 0;
 }

@@ -8,5 +8,6 @@ void make_town(Stage *stage);
 void make_dungeon(Stage *stage);
 void make_cutscene(Stage *stage);
 
-/* This one is no scene, and appends its own archive. */
+/* These are no scenes, and append their own files. */
 void make_tile_rooms(Buffer *tar);
+void make_game(Buffer *dump);

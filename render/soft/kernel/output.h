@@ -144,6 +144,24 @@ INLINE Mask meet_depth_late(Tile *tile, const DrawState *state, unsigned block, 
     return alive;
 }
 
+/* A batch's fragments are mostly of one draw, so each run of those is added at once. */
+static void tally_batch(const Batch *batch, const uint16_t *written) {
+    const Tally *tally = batch->program->tally;
+    uint32_t id = tally->first_id, count = 0;
+    for (unsigned s = 0; s < batch->count; s++) {
+        const Ints ids = shift_right(batch->slots[s].tag, 8);
+        for (unsigned left = written[s], same; left; left &= ~same) {
+            if ((uint32_t)ids[__builtin_ctz(left)] != id) {
+                tally->fragments[id - tally->first_id] += count;
+                id = (uint32_t)ids[__builtin_ctz(left)], count = 0;
+            }
+            same = left & mask_bits(is_equal(ids, splat((int32_t)id)));
+            count += (uint32_t)__builtin_popcount(same);
+        }
+    }
+    tally->fragments[id - tally->first_id] += count;
+}
+
 /* Its last three arguments are constants. A plain output has no dest alpha test either, and keeps
  * or drops a colour whole. */
 INLINE void write_as(Tile *tile, const Batch *batch, Blending how, bool is_plain, bool has_tests) {
@@ -159,7 +177,9 @@ INLINE void write_as(Tile *tile, const Batch *batch, Blending how, bool is_plain
         splat(fail == AFAIL_RGB_ONLY && format == COLOR_32 ? ~0xffffff : 0);
     const bool is_late = batch->program->order == ORDER_LATE,
                has_tags = tile->has_tags && !state->overlay;
+    const bool is_watched = has_tags || batch->program->tally;
     const DestAlphaTest dest_alpha = state->dest_alpha;
+    uint16_t written[BATCH_SLOTS];
     for (unsigned s = 0, count = batch->count; s < count; s++) {
         const Fragments *f = &batch->slots[s];
         const unsigned block = batch->hits[s].block;
@@ -186,9 +206,14 @@ INLINE void write_as(Tile *tile, const Batch *batch, Blending how, bool is_plain
                               ? pack_colors(how == BLENDS_NOT ? color : clamp_colors(color))
                               : (output_color(&output, block, color) & ~kept) | (stored & kept);
         tile->color[block] = choose(alive, word, stored);
+        if (!is_watched)
+            continue;
+        written[s] = (uint16_t)mask_bits(alive);
         if (has_tags)
             write_tags(tile, state, block, f, alive);
     }
+    if (batch->program->tally)
+        tally_batch(batch, written);
 }
 
 INLINE void write_blending(Tile *tile, const Batch *batch, Blending how) {

@@ -340,8 +340,8 @@ INLINE void add_blocks(const Sprite *s, const Lines *lines, const Taps *down, Ti
     const Ints z = splat((int32_t)s->last->z), tag = splat((int32_t)s->tag);
     const Rect blocks = s->blocks;
     const bool meets_depth = is_depth_met(depth),
-               is_labelled =
-                   tile->has_tags || program->state.fog.mode != FOG_OFF || program->shades_with_z;
+               is_labelled = tile->has_tags || program->tally ||
+                             program->state.fog.mode != FOG_OFF || program->shades_with_z;
     const int width = (blocks.x1 - blocks.x0) / BLOCK_WIDTH;
     const unsigned left = lanes_within(lane_x + blocks.x0, s->box.x0, TILE_WIDTH),
                    right = lanes_within(lane_x + blocks.x1 - BLOCK_WIDTH, 0, s->box.x1);

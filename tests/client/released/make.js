@@ -9,6 +9,7 @@ import { gzipSync } from 'node:zlib';
 
 import { folderWith, startDaemon } from '../../http/support/daemon.js';
 import { encodePng } from '../../http/support/files.js';
+import { gameFrame } from '../../http/support/game.js';
 import { RED, drawMap } from '../../http/support/maps.js';
 import { MOVED, Workspace, hall, hallSuite } from '../support/client.js';
 
@@ -71,4 +72,11 @@ test('a suite with its references', async () => {
   const space = new Workspace({ 'hall.json': hall(), 'suite.json': hallSuite() });
   await space.check(0, '--update');
   for (const name of ['hall.json', 'suite.json', 'refs']) cpSync(space.path(name), here(`suite/${name}`), { recursive: true });
+});
+
+test('references of a dump that is drawn off screen, one with a mask and one cut short', async () => {
+  const shots = [{ name: 'masked', compare: { masks: ['draw 3'] } }, { name: 'early', upto: 3 }, { name: 'plain' }];
+  const space = new Workspace({ 'game.gs': gameFrame().vsync().bytes, 'suite.json': { maps: { game: 'game.gs' }, defaults: { map: 'game' }, shots } });
+  await space.check(0, '--update');
+  for (const name of ['suite.json', 'refs']) cpSync(space.path(name), here(`dump-suite/${name}`), { recursive: true });
 });

@@ -79,6 +79,12 @@ export function withComment(file, change) {
 export const withoutAlpha = (rgba) => Buffer.from(rgba.filter((_, i) => i % 4 !== 3));
 
 export const zipOf = (files) => execFileSync('zip', ['-qr', '-', '.'], { cwd: folderWith(files) });
+/** An object of a tar's names and contents. */
+export function untar(tar) {
+  const run = (...words) => execFileSync('tar', words, { input: tar });
+  return Object.fromEntries(`${run('-t')}`.trim().split('\n').map((name) => [name, run('-xO', name)]));
+}
+
 export const tarOf = (files, ...flags) => execFileSync('tar', ['-c', ...flags, '.'], { cwd: folderWith(files) });
 
 /** Builds a glTF document whose one buffer is a data: URI. */

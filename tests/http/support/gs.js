@@ -90,9 +90,10 @@ function privilegedBlock(registers) {
   return block;
 }
 
-const USUAL = { PRMODECONT: { ac: 1 }, COLCLAMP: { on: 1 }, FRAME: { fbw: 1 }, ZBUF: { zbp: 8, zmsk: 1 }, SCISSOR: { x1: 63, y1: 31 }, TEST: { zte: 1, ztst: 1 } };
+export const USUAL = { PRMODECONT: { ac: 1 }, COLCLAMP: { on: 1 }, FRAME: { fbw: 1 }, ZBUF: { zbp: 8, zmsk: 1 }, SCISSOR: { x1: 63, y1: 31 }, TEST: { zte: 1, ztst: 1 } };
 
-function stateOf({ version, registers, memory, inflow, path }) {
+function stateOf({ version = 9, registers: own = {}, memory = Buffer.alloc(MEMORY), inflow = [0, 0], path = Buffer.alloc(20) }) {
+  const registers = { ...USUAL, ...own };
   const values = (names) => longs(names.split(' ').map((name) => (name in registers ? valueOf(name, registers[name]) : 0)));
   const context = (suffix) =>
     values(`XYOFFSET TEX0 TEX1 ${version <= 6 ? 'TEX2 ' : ''}CLAMP MIPTBP1 MIPTBP2 SCISSOR ALPHA TEST FBA FRAME ZBUF`.replace(/\w+/g, `$&${suffix}`));
@@ -107,11 +108,22 @@ function stateOf({ version, registers, memory, inflow, path }) {
   ]);
 }
 
-/** Unless told otherwise it draws to, and shows, 64 x 32 pixels at page 0. `path` is the saved tag of PATH3. */
+/** The members of a savestate that shows the memory. */
+export const savestateOf = (memory, display = showing()) => ({
+  'GS.bin': stateOf({ memory }),
+  'PCSX2 Internal Structures.dat': Buffer.concat([Buffer.alloc(999, 7), privilegedBlock(display), words([0]), Buffer.from('vuMicroRegs'.padEnd(32, '\0')), Buffer.alloc(99, 7)]),
+  'eeMemory.bin': Buffer.alloc(1 << 20),
+});
+
+/**
+ * Unless told otherwise it draws to, and shows, 64 x 32 pixels at page 0. `path` is the saved tag of PATH3, and
+ * `screenshot` a width, a height and pixels.
+ */
 export class Dump {
-  constructor({ version = 9, old = false, registers = {}, memory = Buffer.alloc(MEMORY), inflow = [0, 0], path = Buffer.alloc(20) } = {}) {
-    const state = stateOf({ version, registers: { ...USUAL, ...registers }, memory, inflow, path });
-    const header = old ? words([0x1234, state.length]) : Buffer.concat([words([-1, 41, version, state.length, 36, 5, 0, 0, 0, 41, 0]), Buffer.from('TESTS')]);
+  constructor({ old = false, hasState = true, screenshot: [width, height, pixels] = [0, 0, Buffer.alloc(0)], ...saved } = {}) {
+    const state = hasState ? stateOf(saved) : Buffer.alloc(0);
+    const fields = [-1, 41 + pixels.length, saved.version ?? 9, state.length, 36, 5, 0, width, height, 41, pixels.length];
+    const header = old ? words([0x1234, state.length]) : Buffer.concat([words(fields), Buffer.from('TESTS'), pixels]);
     this.parts = [header, state, privilegedBlock({})];
   }
 

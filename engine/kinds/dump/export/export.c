@@ -262,9 +262,10 @@ bool dump_export(const DrawList *list, Buffer *out, Error *doubt, Error *error) 
          e.pass++)
         ok = send_pass(&e, &number, doubt, error);
     if (ok)
-        writer_show(&e.writer,
-                    layout_at(&e, SURFACE_COLOR, whole_format(e.places[SURFACE_COLOR].psm), 0),
-                    list->width, list->height);
+        for (int field = 0; field < 2; field++) /* PCSX2 writes an even number */
+            writer_show(&e.writer,
+                        layout_at(&e, SURFACE_COLOR, whole_format(e.places[SURFACE_COLOR].psm), 0),
+                        list->width, list->height, field);
     free(e.last_pass);
     free(e.places);
     return ok;

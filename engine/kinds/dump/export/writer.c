@@ -5,24 +5,91 @@
 
 enum { PACKED, REGLIST, IMAGE };
 enum { ADDRESS_AND_DATA = 0xe, MOST_LOOPS = 0x7fff, USUAL_PATH = 3 };
+enum { VERSION = 8, PAST_ANY_TRANSFER = 8192 };
 
 static uint8_t *add_zeros(Buffer *out, size_t size) {
     uint8_t *bytes = buffer_extend(out, size);
     return bytes ? memset(bytes, 0, size) : NULL;
 }
 
-DumpWriter writer_begin(Buffer *out) {
-    enum { HEADER_BYTES = 36, VERSION = 8 };
-    const uint32_t header[] = {
-        UINT32_MAX, HEADER_BYTES, VERSION, STATE_8_BYTES, HEADER_BYTES, 0, 0, 0,
-        0,          HEADER_BYTES, 0};
+void writer_start_file(Buffer *out, Bytes state, const uint8_t *privileged) {
+    enum { HEADER_BYTES = 36 };
+    const uint32_t header[] = {UINT32_MAX,
+                               HEADER_BYTES,
+                               state.size ? state.data[0] : VERSION,
+                               (uint32_t)state.size,
+                               HEADER_BYTES,
+                               0,
+                               0,
+                               0,
+                               0,
+                               HEADER_BYTES,
+                               0};
     buffer_append(out, header, sizeof header);
-    uint8_t *state = add_zeros(out, STATE_8_BYTES + PRIVILEGED_BYTES);
-    if (state) {
-        state[0] = VERSION;
-        state[STATE_8_PRMODECONT] = 1;
+    buffer_append(out, state.data, state.size);
+    uint8_t *registers = add_zeros(out, PRIVILEGED_BYTES);
+    if (registers && privileged)
+        memcpy(registers, privileged, PRIVILEGED_BYTES);
+}
+
+static void add_registers(Buffer *out, const uint64_t *registers, const uint8_t *addresses,
+                          size_t count) {
+    for (size_t i = 0; i < count; i++)
+        buffer_append(out, &registers[addresses[i]], sizeof *registers);
+}
+
+static void add_state(Buffer *out, const GsState *gs, const uint32_t *memory) {
+    static const uint8_t common[] = {PRIM,      PRMODECONT, TEXCLUT, SCANMSK,  TEXA,
+                                     FOGCOL,    DIMX,       DTHE,    COLCLAMP, PABE,
+                                     BITBLTBUF, TRXDIR,     TRXPOS,  TRXREG,   TRXREG},
+                         context[] = {XYOFFSET, TEX0,  TEX1, CLAMP, MIPTBP1, MIPTBP2,
+                                      SCISSOR,  ALPHA, TEST, FBA,   FRAME,   ZBUF};
+    const uint64_t *r = gs->registers;
+    const Inflow *in = &gs->inflow;
+    const uint32_t width = (uint32_t)max_int(1, in->area.x1 - in->area.x0);
+    const bool is_idle = rect_is_empty(in->area) && r[TRXREG];
+    buffer_append(out, &(uint32_t){VERSION}, sizeof(uint32_t));
+    add_registers(out, r, common, COUNT_OF(common));
+    add_registers(out, r, context, COUNT_OF(context));
+    add_registers(out, r + 1, context, COUNT_OF(context));
+    add_registers(out, r, (const uint8_t[]){RGBAQ, ST}, 2);
+    const uint32_t words[] = {(uint32_t)r[UV],
+                              (uint32_t)(r[FOG] >> 56),
+                              0,
+                              0,
+                              0,
+                              0,
+                              (uint32_t)in->area.x0 + in->done % width,
+                              is_idle ? PAST_ANY_TRANSFER
+                                      : (uint32_t)in->area.y0 + in->done / width};
+    buffer_append(out, words, sizeof words);
+    uint8_t *pixels = add_zeros(out, MEMORY_WORDS * sizeof *memory);
+    if (pixels && memory)
+        memcpy(pixels, memory, MEMORY_WORDS * sizeof *memory);
+    for (const GifPath *path = gs->paths; path < gs->paths + GIF_PATHS; path++) {
+        buffer_append(
+            out,
+            (uint64_t[]){(path->tag & ~(uint64_t)MOST_LOOPS) | path->loops_left, path->descriptors},
+            QUADWORD);
+        buffer_append(out, &path->next, sizeof path->next);
     }
-    return (DumpWriter){out, {[PRMODECONT] = 1}};
+    buffer_append(out, &gs->q_latch, sizeof gs->q_latch);
+}
+
+DumpWriter writer_begin_at(Buffer *out, const GsState *state, const uint32_t *memory,
+                           const uint8_t *privileged) {
+    Buffer frozen = {0};
+    add_state(&frozen, state, memory);
+    out->failed |= frozen.failed;
+    writer_start_file(out, buffer_bytes(&frozen), privileged);
+    buffer_free(&frozen);
+    DumpWriter w = {out};
+    memcpy(w.registers, state->registers, sizeof w.registers);
+    return w;
+}
+
+DumpWriter writer_begin(Buffer *out) {
+    return writer_begin_at(out, &(GsState){{[PRMODECONT] = 1}}, NULL, NULL);
 }
 
 /* A packet of one tag, with its data padded to whole quadwords. */
@@ -38,7 +105,7 @@ static void add_packet(DumpWriter *w, int mode, size_t loops, int descriptor_cou
     add_zeros(w->out, size - data.size);
 }
 
-static void write_register(DumpWriter *w, uint32_t address, uint64_t value) {
+void writer_write(DumpWriter *w, uint32_t address, uint64_t value) {
     w->registers[address] = value;
     add_packet(w, PACKED, 1, 1, ADDRESS_AND_DATA,
                (Bytes){(const uint8_t *)(uint64_t[]){value, address}, QUADWORD});
@@ -46,12 +113,12 @@ static void write_register(DumpWriter *w, uint32_t address, uint64_t value) {
 
 void writer_set(DumpWriter *w, uint32_t address, uint64_t value) {
     if (w->registers[address] != value)
-        write_register(w, address, value);
+        writer_write(w, address, value);
 }
 
 void writer_primitive(DumpWriter *w, const VertexRegisters *vertices, int count) {
     const bool has_uv = bit_of(w->registers[PRIM], FST);
-    uint64_t data[3 * 4], *next = data;
+    uint64_t data[4 * 4], *next = data;
     for (const VertexRegisters *v = vertices; v < vertices + count; v++) {
         *next++ = has_uv ? v->uv : v->st;
         *next++ = v->rgbaq;
@@ -63,17 +130,17 @@ void writer_primitive(DumpWriter *w, const VertexRegisters *vertices, int count)
                (Bytes){(const uint8_t *)data, (size_t)(next - data) * sizeof *data});
 }
 
-void writer_upload(DumpWriter *w, Layout to, int width, int height, const uint32_t *words) {
-    const size_t size = sizeof *words * (size_t)width * (size_t)height,
+void writer_upload(DumpWriter *w, Layout to, int width, int height, const void *pixels) {
+    const size_t size = to.bits * (size_t)width * (size_t)height / 8,
                  most = (size_t)MOST_LOOPS * QUADWORD;
     writer_set(w, BITBLTBUF, bits_at(to.base, 32) | bits_at(to.width, 48) | bits_at(to.psm, 56));
     writer_set(w, TRXREG, (uint32_t)width | bits_at(height, 32));
-    write_register(w, TRXDIR, 0);
+    writer_write(w, TRXDIR, 0);
     for (size_t done = 0; done < size; done += most) {
-        Bytes part = {(const uint8_t *)words + done, size - done < most ? size - done : most};
+        Bytes part = {(const uint8_t *)pixels + done, size - done < most ? size - done : most};
         add_packet(w, IMAGE, (part.size + QUADWORD - 1) / QUADWORD, 0, 0, part);
     }
-    write_register(w, TEXFLUSH, 0);
+    writer_write(w, TEXFLUSH, 0);
 }
 
 /* An interlaced video mode: what it shows, in pixels and in clocks; where that starts; and SMODE1.
@@ -97,8 +164,7 @@ static const VideoMode *mode_for(int width, int height) {
     return mode;
 }
 
-/* PCSX2 writes an even number of vertical syncs, so this does too. */
-void writer_show(DumpWriter *w, Layout layout, int width, int height) {
+void writer_show(DumpWriter *w, Layout layout, int width, int height, int field) {
     const VideoMode *mode = mode_for(width, height);
     const int across = clamp_int(mode->line_clocks / width, 1, 16);
     uint64_t block[PRIVILEGED_BYTES / 8] = {
@@ -110,9 +176,7 @@ void writer_show(DumpWriter *w, Layout layout, int width, int height) {
         [DISPLAY1 / 8] = bits_at(mode->left, 0) | bits_at(mode->top, 12) | bits_at(across - 1, 23) |
                          bits_at(width * across - 1, 32) | bits_at(height - 1, 44),
     };
-    for (uint8_t field = 0; field < 2; field++) {
-        buffer_append(w->out, &(uint8_t){PACKET_REGISTERS}, 1);
-        buffer_append(w->out, block, sizeof block);
-        buffer_append(w->out, (uint8_t[]){PACKET_VSYNC, field}, 2);
-    }
+    buffer_append(w->out, &(uint8_t){PACKET_REGISTERS}, 1);
+    buffer_append(w->out, block, sizeof block);
+    buffer_append(w->out, (uint8_t[]){PACKET_VSYNC, (uint8_t)field}, 2);
 }

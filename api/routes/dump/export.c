@@ -1,6 +1,6 @@
 /* A shot as a GS dump. It is replayed before it is sent, so that none shows another picture. */
-#include "api/routes/shot_request.h"
 #include "engine/kinds/dump/export/export.h"
+#include "api/routes/shot_request.h"
 
 static bool replay(ShotRequest *shot, Bytes file) {
     Error *error = shot->call->error;
