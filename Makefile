@@ -135,7 +135,7 @@ $(BUILD)/fuzz/%: $(call objects,tests/fuzz/%.c) $(BUILD)/librefshot.a
 	@mkdir -p $(@D)
 	@$(link) -fsanitize=fuzzer
 
-$(BUILD)/fuzz/model: libraries += $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc free) \
+$(BUILD)/fuzz/model: libraries += $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc reallocarray free) \
 	$(filter-out -lassimp -lseccomp,$(importer_libraries))
 $(BUILD)/fuzz/model: $(call objects,$(filter-out %/host.c %/main.c %/sandbox.c engine/tools/importer/assimp/%,$(importer)))
 

@@ -10,8 +10,7 @@ static bool key_of(const Request *request, size_t changes, Hash *key) {
     Buffer text = {0};
     buffer_append(&text, &changes, sizeof changes);
     buffer_append(&text, request->path, strlen(request->path) + 1);
-    for (const QueryItem *item = request->query.items;
-         item < request->query.items + request->query.count; item++) {
+    for (const QueryItem *item = request->query.items; item < ARRAY_END(request->query); item++) {
         buffer_append(&text, item->key, strlen(item->key) + 1);
         buffer_append(&text, item->value ? "=" : "&", 1);
         if (item->value)

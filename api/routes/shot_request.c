@@ -92,7 +92,7 @@ bool shot_request_open(ShotRequest *shot, Call *call, Field given, FieldGroup gr
         return false;
     own_fields_read(&shot->map, fields, &shot->view);
     Field hide = field_at(fields, "hide");
-    shot->view.hide = hide.json ? read_names(&hide, map_info(shot->map)->hideable) : NULL;
+    shot->view.hide = hidden_read(&hide, map_info(shot->map)->hideable);
     Field animation = field_at(fields, "animation");
     shot->view.animations = animations_read(&animation, map_info(shot->map)->animations);
     shot->load_ms = clock_ms() - shot->started;
@@ -132,16 +132,14 @@ static json_t *canonical_request(const ShotRequest *shot) {
         off = view->off[s] ? with_name(off, switch_names[s]) : off;
     json_object_del(values, "fov");
     json_object_update_new(
-        values,
-        json_pack("{ss* si so* so* so* si si sf so* so*}", "map", shot->map_name, "step",
-                  view->step, "camera",
-                  view->has_camera    ? camera_json(&view->camera)
-                  : view->camera_name ? json_string(view->camera_name)
-                                      : NULL,
-                  "fov", view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
-                  animations_json(view), "width", view->width, "height", view->height, "aspect",
-                  view->aspect, "off", off, "hide",
-                  json_object_size(view->hide) ? json_sorted(json_keys(view->hide)) : NULL));
+        values, json_pack("{ss* si so* so* so* si si sf so* so*}", "map", shot->map_name, "step",
+                          view->step, "camera",
+                          view->has_camera    ? camera_json(&view->camera)
+                          : view->camera_name ? json_string(view->camera_name)
+                                              : NULL,
+                          "fov", view->fov > 0 ? json_plain_number(view->fov) : NULL, "animation",
+                          animations_json(view), "width", view->width, "height", view->height,
+                          "aspect", view->aspect, "off", off, "hide", hidden_json(view->hide)));
     json_t *request = values ? shot_fields_pick(values, FIELDS_CANONICAL) : NULL;
     json_decref(values);
     return request;
@@ -154,6 +152,11 @@ json_t *shot_step_json(const ShotRequest *shot, const Draw *draw) {
 json_t *shot_objects_json(const ShotRequest *shot) {
     json_t *objects = objects_json(shot->map);
     const DrawList *list = shot->head.list;
+    View traced = shot->view;
+    traced.is_traced = true;
+    const int first = traced.is_unfollowed ? traced.step : map_first_step(shot->map, &traced);
+    for (size_t i = 0; first < shot->view.step && i < json_array_size(objects); i++)
+        json_object_set_new(json_array_get(objects, i), "step", json_integer(first));
     for (size_t i = 0, last = DUMP_IDS_IN_A_STEP; dump_of(shot->map) && i < list->draws.count;
          i++) {
         const Draw *draw = &list->draws.items[i];

@@ -13,7 +13,7 @@ import { button, iconButton } from './ui/controls.js';
 import { showShortcuts } from './ui/dialog.js';
 import { icon } from './ui/icons.js';
 import { failure, loading, notice, tray } from './ui/notices.js';
-import { currentSession, signInForm, signOutButton } from './ui/sign-in.js';
+import { currentSession, forgetSession, isSignedIn, signInForm, signOutButton } from './ui/sign-in.js';
 
 /**
  * A view starts afresh when one of the keys of its `subject` changes.
@@ -33,11 +33,8 @@ const sections = /** @type {const} */ ([['', 'Gallery', 'image'], ['runs', 'Runs
 const main = h('main', { class: 'scroller', tabindex: -1 });
 const account = h('span', 'account');
 
-/** Asked for once, and again after signing in or out. @type {Awaited<ReturnType<typeof currentSession>> | undefined} */
-let session;
-
 function startAfresh() {
-  session = undefined;
+  forgetSession();
   open();
 }
 
@@ -61,7 +58,7 @@ async function open() {
   fill(main, loading(route.what));
   if (!isFirst) main.focus();
   try {
-    const { tokens, access } = (session ??= await currentSession());
+    const { tokens, access } = await currentSession();
     fill(account, tokens && access !== 'none' && signOutButton(access, startAfresh));
     const element = access === 'none' ? signInForm(startAfresh) : await route.view(opened);
     opened.signal.throwIfAborted();
@@ -104,6 +101,6 @@ acceptDrops();
 library.addEventListener('change', (event) => {
   if (page?.path === 'explore' && event instanceof CustomEvent && event.detail === page.get('map')) open();
 });
-addEventListener('signedout', () => session && session.access !== 'none' && startAfresh());
+addEventListener('signedout', () => isSignedIn() && startAfresh());
 addEventListener('popstate', follow);
 open();

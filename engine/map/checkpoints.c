@@ -118,7 +118,7 @@ Image *run_find_before(Run *run, int step, int *found) {
 static void drop_surplus_passing(Run *run) {
     Checkpoint *oldest = NULL;
     int count = 0;
-    for (Checkpoint *c = run->kept.items; c < run->kept.items + run->kept.count; c++) {
+    for (Checkpoint *c = run->kept.items; c < ARRAY_END(run->kept); c++) {
         count += !c->lasting;
         if (!c->lasting && (!oldest || c->last_use < oldest->last_use))
             oldest = c;

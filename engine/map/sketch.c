@@ -63,8 +63,7 @@ static void add_draw(Sketcher *s, const DrawList *from, const Draw *draw, const 
 }
 
 static void add_list(Sketcher *s, const DrawList *list) {
-    for (const Pass *pass = list->passes.items; pass < list->passes.items + list->passes.count;
-         pass++) {
+    for (const Pass *pass = list->passes.items; pass < ARRAY_END(list->passes); pass++) {
         const bool is_shown = pass->color == SURFACE_COLOR;
         for (uint32_t i = 0; !pass->internal && i < pass->draw_count; i++)
             add_draw(s, list, &list->draws.items[pass->first_draw + i],

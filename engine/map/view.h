@@ -22,7 +22,7 @@ typedef struct {
     double aspect;
     json_t *animations; /* an object whose keys name those that every model plays, if it has them */
     bool off[OFF_COUNT];
-    json_t *hide;   /* an object whose keys name objects and layers */
+    json_t *hide;   /* from hidden_read */
     json_t *fields; /* as shot_fields_read and the map's kind spell them; may be NULL */
     bool has_upto;
     size_t upto;
@@ -39,9 +39,17 @@ typedef struct {
     Deadline deadline; /* gives up building the list */
 } View;
 
-static inline bool view_hides(const View *view, const char *name) {
-    return view->hide && name && json_object_get(view->hide, name);
+typedef enum { HIDES_OBJECT = 1, HIDES_LAYER = 2 } Hides;
+
+static inline bool view_hides(const View *view, Hides what, const char *name) {
+    return view->hide && name && json_integer_value(json_object_get(view->hide, name)) & what;
 }
+
+/* A new object of the names that a field gives, and what each Hides: a name stands for both, unless
+ * it comes after "object:" or "layer:". NULL if the field is left out. */
+json_t *hidden_read(const Field *field, const json_t *known);
+/* The same as a sorted list. NULL if it is empty. */
+json_t *hidden_json(json_t *hidden);
 
 /* By its name, or by its layer's number. */
 bool view_hides_draw(const View *view, const Draw *draw);

@@ -82,7 +82,7 @@ static bool sort_pass(GlWaves *w, Uses *uses, const DrawList *list, const Pass *
             return false;
         w->waves.items[wave - 1].count++;
     }
-    for (GlWave *wave = w->waves.items + before; wave < w->waves.items + w->waves.count; wave++) {
+    for (GlWave *wave = w->waves.items + before; wave < ARRAY_END(w->waves); wave++) {
         wave->first = (uint32_t)w->sorted.count;
         w->sorted.count += wave->count;
         wave->count = 0;

@@ -136,8 +136,7 @@ void drawlist_truncate(DrawList *list, size_t count) {
 
 size_t drawlist_draw_count(const DrawList *list) {
     size_t count = 0;
-    for (const Pass *pass = list->passes.items; pass < list->passes.items + list->passes.count;
-         pass++)
+    for (const Pass *pass = list->passes.items; pass < ARRAY_END(list->passes); pass++)
         for (uint32_t i = 0; !pass->internal && i < pass->draw_count; i++)
             count += !list->draws.items[pass->first_draw + i].continues;
     return count;

@@ -15,6 +15,9 @@
         size_t count, capacity;                                                                    \
     }
 
+/* An empty one may have no items to add to. */
+#define ARRAY_END(array) ((array).count ? (array).items + (array).count : (array).items)
+
 /* Makes room for `extra` more items; false if memory ran out. */
 #define ARRAY_RESERVE(array, extra)                                                                \
     ((array).count + (extra) <= (array).capacity ||                                                \

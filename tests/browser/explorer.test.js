@@ -104,6 +104,8 @@ test('dragging orbits, and asks only for the newest view', async (t) => {
   await page.mouse.wheel(0, -400);
   await eventually(async () => (await areaOf(page, DOOR)).count > 3 * door.count, true);
   await page.goBack();
+  await eventually(paramOf(page, 'eye'), eye);
+  await page.goBack();
   await eventually(() => areaOf(page, DOOR), door);
 });
 

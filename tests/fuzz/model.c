@@ -38,6 +38,7 @@ static size_t held_count;
 void *__real_realloc(void *memory, size_t size);
 void *__wrap_realloc(void *memory, size_t size), *__wrap_malloc(size_t size);
 void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_reallocarray(void *memory, size_t count, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
 
 static void forget(const void *memory) {
@@ -54,6 +55,10 @@ void *__wrap_realloc(void *memory, size_t size) {
         return NULL;
     forget(memory);
     return held[held_count++] = __real_realloc(memory, size);
+}
+
+void *__wrap_reallocarray(void *memory, size_t count, size_t size) {
+    return size && count > MOST_BYTES / size ? NULL : __wrap_realloc(memory, count * size);
 }
 
 void *__wrap_malloc(size_t size) {

@@ -148,3 +148,12 @@ test('hide takes any listed name, and the shadow goes with it', async () => {
   assert.match(await order(parted), /shadows/);
   assert.equal(await order(parted, { hide: ['box/'] }), '');
 });
+
+test('an object and a layer of one name can be hidden apart', async () => {
+  const map = scene([wall('a, b', 1000, RED), wall('other', 2000, GREEN, { layer: 'a, b' })], { layers: { 'a, b': -90 } });
+  const drawn = async (...hide) => (await daemon.draws(map, { hide })).map(({ name }) => name);
+  assert.deepEqual([await drawn('object:a, b'), await drawn('layer:a, b'), await drawn('a, b'), await drawn('object:other,layer:objects')], [['other'], ['a, b'], [], []]);
+  const requestFor = async (...hide) => (await daemon.ok('POST', '/v1/view', { map, hide })).json().request.hide;
+  assert.deepEqual([await requestFor('layer:a, b'), await requestFor('layer:a, b', 'object:a, b')], [['layer:a, b'], ['a, b']]);
+  await daemon.refusesShot(/hide: .*"none"/, map, { hide: ['layer:none'] });
+});

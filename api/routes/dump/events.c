@@ -25,7 +25,7 @@ static bool choose(Page *page, const Field *fields, StepEvents *all, Error *erro
     if (!field_ok(fields) || (filter.draw >= 0 && !events_draw(all, (uint32_t)filter.draw, error)))
         return false;
     size_t corners = 0;
-    for (Event *e = all->events.items; e < all->events.items + all->events.count; e++) {
+    for (Event *e = all->events.items; e < ARRAY_END(all->events); e++) {
         if (!event_filter_holds(&filter, all, e) || page->matches++ < offset ||
             page->events.count == limit)
             continue;
@@ -106,7 +106,7 @@ static bool list_pages(ShotRequest *shot, StepEvents *all) {
     const Display *display = &all->frame.display;
     if (!events_page_writers(all, writers))
         return error_no_memory(shot->call->error);
-    for (const Event *e = all->events.items; e < all->events.items + all->events.count; e++) {
+    for (const Event *e = all->events.items; e < ARRAY_END(all->events); e++) {
         Touch touches[MOST_TOUCHES];
         for (int i = 0, count = event_touches(all, e, touches); i < count; i++)
             pages_add_exactly(&used[touches[i].use], &touches[i].layout, touches[i].area);

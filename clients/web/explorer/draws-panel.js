@@ -1,6 +1,6 @@
 // The Draws tab: the frame's draws in order, and the picture as it stands after any of them.
 import { fill, h } from '../lib/dom.js';
-import { clamp, number, plural } from '../lib/format.js';
+import { clamp, number, ofStep, plural } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
 import { ask, without } from '../lib/shot.js';
 import { button, iconButton, showValue, slider, swatch } from '../ui/controls.js';
@@ -14,8 +14,8 @@ const SHAPES = { points: 'point', lines: 'line', line_strip: 'line', sprite: 'sp
 /** @type {Record<string, string>} */
 const TERMS = { src: 'Cs', dst: 'Cd', zero: '0', src_alpha: 'As', dst_alpha: 'Ad' };
 
-/** @param {Draw} draw */
-const geometryOf = (draw) => plural(draw.primitives, SHAPES[draw.prim] ?? 'triangle');
+/** @param {{prim: string, primitives: number}} draw */
+export const geometryOf = (draw) => plural(draw.primitives, SHAPES[draw.prim] ?? 'triangle');
 
 /** @param {unknown} value @returns {string} */
 function spell(value) {
@@ -43,7 +43,9 @@ export function drawsPanel(session) {
   let outline = null;
   /** The fields that the outline is for. */
   let outlined = '';
-  const listFields = () => without(session.fields, 'upto', 'buffer');
+  const listFields = () => without(session.moment, 'upto');
+  /** @param {Draw} draw */
+  const nameOf = (draw) => ofStep(draw.name ?? draw.prim, draw.step, session.step);
   const shownCount = () => Math.min(page.get('upto') ? Number(page.get('upto')) : Infinity, outline?.count ?? 0);
   /** @param {number} count */
   const stopAt = (count) => outline && page.set({ upto: clamp(count, 0, outline.count), tab: 'draws' }, 'upto');
@@ -63,7 +65,7 @@ export function drawsPanel(session) {
     height: () => 30,
     render(draw, _signal, index) {
       const row = h('button', { type: 'button', class: 'draw', 'data-key': index, onclick: () => stopAt(index + 1) },
-        h('span', 'ordinal', index + 1), h('span', 'name', draw.name ?? draw.prim),
+        h('span', 'ordinal', session.map.kind !== 'dump' && index + 1), h('span', 'name', nameOf(draw)),
         draw.off_screen && h('span', 'tag', 'off screen'), h('span', 'muted', geometryOf(draw)));
       markRow(row, draw, index);
       return row;
@@ -87,7 +89,7 @@ export function drawsPanel(session) {
     // A draw records only its layer's priority, which several layers may share.
     const layers = Object.entries(outline.layers).filter(([, priority]) => priority === draw?.layer).map(([name]) => name);
     fill(details, draw
-      ? [h('h2', '', draw.name ?? draw.prim), h('dl', 'pairs',
+      ? [h('h2', '', nameOf(draw)), h('dl', 'pairs',
         [['Geometry', geometryOf(draw)], ['Layer', `${draw.layer}${layers.length ? `, ${layers.join(' or ')}` : ''}`],
           ...stagesOf(outline.states[draw.state])]
           .flatMap(([label, value]) => [h('dt', '', label), h('dd', value ? '' : 'muted', value || 'off')]))]

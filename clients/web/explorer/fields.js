@@ -1,6 +1,6 @@
 // The View tab's inputs: the camera, the frame, and the fields of the map's own kind.
 import { fill, h } from '../lib/dom.js';
-import { capital } from '../lib/format.js';
+import { capital, withoutGrouping } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
 import { ownFields } from '../lib/kinds.js';
 import { COMMON_FIELDS, without } from '../lib/shot.js';
@@ -11,21 +11,34 @@ import { cameraFields } from './orbit.js';
 /** @typedef {import('../lib/router.js').Page} Page */
 
 const FREE = 'Free camera';
+/** What the boxes' placeholders call leaving them empty. */
+const DEFAULTS = /^(none|auto|its own)$/i;
+
+export const SHOWS = [['picture', 'The picture'], ['alpha', 'Alpha'], ['wireframe', 'Wireframe'], ['overdraw', 'Overdraw']].map(([value, label]) => ({ value, label }));
+
+/** These are views of the colour buffer. @param {Page} page @returns {import('../lib/router.js').Binding} */
+export const showBinding = (page) => ({
+  ...page.bind('show', { initial: 'picture' }), set: (show) => page.set({ show: show === 'picture' ? null : show, buffer: null }),
+});
 
 /** @param {string} label @param {HTMLElement} control */
 const field = (label, control) => h(control.matches('div') ? 'div' : 'label', 'field', h('span', '', label), control);
 
 /** @param {Page} page @param {string} key @param {string} label @param {string} [placeholder] @param {string} [rival] */
 function boxFor(page, key, label, placeholder, rival) {
-  const box = textBox(label, (text) => page.set({ [key]: text, ...(text && rival && { [rival]: null }) }), { class: 'mono', placeholder });
+  const box = textBox(label, (typed) => {
+    const text = DEFAULTS.test(typed) ? '' : withoutGrouping(typed);
+    page.set({ [key]: text, ...(text && rival && { [rival]: null }) });
+    showValue(box, page.get(key));
+  }, { class: 'mono', placeholder });
   page.watch(() => showValue(box, page.get(key)), [key]);
   return box;
 }
 
 /** @param {Page} page @param {string} key @param {string} label */
-function switchFor(page, key, label) {
-  const input = h('input', { type: 'checkbox', onchange: () => page.set({ [key]: input.checked ? 'true' : null }) });
-  page.watch(() => (input.checked = /^(true|1)$/i.test(page.get(key))), [key]);
+function switchFor(page, key, label, usual = false) {
+  const input = h('input', { type: 'checkbox', onchange: () => page.set({ [key]: input.checked === usual ? null : `${input.checked}` }) });
+  page.watch(() => (input.checked = page.get(key) ? /^(true|1)$/i.test(page.get(key)) : usual), [key]);
   return h('label', 'check option', input, label);
 }
 
@@ -56,16 +69,22 @@ export function cameraGroup(session) {
 export function frameGroup({ page, map }) {
   return group(h('h2', '', 'Frame'),
     field('Size', h('div', 'row', boxFor(page, 'width', 'Width', `${map.width}`), '×', boxFor(page, 'height', 'Height', `${map.height}`))),
-    field('Aspect', boxFor(page, 'aspect', 'Aspect', 'auto')));
+    field('Aspect', boxFor(page, 'aspect', 'Aspect', 'auto')),
+    field('Show', select('Show', SHOWS, showBinding(page))),
+    map.kind === 'dump' && switchFor(page, 'follow', 'Follow copies', true));
 }
 
-/** @param {Page} page @param {{room: string, name?: string}[]} rooms */
-function roomChooser(page, rooms) {
+/** @param {Session} session @param {{room: string, name?: string}[]} rooms */
+function roomChooser(session, rooms) {
+  const { page } = session;
   const place = () => (page.get('room') ? rooms.findIndex(({ room }) => Number(room) === Number(page.get('room'))) : 0);
-  /** What is hidden is named by one room's objects, so it does not carry over. @param {string | undefined} room */
-  const enter = (room) => room && page.set({ room, hide: null, upto: null }, 'room');
+  /** Hidden objects are one room's, so only layers carry over. @param {string | undefined} room @param {string} [gesture] */
+  function enter(room, gesture) {
+    const hide = page.params.getAll('hide').flatMap((item) => item.split(',')).filter((name) => name.replace(/^layer:/, '') in session.contents.layers);
+    if (room) page.set({ room, hide, upto: null, highlight: null }, gesture);
+  }
   /** @param {number} direction */
-  const move = (direction) => enter(rooms[place() + direction]?.room);
+  const move = (direction) => enter(rooms[place() + direction]?.room, 'room');
   addShortcuts('Steps', [{ keys: ['j', 'k'], does: 'Next room, previous', run: (index) => move(index ? -1 : 1), repeats: true }], page.signal);
   return field('Room', h('div', 'row chooser',
     select('Room', rooms.map(({ room, name }) => ({ value: room, label: name ? `${room} ${name}` : room })),
@@ -78,9 +97,9 @@ export function kindGroup(session) {
   const { page, map } = session;
   const own = ownFields(map.kind);
   const rooms = map.rooms && map.rooms.length > 1 ? map.rooms : null;
-  const listed = [...COMMON_FIELDS, ...own.map(({ key }) => key), ...(rooms ? ['room'] : [])];
+  const listed = [...COMMON_FIELDS, 'event', ...own.map(({ key }) => key), ...(rooms ? ['room'] : [])];
   const others = h('div', 'fields');
-  const element = group(h('h2', '', capital(map.kind)), rooms && roomChooser(page, rooms),
+  const element = group(h('h2', '', capital(map.kind)), rooms && roomChooser(session, rooms),
     own.map(({ key, form, label = key, example, rival }) =>
       (form === 'switch' ? switchFor(page, key, label) : field(label, boxFor(page, key, label, example, rival)))), others);
   /** A box stays once it has appeared, so that emptying it can be taken back. @type {Map<string, HTMLElement>} */

@@ -6,6 +6,7 @@ import { href, localBinding } from '../lib/router.js';
 import { button, segmented } from '../ui/controls.js';
 import { failure, loading } from '../ui/notices.js';
 import { Stage } from '../ui/stage.js';
+import { caveats } from './caveats.js';
 import { cameraFields, dolly, orbit, truck, turnTo } from './orbit.js';
 import { readout } from './readout.js';
 
@@ -65,9 +66,10 @@ export function picture(session) {
     },
   });
   stage.paint = () => {
-    const [{ frame, pixel, drawBox }, tab] = [session, page.get('tab')];
+    const [{ frame, pixel, drawBox, eventBox }, tab] = [session, page.get('tab')];
     if (frame) stage.drawPicture(frame.picture);
-    if (drawBox && tab === 'draws') stage.drawBox(drawBox, DRAW_COLOR);
+    const box = tab === 'draws' ? drawBox : !page.get('memory') && eventBox;
+    if (box) stage.drawBox(box, DRAW_COLOR);
     if (pixel && tab === 'pixel') stage.drawBox([pixel.x, pixel.y, 1, 1], PICK_COLOR);
   };
   page.onChange(() => stage.redraw(), ['pixel', 'tab']);
@@ -106,7 +108,7 @@ export function picture(session) {
     ], page.signal);
   }
 
-  stage.element.append(cover);
+  stage.element.append(...caveats(session), cover);
   return {
     elements: [stage.element, values.element],
     tools: hasCamera && segmented('Dragging', [

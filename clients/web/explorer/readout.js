@@ -1,9 +1,9 @@
 // The bar under the picture: every buffer's value at the pointer, or else facts about the frame.
 import { messageOf } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { number } from '../lib/format.js';
+import { number, ofStep } from '../lib/format.js';
 import { buffersOf, channelsOf } from '../lib/pictures.js';
-import { ask, without } from '../lib/shot.js';
+import { ask, momentOf } from '../lib/shot.js';
 import { swatch } from '../ui/controls.js';
 import { reading } from '../ui/stage.js';
 
@@ -30,17 +30,23 @@ export function readout(session) {
   /** @type {{fields: string, buffers?: import('../lib/pictures.js').Buffers, error?: unknown}} */
   let held = { fields: '' };
 
-  const fieldsShown = () => session.frame && without(session.frame.fields, 'buffer');
+  const fieldsShown = () => session.frame && momentOf(session.frame.fields);
   const place = () => {
     const at = pointer ?? (session.page.get('tab') === 'pixel' ? session.pixel : null);
     return at && at.x < session.viewport.width && at.y < session.viewport.height ? at : null;
   };
 
+  /** @param {number} id @param {import('../lib/pictures.js').Buffers} buffers */
+  function nameOf(id, { objects }) {
+    const object = objects.find((each) => each.id === id);
+    return object ? ofStep(object.name, object.step, session.step) : id ? `id ${id}` : 'none';
+  }
+
   function spot() {
     const [at, { buffers }] = [place(), held];
     if (!at || !buffers || held.fields !== `${fieldsShown()}`) return null;
     const i = at.y * session.viewport.width + at.x;
-    return { ...at, color: channelsOf(buffers.color[i]), z: buffers.depth[i], distance: buffers.distance[i], fog: buffers.fog[i], id: buffers.id[i] };
+    return { ...at, color: channelsOf(buffers.color[i]), z: buffers.depth[i], distance: buffers.distance[i], fog: buffers.fog[i], object: nameOf(buffers.id[i], buffers) };
   }
 
   function show() {
@@ -52,7 +58,7 @@ export function readout(session) {
         reading('Z', number(values.z)),
         reading('Distance', Number.isFinite(values.distance) ? rounded(values.distance) : '∞'),
         reading('F', values.fog),
-        reading('Object', session.contents.objects.find(({ id }) => id === values.id)?.name ?? (values.id ? `id ${values.id}` : 'none')),
+        reading('Object', values.object),
       ]
       : h('span', 'muted', held.error ? messageOf(held.error) : 'Reading…'));
   }
@@ -66,7 +72,7 @@ export function readout(session) {
     held = { fields: '', error };
     show();
   });
-  for (const type of ['frame', 'settle', 'contents']) session.addEventListener(type, show);
+  for (const type of ['frame', 'settle']) session.addEventListener(type, show);
   session.page.onChange(show, ['pixel', 'tab']);
 
   /** @param {{x: number, y: number} | null} pixel */

@@ -1,28 +1,30 @@
 // What the explorer's parts share: the shot that the address asks for, and the frame last drawn.
+import { isPassing } from '../lib/api.js';
 import { newestOnly } from '../lib/pacing.js';
 import { pictureOf } from '../lib/pictures.js';
-import { ask, without } from '../lib/shot.js';
+import { ask, momentOf, without } from '../lib/shot.js';
 import { Viewport } from '../ui/viewport.js';
 
 /** The explorer's own keys in the address. Every other is a field of the shot. */
-const OWN_KEYS = ['tab', 'pixel'];
+const OWN_KEYS = ['tab', 'pixel', 'at', 'q', 'texture', 'level', 'as', 'page'];
 
 /** How long the view must rest before anything but its picture is fetched. */
 const SETTLE_MS = 120;
 const PATIENCE_MS = 1500;
+const RETRY_MS = 1000;
 
 /**
  * @typedef {object} Frame
  * @property {URLSearchParams} fields
  * @property {ImageBitmap} picture
  * @property {import('../lib/types.js').Camera | null} camera
+ * @property {string[]} warnings
  * @property {Headers} headers
  */
 
 /** Fires `frame` when a frame has come or failed, `settle` when the view has come to rest, and
  * `busy`, `contents` and `marks` when those have changed. */
 export class Session extends EventTarget {
-  viewport = new Viewport();
   /** @type {Frame | null} */
   frame = null;
   /** Why the last request failed, if it did. @type {unknown} */
@@ -31,11 +33,14 @@ export class Session extends EventTarget {
   isPlaying = false;
   /** The box of the draw that the picture stops at. @type {import('../lib/types.js').Box | null} */
   drawBox = null;
+  /** That of a dump's chosen event. @type {import('../lib/types.js').Box | null} */
+  eventBox = null;
   #timer = 0;
 
   /** @param {import('../lib/router.js').Page} page @param {import('../lib/types.js').MapInfo} map */
-  constructor(page, map) {
+  constructor(page, map, viewport = new Viewport()) {
     super();
+    this.viewport = viewport;
     this.page = page;
     this.map = map;
     /** A map with rooms shows one at a time, whose contents come with its draws. */
@@ -59,7 +64,12 @@ export class Session extends EventTarget {
   }
 
   get fields() {
-    return without(this.page.params, ...OWN_KEYS, 'format');
+    const fields = without(this.page.params, ...OWN_KEYS, 'format');
+    return (fields.get('buffer') ?? 'color') === 'color' ? fields : without(fields, 'show', 'highlight');
+  }
+
+  get moment() {
+    return momentOf(this.fields);
   }
 
   get step() {
@@ -80,11 +90,11 @@ export class Session extends EventTarget {
   /** @param {AbortSignal} signal */
   async #draw(signal) {
     const { fields } = this;
-    const [reply, resolved] = await Promise.all([ask('shot', fields, {}, signal), ask('view', without(fields, 'buffer'), {}, signal)]);
+    const [reply, resolved] = await Promise.all([ask('shot', fields, {}, signal), ask('view', momentOf(fields), {}, signal)]);
     /** @type {[ImageBitmap, import('../lib/types.js').ResolvedView]} */
-    const [picture, { request, camera }] = await Promise.all([pictureOf(reply), resolved.json()]);
+    const [picture, { request, camera, warnings }] = await Promise.all([pictureOf(reply), resolved.json()]);
     this.frame?.picture.close();
-    this.frame = { fields, picture, camera, headers: reply.headers };
+    this.frame = { fields, picture, camera, warnings, headers: reply.headers };
     this.viewport.setPicture(picture.width, picture.height, request.aspect);
     this.#finish(null, `${fields}` !== `${this.fields}`);
   }
@@ -96,6 +106,7 @@ export class Session extends EventTarget {
     this.emit('busy');
     this.emit('frame');
     this.settleSoon();
+    if (isPassing(error)) setTimeout(() => this.error === error && !this.isBusy && this.redraw(), RETRY_MS);
   }
 
   get isSettled() {
@@ -111,7 +122,8 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Something that is fetched for the view once it rests, and only if it is wanted and not yet had.
+   * Something that is fetched for the view once it rests, and only if it is wanted and not yet had. It is
+   * asked for again while the daemon is away.
    * @param {() => URLSearchParams | null} wanted Its fields, or null if it is not wanted now.
    * @param {(fields: URLSearchParams, signal: AbortSignal) => Promise<void>} load
    * @param {(error: unknown, retry: () => void) => void} onError
@@ -120,7 +132,13 @@ export class Session extends EventTarget {
   whenSettled(wanted, load, onError) {
     let had = '';
     const fetchIt = newestOnly((signal) => load(new URLSearchParams(had), signal), {
-      signal: this.page.signal, onError: (error) => onError(error, fetchIt),
+      signal: this.page.signal,
+      onError(error) {
+        onError(error, fetchIt);
+        if (!isPassing(error)) return;
+        had = '';
+        setTimeout(check, RETRY_MS);
+      },
     });
     const check = () => {
       const fields = this.isSettled && wanted();

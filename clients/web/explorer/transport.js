@@ -1,6 +1,6 @@
 // Scrubbing and playing the steps.
 import { fill, h } from '../lib/dom.js';
-import { clamp, number } from '../lib/format.js';
+import { clamp, number, withoutGrouping } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
 import { iconButton, showValue, slider, textBox } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
@@ -21,8 +21,8 @@ export function transport(session) {
   /** Asks for a frame only once the one before has come. */
   function advance() {
     clearTimeout(timer);
-    if (session.error) setPlaying(false);
     if (!session.isPlaying || session.isBusy || page.signal.aborted) return;
+    if (session.error) return setPlaying(false);
     const [now, period] = [performance.now(), 1000 / map.rate];
     const stride = Math.floor((now - due) / period);
     if (stride < 1) return void (timer = setTimeout(advance, due + period - now));
@@ -37,6 +37,7 @@ export function transport(session) {
     play.title = `${play.ariaLabel} (Space)`;
     fill(play, icon(isPlaying ? 'pause' : 'play'));
     due = performance.now();
+    if (isPlaying && session.error) session.redraw();
     if (isPlaying) advance();
     else session.settleSoon();
   }
@@ -50,7 +51,11 @@ export function transport(session) {
   const toggle = () => setPlaying(!session.isPlaying);
   const play = iconButton('play', 'Play', toggle, { key: 'Space', kind: 'play' });
   const scrubber = Object.assign(slider('Scrub the steps', seek), { max: `${last}` });
-  const box = textBox('Step', (text) => (seek(Number(text)), showValue(box, session.step)), { inputmode: 'numeric', class: 'figure' });
+  const box = textBox('Step', (text) => {
+    const step = Number(withoutGrouping(text));
+    if (!Number.isNaN(step)) seek(step);
+    showValue(box, session.step);
+  }, { inputmode: 'numeric', class: 'figure' });
   page.watch(() => [scrubber, box].forEach((input) => showValue(input, session.step)), ['step']);
   session.addEventListener('frame', advance);
   addEventListener('popstate', () => setPlaying(false), { signal: page.signal });

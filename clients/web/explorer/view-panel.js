@@ -12,24 +12,32 @@ import { cameraGroup, frameGroup, kindGroup } from './fields.js';
 
 const OBJECTS_WITHOUT_SEARCH = 16;
 
+/** @param {Session} session @param {string} name */
+const isLayer = ({ contents }, name) => Object.hasOwn(contents.layers, name);
+/** @param {Session} session @param {string} name */
+const isObject = ({ contents }, name) => contents.objects.some((object) => object.name === name);
+/** For `hide`, in which a name alone stands for both. @param {Session} session @param {'object' | 'layer'} kind @param {string} name */
+const nameFor = (session, kind, name) => (isLayer(session, name) && isObject(session, name) ? `${kind}:${name}` : name);
+
 /** The names in `off` or `hide`, and checkboxes that are ticked for those not among them.
  * @param {Session} session @param {'off' | 'hide'} key */
 function omissions(session, key) {
   const { page } = session;
   /** A name may itself hold a comma. @param {string} name */
-  const isWhole = (name) => name in session.contents.layers || session.contents.objects.some((object) => object.name === name);
-  const names = () => new Set(page.params.getAll(key).flatMap((item) => (item.includes(',') && !isWhole(item) ? item.split(',') : item)));
+  const isWhole = (name) => isLayer(session, name.replace(/^layer:/, '')) || isObject(session, name.replace(/^object:/, ''));
+  const names = () => new Set(page.params.getAll(key).flatMap((item) => (item.includes(',') && !isWhole(item) ? item.split(',') : item))
+    .flatMap((name) => (key === 'hide' ? [nameFor(session, 'object', name), nameFor(session, 'layer', name)] : name)));
   /** @param {Iterable<string>} list */
   const set = (list) => page.set({ [key]: key === 'off' ? [...list].join() : [...list] });
 
-  /** @param {string} name @param {string} look @param {string} [label] */
-  function checkbox(name, look, label = name) {
+  /** @param {string} name @param {string} look @param {string} label */
+  function checkbox(name, look, label) {
     const input = h('input', {
       type: 'checkbox', name: key, value: name, 'data-key': `${key} ${name}`,
       onchange: () => set(input.checked ? [...names()].filter((each) => each !== name) : names().add(name)),
     });
     input.checked = !names().has(name);
-    return h('label', { class: look, title: name }, input, h('span', '', label));
+    return h('label', { class: look, title: label }, input, h('span', '', label));
   }
 
   /** @param {Element} parent */
@@ -61,8 +69,8 @@ function contentGroups(session) {
   const list = new VirtualList({
     label: 'Objects',
     height: () => 30,
-    render: (name) => h('div', 'object', hide.checkbox(name, 'check'),
-      button('Only', () => hide.set(objectNames().filter((other) => other !== name)), { kind: 'quiet small', hint: `Show only ${name}` })),
+    render: (name) => h('div', 'object', hide.checkbox(nameFor(session, 'object', name), 'check', name),
+      button('Only', () => hide.set(objectNames().filter((other) => other !== name).map((other) => nameFor(session, 'object', other))), { kind: 'quiet small', hint: `Show only ${name}` })),
   }, page.signal);
   const [chips, count, showAll] = [h('div', 'chips'), h('span', 'count'), button('Show all', () => hide.set([]), { kind: 'quiet small' })];
   const finder = searchBox('Find an object', search);
@@ -72,7 +80,7 @@ function contentGroups(session) {
   function show() {
     const byPriority = Object.entries(session.contents.layers).sort(([, a], [, b]) => a - b);
     const names = objectNames();
-    fill(chips, byPriority.map(([name]) => hide.checkbox(name, 'chip')));
+    fill(chips, byPriority.map(([name]) => hide.checkbox(nameFor(session, 'layer', name), 'chip', name)));
     list.setItems(names.filter(matcher(search.get())));
     count.textContent = number(names.length);
     layers.hidden = byPriority.length === 0;

@@ -11,7 +11,7 @@ import { failure, loading, notice, toast, toastError } from '../ui/notices.js';
 import { MAIN, scopePicker } from '../ui/scope.js';
 import { VirtualList } from '../ui/virtual.js';
 import { CARD_LAYOUT, mapCard, referenceCard } from './cards.js';
-import { ACCEPTED, chooseFiles, library } from './uploads.js';
+import { ACCEPTED, chooseFiles, library, uploaded } from './uploads.js';
 
 /** @typedef {import('../lib/router.js').Page} Page */
 /** @typedef {import('../lib/types.js').MapEntry} MapEntry */
@@ -32,8 +32,9 @@ function mapSection(page, maps) {
 
   function show() {
     const matches = matcher(page.get('q'));
-    const found = maps.filter(({ name }) => matches(name)).sort((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
-    const shown = page.get('maps') === 'all' ? found : found.slice(0, MAPS_AT_FIRST);
+    const found = maps.filter(({ name }) => matches(name))
+      .sort((a, b) => uploaded.lastIndexOf(b.name) - uploaded.lastIndexOf(a.name) || SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
+    const shown = page.get('maps') === 'all' ? found : found.slice(0, Math.max(MAPS_AT_FIRST, new Set(uploaded).size));
     count.textContent = number(found.length);
     fill(footer, found.length === 0 && noMatch(page, 'maps'),
       shown.length < found.length && button(`Show all ${number(found.length)} maps`, () => page.set({ maps: 'all' })));

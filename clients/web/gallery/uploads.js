@@ -6,38 +6,43 @@ import { lane } from '../lib/pacing.js';
 import { href } from '../lib/router.js';
 import { button, iconButton } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
-import { tray } from '../ui/notices.js';
+import { toastError, tray } from '../ui/notices.js';
+import { droppedFiles, loose, parcelsOf } from './dropped.js';
 
-export const ACCEPTED = 'A model, a scene, a draw list or any other map, or a zip or tar of one with its files.';
+export const ACCEPTED = 'A GS dump, a model or any other map. Its files may come with it, loose, in a folder or in an archive.';
 
 /** Fires `change` when a map has come or gone, with its name as the detail. */
 export const library = new EventTarget();
 
+/** The names that this page has uploaded, the latest last. @type {string[]} */
+export const uploaded = [];
+
 const inTurn = lane(2);
 
-/** @param {File} file */
-async function upload(file) {
+/** @param {import('./dropped.js').Parcel} parcel */
+async function upload({ name, content }) {
   const controller = new AbortController();
   const status = h('span', 'muted', 'Waiting…');
-  const bar = h('progress', { max: 1, value: 0, 'aria-label': `Uploading ${file.name}` });
-  const text = h('div', 'text', h('strong', '', file.name), status, bar);
+  const bar = h('progress', { max: 1, value: 0, 'aria-label': `Uploading ${name}` });
+  const text = h('div', 'text', h('strong', '', name), status, bar);
   const dismiss = iconButton('close', 'Dismiss', () => (controller.abort(), card.remove()));
   const card = tray.appendChild(h('div', 'toast new', icon('upload'), text, dismiss));
 
   /** @param {number} share */
   function showProgress(share) {
-    status.textContent = share < 1 ? `${Math.floor(100 * share)}% of ${size(file.size)}` : 'Reading the map…';
+    status.textContent = share < 1 ? `${Math.floor(100 * share)}% of ${size(content.size)}` : 'Reading the map…';
     if (share < 1) bar.value = share;
     else bar.removeAttribute('value');
   }
 
   try {
-    const { map, replaced } = await inTurn(() => uploadMap(file, showProgress, controller.signal), controller.signal);
+    const { map, replaced } = await inTurn(() => uploadMap(name, content, showProgress, controller.signal), controller.signal);
     const open = button('Open', href('explore', { map: map.name }), { kind: 'small' });
     open.addEventListener('click', () => card.remove());
     status.textContent = (replaced ? 'Replaced' : 'Uploaded') + (map.warnings.length ? `, with ${plural(map.warnings.length, 'warning')}` : '');
     card.className = 'toast passed';
     fill(card, icon('check'), text, open, dismiss);
+    uploaded.push(map.name);
     library.dispatchEvent(new CustomEvent('change', { detail: map.name }));
     if (!map.warnings.length) setTimeout(() => card.remove(), 15000);
   } catch (error) {
@@ -50,7 +55,7 @@ async function upload(file) {
 }
 
 export function chooseFiles() {
-  const input = h('input', { type: 'file', multiple: true, onchange: () => [...(input.files ?? [])].forEach(upload) });
+  const input = h('input', { type: 'file', multiple: true, onchange: () => parcelsOf(loose(input.files ?? [])).forEach(upload) });
   input.click();
 }
 
@@ -66,7 +71,7 @@ export function acceptDrops() {
       event.preventDefault();
       depth = { dragenter: depth + 1, dragover: depth, dragleave: Math.max(depth - 1, 0), drop: 0 }[type];
       veil.hidden = depth === 0;
-      if (type === 'drop') [...event.dataTransfer.files].forEach(upload);
+      if (type === 'drop') droppedFiles(event.dataTransfer).then((files) => parcelsOf(files).forEach(upload), toastError);
     });
   }
 }

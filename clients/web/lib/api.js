@@ -68,20 +68,19 @@ export const serverUrl = () => new URL('.', location.href).href.slice(0, -1);
 
 /**
  * Uses XMLHttpRequest, as fetch cannot report an upload's progress.
- * @param {File} file @param {(share: number) => void} onProgress @param {AbortSignal} signal
+ * @param {string} name @param {Blob} file @param {(share: number) => void} onProgress @param {AbortSignal} signal
  * @returns {Promise<{map: import('./types.js').MapInfo, replaced: boolean}>}
  */
-export function uploadMap(file, onProgress, signal) {
+export function uploadMap(name, file, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
-    xhr.open('PUT', mapPath(file.name));
+    xhr.open('PUT', mapPath(name));
     xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     xhr.onload = () => {
       if (xhr.status >= 300) reject(problem(xhr.status, xhr.responseText));
       else resolve({ map: JSON.parse(xhr.responseText), replaced: xhr.status === 200 });
     };
-    xhr.onerror = () => reject(new ApiError('unavailable',
-      'It could not be sent. Zip a folder before dropping it, and check the size limit and that refshotd is running.'));
+    xhr.onerror = () => reject(new ApiError('unavailable', 'It could not be sent. Check the size limit, and that refshotd is running.'));
     xhr.onabort = () => reject(signal.reason);
     signal.addEventListener('abort', () => xhr.abort());
     xhr.send(file);
@@ -90,6 +89,9 @@ export function uploadMap(file, onProgress, signal) {
 
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof DOMException && error.name === 'AbortError';
+
+/** Whether the daemon is away or busy, so that the same request may soon work. @param {unknown} error */
+export const isPassing = (error) => error instanceof ApiError && ['unavailable', 'busy', 'stopping'].includes(error.code);
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -43,3 +43,9 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** Quotes a word for a POSIX shell, if it needs it. @param {string} word */
 export const shellWord = (word) => (/^[\w.:/,=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** Takes a whole number as `number` writes it. Other text stays as it is. @param {string} text */
+export const withoutGrouping = (text) => (/^\d{1,3}([,\s]\d{3})+$/.test(text) ? text.replace(/\D/g, '') : text);
+
+/** A draw or an event, with its step if that is not the one on show. @param {string} name @param {number | undefined} step @param {number} shown */
+export const ofStep = (name, step, shown) => (step === undefined || step === shown ? name : `${name} of step ${step}`);

@@ -1,5 +1,6 @@
 // Pictures and raw buffers, from replies.
 import { contextOf, h } from './dom.js';
+import { readTar } from './tar.js';
 
 /** @typedef {ImageBitmap | HTMLCanvasElement} Picture */
 
@@ -34,25 +35,22 @@ export function paintPicture(width, height, colorAt) {
 /** @param {number} word */
 export const channelsOf = (word) => [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24];
 
-/** @typedef {{color: Uint32Array, depth: Uint32Array, distance: Float32Array, fog: Uint8Array, id: Uint32Array}} Buffers */
+/**
+ * @typedef {{color: Uint32Array, depth: Uint32Array, distance: Float32Array, fog: Uint8Array, id: Uint32Array,
+ *   objects: import('./types.js').MapObject[]}} Buffers
+ */
 
 /** All of a shot's buffers, from its `format=tar`. @param {ArrayBuffer} tar @returns {Buffers} */
 export function buffersOf(tar) {
-  const BLOCK = 512;
-  /** @param {number} at @param {number} length */
-  const textAt = (at, length) => new TextDecoder().decode(new Uint8Array(tar, at, length)).replace(/\0.*/s, '');
-  /** @type {Record<string, ArrayBuffer>} */
-  const files = {};
-  for (let at = 0, size = 0; at < tar.byteLength && textAt(at, 100); at += BLOCK * (1 + Math.ceil(size / BLOCK))) {
-    const [name, start] = [textAt(at, 100), at + BLOCK];
-    size = parseInt(textAt(at + 124, 12), 8);
-    if (name.endsWith('.npy')) files[name] = tar.slice(start + 10 + new DataView(tar).getUint16(start + 8, true), start + size);
-  }
+  const members = readTar(tar);
+  /** @param {string} name */
+  const valuesOf = (name) => members[`${name}.npy`].slice(10 + new DataView(members[`${name}.npy`]).getUint16(8, true));
   return {
-    color: new Uint32Array(files['color.npy']),
-    depth: new Uint32Array(files['depth.npy']),
-    distance: new Float32Array(files['distance.npy']),
-    fog: new Uint8Array(files['fog.npy']),
-    id: new Uint32Array(files['id.npy']),
+    color: new Uint32Array(valuesOf('color')),
+    depth: new Uint32Array(valuesOf('depth')),
+    distance: new Float32Array(valuesOf('distance')),
+    fog: new Uint8Array(valuesOf('fog')),
+    id: new Uint32Array(valuesOf('id')),
+    objects: JSON.parse(new TextDecoder().decode(members['shot.json'])).objects,
   };
 }

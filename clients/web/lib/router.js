@@ -6,6 +6,8 @@ import { queryString } from './api.js';
 
 /** Browsers refuse to rewrite the address much more often than this. */
 const REWRITE_MS = 350;
+/** A gesture of keys or of the wheel is over once it has rested this long. */
+const REST_MS = 1000;
 
 /** @param {string} path @param {import('./api.js').Query | URLSearchParams} [query] */
 export const href = (path, query = {}) => `#/${path}${queryString(query)}`;
@@ -22,6 +24,8 @@ export class Page {
   #watchers = [];
   /** @type {string | undefined} */
   #gesture;
+  #changed = -Infinity;
+  #isHeld = false;
   #written = -Infinity;
   #timer = 0;
   signal = this.#controller.signal;
@@ -30,6 +34,13 @@ export class Page {
   constructor(path, params) {
     this.path = path;
     this.params = params;
+    for (const type of /** @type {const} */ (['pointerdown', 'pointerup', 'pointercancel'])) {
+      addEventListener(type, ({ isPrimary }) => {
+        if (!isPrimary) return;
+        this.#isHeld = type === 'pointerdown';
+        this.#gesture = undefined;
+      }, { capture: true, signal: this.signal });
+    }
   }
 
   /** @param {string} title */
@@ -67,7 +78,8 @@ export class Page {
   set(changes, gesture) {
     const params = this.#with(changes);
     if (this.signal.aborted || `${params}` === `${this.params}`) return;
-    const continues = gesture !== undefined && gesture === this.#gesture;
+    const continues = gesture !== undefined && gesture === this.#gesture && (this.#isHeld || performance.now() < this.#changed + REST_MS);
+    this.#changed = performance.now();
     if (!continues && this.#timer) this.#rewrite();
     this.params = params;
     this.#gesture = gesture;

@@ -16,6 +16,9 @@ export function without(fields, ...keys) {
   return new URLSearchParams([...fields].filter(([key]) => !keys.includes(key)));
 }
 
+/** The fields that say which frame, and not how it is looked at. @param {URLSearchParams} fields */
+export const momentOf = (fields) => without(fields, 'buffer', 'show', 'highlight');
+
 /** @param {URLSearchParams} fields @param {string} key @returns {unknown} */
 function valueOf(fields, key) {
   const text = fields.get(key) ?? '';
@@ -42,7 +45,7 @@ function asRequest(route, fields) {
   return { path: `v1/${route}${queryString(without(fields, ...inBody))}`, body };
 }
 
-/** @param {'shot' | 'view' | 'draws' | 'drawlist' | 'pixel'} route @param {URLSearchParams} fields
+/** @param {string} route @param {URLSearchParams} fields
  * @param {Record<string, string>} more @param {AbortSignal} signal */
 export function ask(route, fields, more, signal) {
   const { path, body } = asRequest(route, new URLSearchParams([...fields, ...Object.entries(more)]));
@@ -57,16 +60,16 @@ export function shotName(fields) {
     .replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'shot';
 }
 
-/** @param {URLSearchParams} fields */
-export function curlLine(fields) {
+/** @param {URLSearchParams} fields @param {boolean} needsToken */
+export function curlLine(fields, needsToken) {
   const { path, body } = asRequest('shot', fields);
-  const words = ['curl', '-o', `${shotName(fields)}.png`, `${serverUrl()}/${path}`, ...(body ? ['-d', JSON.stringify(body)] : [])];
-  return words.map(shellWord).join(' ');
+  const words = ['-o', `${shotName(fields)}.png`, `${serverUrl()}/${path}`, ...(body ? ['-d', JSON.stringify(body)] : [])];
+  return `curl --fail ${needsToken ? '-H "Authorization: Bearer $REFSHOT_TOKEN" ' : ''}${words.map(shellWord).join(' ')}`;
 }
 
 /** @param {URLSearchParams} fields */
 export function suiteEntry(fields) {
-  const shot = without(fields, 'buffer');
+  const shot = momentOf(fields);
   const members = Object.entries({ name: shotName(shot), ...asObject(shot) });
   return `{${members.map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`).join(', ')}}`;
 }

@@ -3,7 +3,7 @@
 /** @typedef {[number, number, number]} Vector */
 /** @typedef {[x: number, y: number, width: number, height: number]} Box */
 /** @typedef {{eye: Vector, target: Vector, up: Vector, fov: number}} Camera */
-/** @typedef {{id: number, name: string}} MapObject */
+/** @typedef {{id: number, name: string, step?: number}} MapObject */
 /** @typedef {{name: string, source: 'bundled' | 'folder' | 'upload', kind?: string, hash?: string}} MapEntry */
 /** @typedef {{objects: MapObject[], layers: Record<string, number>, warnings: string[]}} Contents */
 
@@ -13,12 +13,12 @@
  */
 
 /** @typedef {{width: number, height: number, aspect: number} & Record<string, unknown>} ShotRequest */
-/** @typedef {{request: ShotRequest, camera: Camera | null}} ResolvedView */
+/** @typedef {{request: ShotRequest, camera: Camera | null, warnings: string[]}} ResolvedView */
 /** @typedef {{request: ShotRequest, objects: MapObject[]}} BufferFile */
 
 /**
  * @typedef {{name: string | null, id: number, layer: number, prim: string, primitives: number,
- *   off_screen: boolean, box: Box | null, state: number}} Draw
+ *   off_screen: boolean, box: Box | null, state: number, step?: number, role?: string}} Draw
  * @typedef {Contents & {count: number, draws: Draw[], states: Record<string, any>[]}} Draws
  */
 
@@ -26,9 +26,27 @@
  * @typedef {{draw: number, name: string | null, id: number, result: string, interpolated: {color: number[]},
  *   texture?: {u: number, v: number, texel?: number[]}, shaded: number[], fogged: number[], z: number,
  *   fog: number, passed_alpha: boolean, wrote_z: boolean, before: {color: number[], z: number},
- *   color: number[]}} Fragment
+ *   color: number[], step?: number, kind?: string, role?: string, event?: number, buffer?: GsBuffer, at?: number[],
+ *   circuits?: Circuit[]}} Fragment
+ * @typedef {{circuit: number, weight: number, buffer: GsBuffer, color: number[], fragments?: Fragment[]}} Circuit
  * @typedef {{x: number, y: number, clear: number[], color: number[], depth: number, fog: number, id: number,
  *   fragments: Fragment[]}} Pixel
+ */
+
+/**
+ * @typedef {{step: number, event: number, kind: string}} EventLink
+ * @typedef {{bp: number, fbw: number, psm: string, rect?: Box | null, written_by?: EventLink[]}} GsBuffer
+ * @typedef {GsBuffer & {width: number, height: number, levels?: number}} GsTexture
+ * @typedef {Record<string, Record<string, string | number>>} Registers
+ * @typedef {{event: number, kind: 'draw', draw: number, listed: number, role: string, prim: string, primitives: number,
+ *   vertex_count: number, bounds: Box | null, frame: GsBuffer, z_buffer: GsBuffer | null, texture: GsTexture | null,
+ *   palette: GsBuffer & {entries: number, loaded_by?: EventLink | null} | null, blend: string | null,
+ *   pixels?: number | null}} DrawEvent
+ * @typedef {{event: number, kind: 'upload' | 'copy' | 'palette' | 'readback', from?: GsBuffer, to?: GsBuffer,
+ *   bytes?: number, hash?: string, entries?: number}} TransferEvent
+ * @typedef {(DrawEvent | TransferEvent) & {screen?: Box | null, registers?: Registers}} GsEvent
+ * @typedef {GsTexture & {name: string, draws: number[]}} TextureEntry
+ * @typedef {{uses: string[], written_by: EventLink | null}} MemoryPage
  */
 
 /** @typedef {'passed' | 'changed' | 'new' | 'orphaned' | 'error'} Status */

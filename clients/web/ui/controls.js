@@ -102,6 +102,9 @@ export function slider(label, onMove) {
 /** @param {number[]} color */
 export const swatch = ([r, g, b]) => h('span', { class: 'swatch', style: { background: `rgb(${r} ${g} ${b})` } });
 
+/** Labels and their values, less those that have none. @param {[string, import('../lib/dom.js').Child][]} rows */
+export const pairs = (rows) => h('dl', 'pairs', rows.flatMap(([label, value]) => (value ? [h('dt', '', label), h('dd', '', value)] : [])));
+
 /** A titled part of a sidebar. @param {import('../lib/dom.js').Child} heading @param {...import('../lib/dom.js').Child} content */
 export const group = (heading, ...content) => h('section', 'group', h('header', '', heading), ...content);
 

@@ -4,8 +4,17 @@ import { fill, h } from '../lib/dom.js';
 import { button } from './controls.js';
 import { notice } from './notices.js';
 
-/** @returns {Promise<{tokens: boolean, access: 'none' | 'read' | 'write'}>} */
-export const currentSession = () => get('v1/session');
+/** @type {{tokens: boolean, access: 'none' | 'read' | 'write'} | undefined} */
+let session;
+
+/** Asked for once, and again after it is forgotten. @returns {Promise<NonNullable<typeof session>>} */
+export const currentSession = async () => (session ??= await get('v1/session'));
+
+export const isSignedIn = () => Boolean(session && session.access !== 'none');
+
+export function forgetSession() {
+  session = undefined;
+}
 
 /** @param {() => void} onDone */
 export function signInForm(onDone) {

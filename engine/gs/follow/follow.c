@@ -48,8 +48,8 @@ void follow_after_pass(Planner *p, const Layout *frame, const Layout *z) {
     DrawList *list = p->list;
     const Pass pass = list->passes.items[list->passes.count - 1];
     bool has_z = false;
-    for (const Draw *draw = list->draws.items + pass.first_draw;
-         draw < list->draws.items + list->draws.count; draw++)
+    for (const Draw *draw = list->draws.items + pass.first_draw; draw < ARRAY_END(list->draws);
+         draw++)
         has_z |= draw->state.depth.write && !is_effect(draw);
     const TargetPlace place = targets_exact(&p->following->targets, frame);
     if (!has_z || pass.internal || place.index == NO_TARGET || list->failed)

@@ -76,7 +76,7 @@ BufferPlanes *planes_settle(Planner *p, int target) {
 }
 
 static void size_planes(const Following *f, DrawList *list) {
-    for (const MadePlane *made = f->made.items; made < f->made.items + f->made.count; made++) {
+    for (const MadePlane *made = f->made.items; made < ARRAY_END(f->made); made++) {
         const Rect all =
             rect_joined(f->targets.items[made->target].extent, f->of[made->target].room);
         const Rect whole =

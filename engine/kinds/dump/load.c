@@ -131,7 +131,7 @@ static void settle_sizes(DumpMap *map) {
         map->steps.items[first].width ? map->steps.items[first].height : 448;
     if (!map->steps.items[first].width)
         map_warn(&map->map, "the display is never on; the shot field \"memory\" reads any buffer");
-    for (DumpStep *step = map->steps.items; step < map->steps.items + map->steps.count; step++) {
+    for (DumpStep *step = map->steps.items; step < ARRAY_END(map->steps); step++) {
         step->width = width = step->width ? step->width : width;
         step->height = height = step->height ? step->height : height;
     }

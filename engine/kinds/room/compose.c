@@ -54,7 +54,7 @@ typedef struct {
 } Composer;
 
 static bool is_hidden(const Composer *c, size_t element) {
-    return view_hides(c->view, c->objects[element].name);
+    return view_hides(c->view, HIDES_OBJECT, c->objects[element].name);
 }
 
 static void replay_writes(Composer *c) {
@@ -69,7 +69,7 @@ static void replay_writes(Composer *c) {
                     (Cell){write, write->word & WORD_PRIORITY, element->kind != ELEMENT_FLOOR};
         }
     }
-    if (view_hides(c->view, room_layer_names[LAYER_UPPER]))
+    if (view_hides(c->view, HIDES_LAYER, room_layer_names[LAYER_UPPER]))
         memset(c->cells, 0, LAYER_CELLS * sizeof(Cell));
 }
 
@@ -187,7 +187,7 @@ static void add_sweeps(Composer *c) {
     for (size_t p = 0; p < elements; p++)
         add_element(c, p, &order, 0, ROLE_HOLE);
     for (int sweep = 0; sweep < order.count; sweep++) {
-        if (view_hides(c->view, room_layer_names[order.sweeps[sweep].layer]))
+        if (view_hides(c->view, HIDES_LAYER, room_layer_names[order.sweeps[sweep].layer]))
             continue;
         for (size_t p = 0; p < elements; p++) {
             bool is_floor = c->painting->elements.items[p].kind == ELEMENT_FLOOR;

@@ -75,7 +75,7 @@ static inline bool placed_has(const Placed *placed, ActionType which) {
 }
 
 static inline bool part_is_hidden(const Frame *frame, const Object *object, size_t node) {
-    return object->parts && view_hides(frame->view, object->parts[node].name);
+    return object->parts && view_hides(frame->view, HIDES_OBJECT, object->parts[node].name);
 }
 
 /* layers.c */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 bool layer_is_hidden(const Scene *scene, const View *view, uint32_t layer) {
-    return view_hides(view, scene->layers.items[layer].name);
+    return view_hides(view, HIDES_LAYER, scene->layers.items[layer].name);
 }
 
 void frame_send(Frame *frame, const Packet *packet) {

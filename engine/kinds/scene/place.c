@@ -43,8 +43,8 @@ void frame_place_objects(Frame *frame) {
                       track_at(&object->scale, step));
         placed->opacity = clamp_float(track_at(&object->opacity, step)[0], 0, 1);
         placed->hidden = !placed_has(placed, ACTION_VISIBLE) ||
-                         view_hides(frame->view, object->own_name) ||
-                         view_hides(frame->view, object->label.name);
+                         view_hides(frame->view, HIDES_OBJECT, object->own_name) ||
+                         view_hides(frame->view, HIDES_OBJECT, object->label.name);
         if (object->parent == NO_ROW)
             continue;
         const Placed *parent = &frame->placed[object->parent];

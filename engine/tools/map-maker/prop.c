@@ -115,8 +115,7 @@ void prop_rewind_paint(Prop *prop) {
         require(latest != NULL, "out of memory");
         *mesh = (PropMesh){old.paint,
                            .indices = {old.indices.items, old.indices.count, old.indices.capacity}};
-        for (int *corners = old.indices.items; corners < old.indices.items + old.indices.count;
-             corners += 3) {
+        for (int *corners = old.indices.items; corners < ARRAY_END(old.indices); corners += 3) {
             const PropVertex *a = &old.vertices.items[corners[0]],
                              *b = &old.vertices.items[corners[1]],
                              *c = &old.vertices.items[corners[2]];

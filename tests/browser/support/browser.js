@@ -93,3 +93,24 @@ export async function drag(page, { x, y }, dx, dy, steps = 4) {
   await page.mouse.move(x + dx, y + dy, { steps });
   await page.mouse.up();
 }
+
+/** Drops files, given by their names. */
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((all) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of all) transfer.items.add(new File([Uint8Array.from(bytes)], name));
+    return transfer;
+  }, Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]));
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+}
+
+/** Drops paths of the disk as the system does, which is the only way to drop a folder. */
+export async function dropPaths(page, files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop']) await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
+}
+
+export async function type(page, label, text) {
+  await page.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press('Enter');
+}

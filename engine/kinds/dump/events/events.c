@@ -165,7 +165,7 @@ void events_free(StepEvents *all) {
 }
 
 const Event *events_draw(const StepEvents *all, uint32_t number, Error *error) {
-    for (const Event *e = all->events.items; e < all->events.items + all->events.count; e++)
+    for (const Event *e = all->events.items; e < ARRAY_END(all->events); e++)
         if (e->op->kind == OP_DRAW && e->draw == number)
             return e;
     const uint32_t count = all->map->steps.items[all->step].totals.events[OP_DRAW];

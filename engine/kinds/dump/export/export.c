@@ -258,8 +258,7 @@ bool dump_export(const DrawList *list, Buffer *out, Error *doubt, Error *error) 
                   calloc(list->surfaces.count, sizeof(Place))};
     bool ok = (e.last_pass && e.places) || error_no_memory(error);
     size_t number = 0;
-    for (e.pass = list->passes.items; ok && e.pass < list->passes.items + list->passes.count;
-         e.pass++)
+    for (e.pass = list->passes.items; ok && e.pass < ARRAY_END(list->passes); e.pass++)
         ok = send_pass(&e, &number, doubt, error);
     if (ok)
         for (int field = 0; field < 2; field++) /* PCSX2 writes an even number */
