@@ -29,6 +29,10 @@ Image *image_create(int width, int height, int levels) {
 }
 
 Image *image_create_checked(int64_t width, int64_t height, int levels, Error *error) {
+    if (!width || !height) {
+        error_set(error, ERROR_INVALID, "the picture has no pixels");
+        return NULL;
+    }
     if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE) {
         error_set(error, ERROR_TOO_LARGE, "the picture is %lld x %lld; the limit is %d a side",
                   (long long)width, (long long)height, IMAGE_MAX_SIDE);

@@ -184,7 +184,7 @@ static void gather(Tracer *t, int index, CircuitHistory *out) {
         }
         index = source;
     }
-    for (Moment *a = out->moments.items, *b = a + out->moments.count; a && a + 1 < b; a++, b--) {
+    for (Moment *a = out->moments.items, *b = ARRAY_END(out->moments); a && a + 1 < b; a++, b--) {
         const Moment first = *a;
         *a = b[-1], b[-1] = first;
     }
