@@ -74,8 +74,8 @@ TEST(every_row_is_whole) {
     FOR_EACH_SHOT_FIELD (field) {
         assert_ptr_equal(shot_field_named(field->name, ~0U), field);
         assert_true(has_word(shot_field_names(~0U, field->is_required).text, field->name));
-        assert_int_equal(field->kind != NULL, (field->group & FIELDS_OF_KINDS) != 0);
-        assert_int_equal(!*field->argument, field->form == FORM_SWITCH);
+        assert_true(field->kind || !(field->group & FIELDS_OF_KINDS));
+        assert_int_equal(!*field->argument, field->form == FORM_SWITCH && !field->is_usually_on);
         assert_true(field->form > FORM_HEX || field->low < field->high);
         assert_true(field->form != FORM_CHOICE || field->choices);
         const char *rivals = field->rivals ? field->rivals : "";

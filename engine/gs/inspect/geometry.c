@@ -30,8 +30,6 @@ static int find_corners(const MemoryFrame *frame, const MemoryDraw *op, Corners 
     const Draw *draw = &op->draw;
     const bool is_sprite = draw->prim == PRIM_SPRITE;
     const uint32_t count = (uint32_t)prim_corner_count(draw->prim);
-    if (!ARRAY_RESERVE(*out, 3 * (size_t)draw->count + 1))
-        return 0;
     for (uint32_t first = 0; first < draw->count; first += count) {
         const Vertex *last = memory_vertex(frame, draw, first + count - 1);
         for (uint32_t i = 0; i < (is_sprite ? 6 : count); i++) {
@@ -42,7 +40,8 @@ static int find_corners(const MemoryFrame *frame, const MemoryDraw *op, Corners 
                 v.x = across->x, v.s = across->s, v.y = down->y, v.t = down->t;
             }
             v.color = draw->state.gouraud ? v.color : last->color;
-            out->items[out->count++] = corner_of(op, v);
+            if (!ARRAY_PUSH(*out, corner_of(op, v)))
+                return 0;
         }
     }
     return is_sprite ? 3 : (int)count;
@@ -89,7 +88,7 @@ void geometry_write_gltf(const MemoryFrame *frame, const MemoryDraw *op, Buffer 
     static const int modes[] = {0, 0, 1, 4};
     Corners all = {0};
     const int count = find_corners(frame, op, &all);
-    const json_int_t size = (json_int_t)(all.count * sizeof(Corner));
+    const json_int_t size = (json_int_t)all.count * (json_int_t)sizeof(Corner);
     Buffer uri = {0};
     buffer_printf(&uri, "data:application/octet-stream;base64,");
     base64_encode(&uri, (Bytes){(const uint8_t *)all.items, (size_t)size});

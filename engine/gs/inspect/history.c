@@ -198,6 +198,8 @@ static int probe_circuit(Tracer *t, const Circuit *c, int x, int y, CircuitHisto
 }
 
 static uint32_t circuit_color(const Circuit *c, const CircuitHistory *at, const Image *memory) {
+    if (!at->is_on)
+        return 0;
     Transfer t = circuit_colors(c, 1, 1);
     uint32_t color;
     t.area = (Rect){at->x, at->y, at->x + 1, at->y + 1};

@@ -63,7 +63,7 @@ void dump_begin_step(Gs *gs, const DumpMap *map, int step, MemoryFrame *frame);
 /* For step 0. A state lacks the palette, so it is loaded as if TEX0 had just been written. */
 void dump_restore_palette(Gs *gs);
 /* Plays the step to its end. */
-void dump_play_step(Gs *gs, const DumpMap *map, int step);
+void dump_play_step(Gs *gs, const DumpMap *map, int number);
 
 /* reach.c */
 /* Notes an op of the last step, while the map is loading. `last` is one of a draw's vertices. */

@@ -40,8 +40,9 @@ bool dump_note_flow(DumpMap *map, const MemoryOp *op, const GsVertex *last) {
         return true;
     const Flow flow = op->kind == OP_DRAW ? flow_of_draw(&op->draw, last)
                                           : (Flow){page_of(&op->copy.to), page_of(&op->copy.from)};
-    const Flow *before =
-        map->flows.count > step->first_flow ? &map->flows.items[map->flows.count - 1] : NULL;
+    const Flow *before = map->flows.count > step->first_flow && map->flows.items
+                             ? &map->flows.items[map->flows.count - 1]
+                             : NULL;
     if (before && before->to == flow.to && before->from == flow.from &&
         before->is_light == flow.is_light)
         return true;

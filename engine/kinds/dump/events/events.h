@@ -60,7 +60,7 @@ typedef struct {
 enum { MOST_TOUCHES = 3 + IMAGE_MAX_LEVELS };
 
 /* Returns how many. */
-int event_touches(const StepEvents *all, const Event *event, Touch touches[MOST_TOUCHES]);
+int event_touches(const StepEvents *all, const Event *event, Touch out[MOST_TOUCHES]);
 
 /* On the picture, or where that is not known in its own buffer. Empty for one that writes nothing.
  */
