@@ -7,8 +7,10 @@
 
 static json_t *value_of(const ShotField *field, const char *key, const char *text) {
     return field ? shot_field_from_text(field, text)
-           : has_word("limit before keep offset draw level address", key) ? number_or_text(text)
-                                                                          : json_string(text);
+           : has_word("limit before keep offset draw level address", key) ||
+                   strstr(key, "_tolerance")
+               ? number_or_text(text)
+               : json_string(text);
 }
 
 static bool is_text(const Buffer *bytes) {

@@ -205,19 +205,23 @@ bool shot_request_is_cached(ShotRequest *shot, bool weak) {
     return is_kept;
 }
 
+bool shot_request_borrow(ShotRequest *shot) {
+    Call *call = shot->call;
+    if (!(shot->pooled = canvas_pool_borrow(call->api->canvases, shot->backend, call->error)))
+        return false;
+    Playhead *head = &shot->head;
+    *head = (Playhead){
+        call->api->timeline, shot->map,     shot->pooled->canvas, backend_names[shot->backend],
+        &shot->pooled->list, head->options, head->last_step};
+    head->options.deadline = call->request->deadline;
+    return true;
+}
+
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *)) {
     Call *call = shot->call;
     double start = clock_ms();
-    if (!shot->pooled) {
-        shot->pooled = canvas_pool_borrow(call->api->canvases, shot->backend, call->error);
-        if (!shot->pooled)
-            return false;
-        Playhead *head = &shot->head;
-        *head = (Playhead){
-            call->api->timeline, shot->map,     shot->pooled->canvas, backend_names[shot->backend],
-            &shot->pooled->list, head->options, head->last_step};
-        head->options.deadline = call->request->deadline;
-    }
+    if (!shot->pooled && !shot_request_borrow(shot))
+        return false;
     bool ok = play(&shot->head, &shot->view, call->error);
     shot->draw_ms += clock_ms() - start;
     return ok;

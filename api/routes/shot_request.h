@@ -43,6 +43,9 @@ bool shot_request_run_on(Call *call, Field fields, FieldGroup groups,
  * has that, or the cache has the reply, or If-Match has failed the fields. */
 bool shot_request_is_cached(ShotRequest *shot, bool weak);
 
+/* Gives it a canvas and a playhead, once. */
+bool shot_request_borrow(ShotRequest *shot);
+
 /* Runs playhead_draw or playhead_build at the view, on the back end asked for. */
 bool shot_request_play(ShotRequest *shot, bool (*play)(Playhead *, const View *, Error *));
 

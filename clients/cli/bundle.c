@@ -110,13 +110,14 @@ static bool may_name_others(const Spool *file) {
 }
 
 /* Content is sent only if the daemon lacks it. */
-static json_t *send_content(Server *server, const Spool *content, Error *error) {
+static json_t *send_content(Server *server, const Spool *content, const char *beside,
+                            Error *error) {
     Hash hash;
     if (!spool_hash(content, &hash, error))
         return NULL;
     char route[96];
     snprintf(route, sizeof route, "/v1/maps/sha256:%s", hash.hex);
-    const char *name = strrchr(route, '/') + 1;
+    const char *name = beside ? beside : strrchr(route, '/') + 1;
     Buffer reply = {0};
     bool ok = server_request_via(server, name, "GET", route, (Bytes){0}, &reply, error);
     if (!ok && error->code == ERROR_NO_MAP) {
@@ -129,7 +130,7 @@ static json_t *send_content(Server *server, const Spool *content, Error *error) 
 }
 
 /* A file that names no others, such as a dump, goes straight from the disk. */
-json_t *bundle_upload(Server *server, const char *path, Error *error) {
+json_t *bundle_upload(Server *server, const char *path, const char *beside, Error *error) {
     Spool content;
     Buffer bundle = {0};
     json_t *map = NULL;
@@ -139,7 +140,7 @@ json_t *bundle_upload(Server *server, const char *path, Error *error) {
         ok = bundle_pack(path, server_root(server), &bundle, error);
         spool_borrow(&content, buffer_bytes(&bundle));
     }
-    if (ok && !(map = send_content(server, &content, error)) && !server_is_unusable(error))
+    if (ok && !(map = send_content(server, &content, beside, error)) && !server_is_unusable(error))
         error_prefix(error, "%s", path);
     spool_free(&content);
     buffer_free(&bundle);
@@ -147,7 +148,7 @@ json_t *bundle_upload(Server *server, const char *path, Error *error) {
 }
 
 json_t *bundle_send(Server *server, const char *path, Error *error) {
-    json_t *map = bundle_upload(server, path, error);
+    json_t *map = bundle_upload(server, path, NULL, error);
     print_warnings(path, json_object_get(map, "warnings"));
     if (json_text(map, "name"))
         json_object_set_new(server_sources(server), json_text(map, "name"),

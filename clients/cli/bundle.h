@@ -19,5 +19,6 @@ void print_warnings(const char *path, const json_t *warnings);
  * description. May be NULL. */
 json_t *warnings_of_step(Server *server, const json_t *map, const char *step);
 
-/* What bundle_send does, without the warnings. Any thread may call it. */
-json_t *bundle_upload(Server *server, const char *path, Error *error);
+/* What bundle_send does, without the warnings. Behind a proxy it goes to the daemon that has the
+ * map `beside`, unless that is NULL. Any thread may call it. */
+json_t *bundle_upload(Server *server, const char *path, const char *beside, Error *error);

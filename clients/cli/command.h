@@ -17,7 +17,7 @@ typedef struct {
 /* One that fails sets the error, or leaves its text empty if it has said all itself. */
 typedef Outcome Command(const Invocation *call);
 
-Command command_shot, command_put, command_maps, command_bisect, command_diff;
+Command command_shot, command_put, command_maps, command_bisect, command_diff, command_drawdiff;
 Command command_info, command_draws, command_textures, command_pixel, command_cut;
 Command command_check, command_approve, command_prune, command_reject, command_undo,
     command_promote;

@@ -32,6 +32,11 @@ static const Flag flags[] = {
     {"register", "TEST", "only where this holds, such as TEX0.TBP0=14000; may be repeated"},
     {"rect", "X,Y,W,H", "only what reaches this part of the picture"},
     {"vertices", "", "with each draw's registers and vertices"},
+    {"offset", "N", "B's step n + N is A's step n; by default it is found"},
+    {"position-tolerance", "PX", "let vertices be this many pixels off"},
+    {"color-tolerance", "N", "and their colour, alpha and fog this many levels"},
+    {"texel-tolerance", "N", "and their texture coordinates this many texels"},
+    {"z-tolerance", "N", "and their Z this much"},
     {"from", "N", "the first step"},
     {"to", "N", "the last"},
     {"update", "", "make the changed and new shots the references"},
@@ -100,6 +105,13 @@ static const Entry commands[] = {
     {"bisect", "MAP MAP", 2, 2, command_bisect, "root from to " DAEMON_FLAGS,
      "Find the first step, and then the first draw, at which two maps part",
      "  refshot bisect old/intro.json new/intro.json", FIELDS_USUAL | FIELDS_BUFFER},
+    {"drawdiff", "A B", 2, 2, command_drawdiff,
+     "root step offset position-tolerance color-tolerance texel-tolerance "
+     "z-tolerance " DAEMON_FLAGS,
+     "Say how what B draws differs from what A does",
+     "  refshot drawdiff pcsx2.gs.zst port.gs\n  refshot drawdiff pcsx2.gs port.gs --step 3 "
+     "--position-tolerance 0.13",
+     FIELDS_VIEW | FIELDS_PART},
     {"info", "DUMP", 1, 1, command_info, "step screenshot " DAEMON_FLAGS,
      "Sum up a GS dump: its steps, and the features that it uses",
      "  refshot info frame.gs.zst\n  refshot info game.p2s --screenshot saved.png"},
@@ -128,7 +140,7 @@ static void print_overview(FILE *out) {
     fputs("Usage: refshot COMMAND [FLAG]...\nDraws reference shots, and says why they changed.\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].help);
+        fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].help);
     fputs(
         "\nExamples:\n  refshot shot field -o field.png\n  refshot check suite.json\n  refshot "
         "check --help\n\n"
@@ -156,7 +168,7 @@ static void print_help(const Entry *command) {
     printf("Usage: refshot %s %s\n%s.\n\n", command->name, command->words, command->help);
     Flag each;
     for (size_t place = 0; next_flag(command, &place, &each);) {
-        printf("  --%s %-*s%s", flag_name(each.name).text, 20 - (int)strlen(each.name),
+        printf("  --%s %-*s%s", flag_name(each.name).text, 22 - (int)strlen(each.name),
                each.argument, each.help);
         for (size_t i = 0; each.choices && each.choices[i]; i++)
             printf("%s%s", i ? ", " : ": ", each.choices[i]);

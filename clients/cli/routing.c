@@ -5,10 +5,11 @@
 #include <pthread.h>
 
 /* Threads take turns, and all but the first find it there. */
-static bool send_again(Server *server, const char *map, const char *file, Error *error) {
+static bool send_again(Server *server, const char *map, const char *file, const char *route,
+                       Error *error) {
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&turn);
-    json_t *sent = bundle_upload(server, file, error);
+    json_t *sent = bundle_upload(server, file, route, error);
     pthread_mutex_unlock(&turn);
     bool ok = sent && (strcmp(json_text(sent, "name"), map) == 0 ||
                        FAIL(error, ERROR_INVALID,
@@ -17,22 +18,31 @@ static bool send_again(Server *server, const char *map, const char *file, Error 
     return ok;
 }
 
-bool routed_request(Server *server, const char *map, const char *method, const char *path,
-                    Bytes body, Buffer *reply, Error *error) {
+bool routed_request_for_all(Server *server, const char *const *maps, const char *method,
+                            const char *path, Bytes body, Buffer *reply, Error *error) {
     enum { MOST_SENDINGS = 3 };
-    const char *file = json_text(server_sources(server), map);
     for (int sendings = 0;
-         !server_request_via(server, map ? map : "inline", method, path, body, reply, error);
+         !server_request_via(server, *maps ? *maps : "inline", method, path, body, reply, error);
          sendings++) {
         if (error->code != ERROR_NO_MAP || sendings == MOST_SENDINGS)
             return false;
         buffer_free(reply);
-        if (!map || !file) /* then only the daemon that keeps the store may have it */
+        bool has_sent = false;
+        for (const char *const *map = maps; *map; map++) {
+            const char *file = json_text(server_sources(server), *map);
+            if (file && !(has_sent = send_again(server, *map, file, *maps, error)))
+                return false;
+        }
+        if (!has_sent) /* then only the daemon that keeps the store may have it */
             return server_request(server, method, path, body, reply, error);
-        if (!send_again(server, map, file, error))
-            return false;
     }
     return true;
+}
+
+bool routed_request(Server *server, const char *map, const char *method, const char *path,
+                    Bytes body, Buffer *reply, Error *error) {
+    return routed_request_for_all(server, (const char *[]){map, NULL}, method, path, body, reply,
+                                  error);
 }
 
 json_t *routed_call(Server *server, const char *map, const char *method, const char *path,

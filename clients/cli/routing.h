@@ -9,3 +9,6 @@ bool routed_request(Server *server, const char *map, const char *method, const c
                     Bytes body, Buffer *reply, Error *error);
 json_t *routed_call(Server *server, const char *map, const char *method, const char *path,
                     json_t *body, Error *error);
+/* For a request about several, which end with NULL. It goes where the first does. */
+bool routed_request_for_all(Server *server, const char *const *maps, const char *method,
+                            const char *path, Bytes body, Buffer *reply, Error *error);

@@ -243,19 +243,21 @@ bool playhead_draw(Playhead *head, const View *asked, Error *error) {
     return ok;
 }
 
+bool playhead_prepare(Playhead *head, const View *view, Error *error) {
+    const View first = at_step(view, map_first_step(head->map, view));
+    if (!map_needs_previous(head->map, &first))
+        return true;
+    Run *run = open_run(head, view);
+    if (!run)
+        return error_no_memory(error);
+    const bool ok = catch_up(head, run, &first, error);
+    run_close(run);
+    return ok && (head->previous || (head->previous = copy_frame(head, error)));
+}
+
 bool playhead_build(Playhead *head, const View *asked, Error *error) {
-    const View view = traced_if(asked, true),
-               first = at_step(&view, map_first_step(head->map, &view));
-    if (map_needs_previous(head->map, &first)) {
-        Run *run = open_run(head, &view);
-        if (!run)
-            return error_no_memory(error);
-        bool ok = catch_up(head, run, &first, error);
-        run_close(run);
-        if (!ok || (!head->previous && !(head->previous = copy_frame(head, error))))
-            return false;
-    }
-    return build(head, &view, error);
+    const View view = traced_if(asked, true);
+    return playhead_prepare(head, &view, error) && build(head, &view, error);
 }
 
 void playhead_finish(Playhead *head) {

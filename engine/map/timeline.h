@@ -43,6 +43,9 @@ typedef struct {
 /* Builds the step's list and draws it on the canvas. The view has been checked. */
 bool playhead_draw(Playhead *head, const View *view, Error *error);
 
+/* Only makes `previous` the frame or the memory that the view goes on from, if it needs any. */
+bool playhead_prepare(Playhead *head, const View *view, Error *error);
+
 /* Only builds the list, with the previous frame in it as an image if it samples that. */
 bool playhead_build(Playhead *head, const View *view, Error *error);
 

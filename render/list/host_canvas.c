@@ -137,6 +137,9 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
             return error_no_memory(error);
     if (!ARRAY_RESERVE(canvas->surfaces, list->surfaces.count))
         return error_no_memory(error);
+    /* A pass in local memory does not open what it samples. */
+    for (size_t i = 0; i < list->surfaces.count; i++)
+        canvas->surfaces.items[i] = list->surfaces.items[i].image;
 
     if (drawlist_reads_previous(list)) {
         Image **targets = canvas->targets.items;

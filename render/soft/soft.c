@@ -26,6 +26,11 @@ SimdLevel simd_best(void) {
     return SIMD_PORTABLE;
 }
 
+void soft_read(const uint32_t *memory, const Transfer *read, uint32_t *out) {
+    transfer_by_columns(&(HostTransfer){read, (uint32_t *)memory, out},
+                        kernels[simd_best()]->move_columns);
+}
+
 typedef struct {
     HostCanvas host;
     Pool *pool;

@@ -14,3 +14,6 @@ SimdLevel simd_best(void);
 
 /* The pool, which may be NULL, outlives the canvas. NULL if memory ran out. */
 Canvas *soft_open(Pool *pool, SimdLevel level);
+
+/* Does a transfer out of local memory, outside any list. */
+void soft_read(const uint32_t *memory, const Transfer *read, uint32_t *out);

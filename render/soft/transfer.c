@@ -35,6 +35,10 @@ static void move_band(void *context, size_t index) {
     move_area(job, rect_intersect(area, (Rect){area.x0, top, area.x1, top + BAND}));
 }
 
+void transfer_by_columns(const HostTransfer *ends, ColumnKernel *kernel) {
+    move_area(&(Job){*ends, kernel}, ends->transfer->area);
+}
+
 bool transfer_quickly(const HostPass *pass, ColumnKernel *kernel, Pool *pool, Error *error) {
     int64_t unchecked = 0;
     for (size_t i = 0; i < pass->pass->transfer_count; i++) {

@@ -102,7 +102,7 @@ test('a terminal gets a bar and colour, unless NO_COLOR is set; a pipe gets plai
 test('every command has help with examples', async () => {
   const space = new Workspace();
   const names = [...(await space.run(0, '--help')).out.matchAll(/^ {2}(\w+) +[A-Z]/gm)].map(([, name]) => name);
-  assert.equal(names.length, 16);
+  assert.equal(names.length, 17);
   for (const name of names) assert.match((await space.run(0, `${name} --help`)).out, new RegExp(`Examples:\n  refshot ${name} `));
   await space.refuses('frobnicate', /no command "frobnicate"/);
 });

@@ -199,14 +199,27 @@ EventRegisters registers_of(const MemoryFrame *frame, const MemoryOp *op, Rect a
     return r;
 }
 
-static json_t *field_json(const RegisterField *field, uint64_t value) {
+static int64_t field_value(const RegisterField *field, uint64_t value) {
     const uint32_t bits = bits_of(value, field->first, field->first + field->bits - 1);
-    const char *format = field->form == AS_FORMAT     ? psm_name(bits)
-                         : field->form == AS_Z_FORMAT ? psm_name(bits | PSM_Z32)
-                                                      : NULL;
     const bool is_negative = field->form == AS_SIGNED && bits >> (field->bits - 1);
-    return format ? json_string_nocheck(format)
-                  : json_integer((json_int_t)bits - ((json_int_t)is_negative << field->bits));
+    return (int64_t)(bits | (field->form == AS_Z_FORMAT ? PSM_Z32 : 0)) -
+           ((int64_t)is_negative << field->bits);
+}
+
+static json_t *field_json(const RegisterField *field, uint64_t value) {
+    const int64_t number = field_value(field, value);
+    const char *format = field->form >= AS_FORMAT ? psm_name((uint32_t)number) : NULL;
+    return format ? json_string_nocheck(format) : json_integer(number);
+}
+
+int64_t register_field(const EventRegisters *registers, const char *name) {
+    const size_t length = strcspn(name, ".");
+    for (const Register *r = table; r < table + COUNT_OF(table); r++)
+        for (const RegisterField *field = r->fields;
+             strlen(r->name) == length && !strncmp(r->name, name, length) && field->name; field++)
+            if (strcmp(field->name, name + length + 1) == 0)
+                return field_value(field, registers->values[r->address]);
+    return 0;
 }
 
 json_t *registers_json(const EventRegisters *registers) {

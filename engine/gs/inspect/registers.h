@@ -15,6 +15,9 @@ EventRegisters registers_of(const MemoryFrame *frame, const MemoryOp *op, Rect a
 /* {"TEX0": {"raw": "0x...", "TBP0": 14000, ...}, ...} */
 json_t *registers_json(const EventRegisters *registers);
 
+/* Of a name such as ALPHA.FIX; 0 if there is none such. */
+int64_t register_field(const EventRegisters *registers, const char *name);
+
 /* Such as TEX0.TBP0=14000, or ALPHA=0x44. */
 typedef struct {
     const struct Register *in;

@@ -85,7 +85,8 @@ static void add_run(Cutter *c, uint32_t first, uint32_t count, const Bounds *bou
     if (rect_is_empty(bounds->pixels))
         return;
     if (texture->enabled)
-        texture->surface = planner_texture(p, c->op, bounds);
+        texture->surface = c->op->image ? drawlist_texture(p->list, c->op->image)
+                                        : planner_texture(p, c->op, bounds);
     texture->saturates = bounds->may_saturate;
     memcpy(c->draw.alpha_margins, bounds->alpha_margins, sizeof c->draw.alpha_margins);
     c->draw.first = c->op->draw.first + first;
@@ -103,7 +104,8 @@ static void add_run(Cutter *c, uint32_t first, uint32_t count, const Bounds *bou
 
 /* Whether its later snapshots could differ from its first. */
 static bool samples_its_own_work(const MemoryDraw *op, const Bounds *bounds) {
-    if (!op->draw.state.texture.enabled || (op->shares_snapshots && op->snapshot_count == 0))
+    if (!op->draw.state.texture.enabled || op->image ||
+        (op->shares_snapshots && op->snapshot_count == 0))
         return false;
     const Pages read = texels_pages(op, bounds->texels);
     const Footprint f = footprint_of(op, bounds->pixels);

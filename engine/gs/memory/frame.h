@@ -18,6 +18,7 @@ typedef struct {
     Draw draw;
     Layout frame, z; /* of one width, with 16 bits or more */
     Texels texels;
+    const Image *image; /* if set, it is sampled in place of memory; `texels` has its size */
     /* A primitive samples memory as it was at the last snapshot, and one is taken before the first.
      * Without `shares_snapshots`, one is taken before every other too. With it, only before those
      * whose rising numbers are this part of the frame's `snapshots`. */
