@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #define OWN_KEYS                                                                                   \
-    "step offset from rows position_tolerance color_tolerance texel_tolerance z_tolerance"
+    "step offset from details position_tolerance color_tolerance texel_tolerance z_tolerance"
 
 /* So many steps are compared in one request; `next` says where to go on. */
 enum { MOST_STEPS = 32 };
@@ -17,7 +17,7 @@ typedef struct {
     ShotRequest sides[2];
     json_t *fields[2]; /* of those */
     Tolerances tolerances;
-    bool has_rows;
+    bool has_details;
     int offset;
 } Comparison;
 
@@ -70,9 +70,9 @@ static json_t *compare_step(Comparison *c, int step, bool is_last) {
         view_at(c, 0, step, &views[0]) && view_at(c, 1, step, &views[1]) &&
         step_diff_find(&diff, (Playhead *[]){&c->sides[0].head, &c->sides[1].head}, views, error);
     json_t *json = ok ? json_pack("{sisiso}", "offset", c->offset, "step", step, "differences",
-                                  differences_json(&diff))
+                                  differences_json(&diff, c->has_details))
                       : NULL;
-    if (json && c->has_rows)
+    if (json && c->has_details)
         json_object_set_new(json, "rows", rows_json(&diff));
     ok = ok && (json || error_no_memory(error));
     if (ok && is_last && !diff.differences.count && (ok = pictures_compare(&diff, &pixels, error)))
@@ -117,7 +117,7 @@ static bool compare_steps(Comparison *c) {
 }
 
 bool get_drawdiff(Call *call) {
-    const Field *fields = &call->fields, rows = field_at(fields, "rows");
+    const Field *fields = &call->fields, details = field_at(fields, "details");
     char keys[sizeof OWN_KEYS + sizeof shot_field_names(0, false).text];
     snprintf(keys, sizeof keys, OWN_KEYS " %s",
              shot_field_names(FIELDS_VIEW | FIELDS_PART, false).text);
@@ -128,7 +128,7 @@ bool get_drawdiff(Call *call) {
                                    get_number(fields, "color_tolerance", 0, 255, 0),
                                    get_number(fields, "texel_tolerance", 0, 2048, 0),
                                    get_number(fields, "z_tolerance", 0, UINT32_MAX, 0)},
-                    get_switch(&rows)};
+                    get_switch(&details)};
     const bool ok = field_ok(fields) && open_side(&c, 0) && open_side(&c, 1) && find_offset(&c) &&
                     compare_steps(&c);
     for (int side = 0; side < 2; side++) {

@@ -1,4 +1,5 @@
 // The frame round every view, and which view an address means.
+import { drawdiff } from './drawdiff/drawdiff.js';
 import { explorer } from './explorer/explorer.js';
 import { gallery } from './gallery/gallery.js';
 import { acceptDrops, library } from './gallery/uploads.js';
@@ -23,12 +24,13 @@ const ROUTES = [
   { path: /^$/, section: '', what: 'the gallery', view: gallery },
   { path: /^explore$/, section: '', what: 'the map', subject: ['map'], view: explorer },
   { path: /^reference$/, section: '', what: 'the reference', subject: ['project', 'branch', 'name'], view: referenceHistory },
+  { path: /^drawdiff$/, section: 'drawdiff', what: 'the maps', view: drawdiff },
   { path: /^runs$/, section: 'runs', what: 'the runs', view: runs },
   { path: /^runs\/\d+$/, section: 'runs', what: 'the run', view: run },
   { path: /^grid$/, section: 'grid', what: 'the grid', view: grid },
 ];
 
-const sections = /** @type {const} */ ([['', 'Gallery', 'image'], ['runs', 'Runs', 'list'], ['grid', 'Grid', 'grid']])
+const sections = /** @type {const} */ ([['', 'Gallery', 'image'], ['drawdiff', 'Compare', 'columns'], ['runs', 'Runs', 'list'], ['grid', 'Grid', 'grid']])
   .map(([path, label, name]) => h('a', { href: href(path) }, icon(name), label));
 const main = h('main', { class: 'scroller', tabindex: -1 });
 const account = h('span', 'account');

@@ -36,7 +36,7 @@ typedef struct {
 } Reach;
 
 static Reach reach_of(const StepDiff *diff, const Difference *d, int side,
-                      const Placement *placements) {
+                      const Placement *placements, json_t *outline) {
     const Transcript *s = &diff->transcripts[side];
     Reach r = {0};
     const Stroke *last = NULL;
@@ -55,6 +55,7 @@ static Reach reach_of(const StepDiff *diff, const Difference *d, int side,
         r.shapes++;
         r.is_mixed |= stroke->op.draw.prim != r.prim;
         r.box = rect_joined(r.box, place && place->is_known ? placement_box(place, box) : box);
+        outline_add(outline, s, shape, place);
         last = stroke;
     }
     r.box = rect_intersect(r.box, (Rect){0, 0, s->view.width, s->view.height});
@@ -190,16 +191,22 @@ static json_t *number_json(const Stroke *stroke) {
     return stroke && stroke->kind == STROKE_DRAW ? json_integer(stroke->number) : json_null();
 }
 
-static json_t *side_json(const Transcript *s, const Reach *r) {
-    if (!r->first)
+/* Takes the outline, which is NULL without details. */
+static json_t *side_json(const Transcript *s, const Reach *r, json_t *outline) {
+    if (!r->first) {
+        json_decref(outline);
         return json_null();
+    }
     const Meaning meaning = meaning_of(s, r->first);
-    return json_pack("{sosssIsIsoso}", "draw", number_json(r->first), "name", r->name.text, "draws",
-                     (json_int_t)r->strokes, "primitives", (json_int_t)r->shapes, "box",
-                     json_rect(r->box), "state", meaning_json(&meaning));
+    return json_pack(
+        "{soso*sssIsIsososo*so*}", "draw", number_json(r->first), "event",
+        s->frame.has_details ? json_integer(s->frame.ops.items[r->first->first_place].event) : NULL,
+        "name", r->name.text, "draws", (json_int_t)r->strokes, "primitives", (json_int_t)r->shapes,
+        "box", json_rect(r->box), "state", meaning_json(&meaning), "outline", outline, "texture",
+        outline ? sampled_json(s, r->first) : NULL);
 }
 
-static json_t *details_json(const Difference *d) {
+static json_t *values_json(const Difference *d) {
     json_t *names = json_array();
     for (int i = 0; i < d->change_count; i++)
         json_array_append_new(names, json_string(d->changes[i].field));
@@ -218,7 +225,7 @@ static json_t *details_json(const Difference *d) {
     return json;
 }
 
-json_t *differences_json(StepDiff *diff) {
+json_t *differences_json(StepDiff *diff, bool with_details) {
     static const char *const kinds[] = {"missing", "extra",    "order",
                                         "texture", "vertices", "state"};
     json_t *all = json_array();
@@ -227,15 +234,19 @@ json_t *differences_json(StepDiff *diff) {
         placements[side] = transcript_placements(&diff->transcripts[side]);
     for (const Difference *d = diff->differences.items; all && d < ARRAY_END(diff->differences);
          d++) {
-        const Reach reaches[2] = {reach_of(diff, d, 0, placements[0]),
-                                  reach_of(diff, d, 1, placements[1])};
+        json_t *outlines[2];
+        Reach reaches[2];
+        for (int side = 0; side < 2; side++)
+            reaches[side] = reach_of(diff, d, side, placements[side],
+                                     outlines[side] = with_details ? json_array() : NULL);
         json_t *json =
             json_pack("{sssosI}", "kind", kinds[d->kind], "text",
                       text_of(diff, d, &reaches[side_of(d)]), "pixels", (json_int_t)d->pixels);
-        json_object_update_new(json, details_json(d));
-        json_object_update_new(json, json_pack("{soso}", "a",
-                                               side_json(&diff->transcripts[0], &reaches[0]), "b",
-                                               side_json(&diff->transcripts[1], &reaches[1])));
+        json_object_update_new(json, values_json(d));
+        json_object_update_new(
+            json,
+            json_pack("{soso}", "a", side_json(&diff->transcripts[0], &reaches[0], outlines[0]),
+                      "b", side_json(&diff->transcripts[1], &reaches[1], outlines[1])));
         if (json_array_append_new(all, json) != 0)
             json_decref(all), all = NULL;
     }

@@ -120,7 +120,7 @@ json_t *field_value_json(const char *field, int64_t value) {
 json_t *meaning_json(const Meaning *m) {
     json_t *json = json_object();
     for (Aspect a = 0; a < ASPECT_COUNT; a++)
-        if (m->used >> a & 1)
+        if (m->used >> a & 1 && (a < ASPECT_FOG || m->values[a]))
             json_object_set_new(json, aspect_rows[a].field,
                                 field_value_json(aspect_rows[a].field, m->values[a]));
     return json;

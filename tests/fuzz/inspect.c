@@ -36,10 +36,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     fuzz_request("GET", (char[]){"/v1/cut?map=d&from=1"}, (Bytes){0});
     /* The second step has the state that the first left; and the other dump lacks an end. */
-    fuzz_request("GET", (char[]){"/v1/drawdiff?a=d&b=d&offset=1&rows=true"}, (Bytes){0});
+    fuzz_request("GET", (char[]){"/v1/drawdiff?a=d&b=d&offset=1&details=true"}, (Bytes){0});
     memset(dump.data + dump.size - 2 - (size & ~15U) / 3, 0, (size & ~15U) / 3);
     fuzz_request("PUT", (char[]){"/v1/maps/e"}, buffer_bytes(&dump));
-    fuzz_request("GET", (char[]){"/v1/drawdiff?a=d&b=e&rows=true"}, (Bytes){0});
+    fuzz_request("GET", (char[]){"/v1/drawdiff?a=d&b=e&details=true"}, (Bytes){0});
     fuzz_request("GET", (char[]){"/v1/drawdiff?a=e&b=d&position_tolerance=1"}, (Bytes){0});
     buffer_free(&dump);
     return 0;

@@ -25,11 +25,12 @@ test('differences come in the order of their pixels, and those that change none 
   const blended = (fix) => box([0, 0, 4, 4], RED, { blend: { c: 'fix', fix } });
   const hidden = box([20, 20, 24, 24], BLUE);
   const cover = box([16, 16, 32, 32], WHITE);
-  const found = await compare(sized([blended(93), box([8, 0, 18, 10], GREEN), hidden, cover]), sized([blended(0), cover]), { rows: true });
+  const found = await compare(sized([blended(93), box([8, 0, 18, 10], GREEN), hidden, cover]), sized([blended(0), cover]), { details: true });
   assert.deepEqual(brief(found), [['missing', 100, '2 draws from draw 1 are missing, with 2 sprites'], ['state', 16, 'ALPHA.FIX is 0, was 93, in draw 0']]);
   assert.deepEqual(found.differences.map(({ a }) => a.box), [[8, 0, 16, 24], [0, 0, 4, 4]]);
   assert.deepEqual([found.differences[1].a.state['ALPHA.FIX'], found.differences[1].b.state['ALPHA.FIX'], found.differences[0].b], [93, 0, null]);
   assert.deepEqual(found.rows.map(({ a, b, differences }) => [a, b, differences]), [[0, 0, [1]], [1, null, [0]], [2, null, [0]], [3, 1, []]]);
+  assert.deepEqual(found.differences[1].b.outline, [[0, 0, 4, 0, 4, 4, 0, 4]]);
   const unseen = await compare(sized([hidden, cover, blended(93)]), sized([cover, blended(90)]));
   assert.deepEqual(brief(unseen).map((row) => row.slice(0, 2)), [['state', 16], ['missing', 0]]);
 });

@@ -49,6 +49,15 @@
  * @typedef {{uses: string[], written_by: EventLink | null}} MemoryPage
  */
 
+/**
+ * @typedef {{draw: number | null, event?: number, name: string, draws: number, primitives: number, box: Box | null,
+ *   state: Record<string, string | number>, outline: number[][], texture?: string}} DifferenceSide
+ * @typedef {{kind: string, text: string, pixels: number, a: DifferenceSide | null, b: DifferenceSide | null}} Difference
+ * @typedef {{a: number | null, b: number | null, primitives: number, differences: number[]}} AlignedRow
+ * @typedef {{offset: number, step: number, differences: Difference[], rows: AlignedRow[], steps: [number, number],
+ *   compared: [number, number], next: number | null, unexplained_pixels?: number | null}} DrawDiff
+ */
+
 /** @typedef {'passed' | 'changed' | 'new' | 'orphaned' | 'error'} Status */
 /** @typedef {'approved' | 'rejected'} Review */
 /** @typedef {Record<Status | Review | 'pending', number>} Counts */

@@ -1,8 +1,41 @@
+/* What only a page that shows the differences needs. */
 #include "engine/diff/describe.h"
+
+#include "render/image/codecs/png.h"
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 100000 };
+enum { MOST_ROWS = 100000, MOST_OUTLINED = 2000, MOST_TEXELS = 1 << 20 };
+
+void outline_add(json_t *outline, const Transcript *s, size_t shape, const Placement *place) {
+    if (!outline || json_array_size(outline) == MOST_OUTLINED)
+        return;
+    const bool is_sprite = stroke_of(s, shape)->op.draw.prim == PRIM_SPRITE;
+    json_t *corners = json_array();
+    for (int i = 0; i < (is_sprite ? 4 : stroke_corner_count(stroke_of(s, shape))); i++) {
+        const int32_t at[2] = {shape_vertex(s, shape, is_sprite ? i == 1 || i == 2 : i)->x,
+                               shape_vertex(s, shape, is_sprite ? i / 2 : i)->y};
+        for (int axis = 0; axis < 2; axis++)
+            json_array_append_new(
+                corners,
+                json_plain_number(place && place->is_known
+                                      ? place->scale[axis] * at[axis] / 16 + place->offset[axis]
+                                      : at[axis] / 16.0));
+    }
+    json_array_append_new(outline, corners);
+}
+
+json_t *sampled_json(const Transcript *s, const Stroke *stroke) {
+    const Image *image = s->sampled.items[stroke->sampled].image;
+    if (!image || (s->frame.has_details && stroke->kind == STROKE_DRAW) ||
+        image->offsets[1] > MOST_TEXELS)
+        return NULL;
+    Buffer png = {0};
+    png_encode(&png, &(PngHeader){PNG_RGB, image->width, image->height}, image->pixels);
+    json_t *json = png.failed ? NULL : json_base64(buffer_bytes(&png));
+    buffer_free(&png);
+    return json;
+}
 
 typedef struct {
     const StepDiff *diff;
