@@ -152,6 +152,7 @@ install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/lib/refshot' $(addprefix $(BUILD)/,$(programs))
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	ln -sf ../lib/refshot/refshot ../lib/refshot/refshotd '$(DESTDIR)$(PREFIX)/bin'
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' clients/recorder/refshot_recorder.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' deploy/man/refshot.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man8' deploy/man/refshotd.8
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx.conf
@@ -159,7 +160,7 @@ install: all
 	sed 's|/usr/bin/|$(PREFIX)/bin/|' deploy/refshotd.service >'$(DESTDIR)$(PREFIX)/lib/systemd/system/refshotd.service'
 
 uninstall:
-	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r lib/refshot bin/refshot bin/refshotd share/doc/refshot \
+	cd '$(DESTDIR)$(PREFIX)' && $(RM) -r lib/refshot bin/refshot bin/refshotd include/refshot_recorder.h share/doc/refshot \
 		share/man/man1/refshot.1 share/man/man8/refshotd.8 lib/systemd/system/refshotd.service
 
 deb:
@@ -222,6 +223,7 @@ lint:
 	@deploy/install-packages build test lint
 	clang-format --dry-run --Werror $(c_files)
 	shellcheck .ci/run deploy/install-packages deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run
+	x86_64-w64-mingw32-gcc -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror -o /dev/null -S clients/recorder/example.c
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .
 	npx tsc
