@@ -43,7 +43,12 @@ bool check_begin(Check *check, Call *call, const Field *fields, bool color_only)
     if (!check->has_shot)
         check->fingerprint = fingerprint_of(buffer_bytes(&check->actual.png));
     Field compare = field_at(fields, "compare");
-    rules_read(&compare, check->has_shot ? map_info(check->shot.map)->hideable : NULL);
+    const Rules rules =
+        rules_read(&compare, check->has_shot ? map_info(check->shot.map)->hideable : NULL);
+    for (Guard guard = 0; check->has_image && guard < GUARD_ALPHA; guard++)
+        if (rules.guarded >> guard & 1)
+            field_fail(&compare, guard_names[guard],
+                       "an image has no such buffer to guard; null undoes a default");
     return field_ok(fields);
 }
 
@@ -54,27 +59,65 @@ static bool decode(Snapshot *snapshot, const char *what, Error *error) {
     return ok;
 }
 
+/* The smaller picture then stands for it in every report. An emulator's picture may hold the GS's
+ * alpha, which is no part of what is seen. */
+static bool prepare_screenshot(Snapshot *screenshot, const Image *shot, bool scales) {
+    const int times = scales ? size_multiple(shot, screenshot->color) : 0;
+    if (times) {
+        Image *large = screenshot->color;
+        screenshot->color = image_reduced(large, times);
+        image_release(large);
+        buffer_free(&screenshot->png);
+    }
+    return screenshot->color && snapshot_split_alpha(screenshot);
+}
+
+/* It lasts until the shot is next played. */
+static bool draw_unfogged(Check *check, const Image **unfogged) {
+    ShotRequest *shot = &check->shot;
+    const Image *tags = check->expected.tags;
+    uint32_t least = 255;
+    for (int i = 0; i < tags->offsets[1]; i++)
+        least &= tags->pixels[i];
+    if (least == 255)
+        return true;
+    const bool was_off = shot->view.off[OFF_FOG];
+    shot->view.off[OFF_FOG] = true;
+    shot->head.steps_on_canvas = 0;
+    if (shot_request_play(shot, playhead_draw))
+        *unfogged = canvas_read(shot->head.canvas, PLANE_COLOR, shot->call->error);
+    shot->view.off[OFF_FOG] = was_off;
+    return *unfogged != NULL;
+}
+
 static bool compare_pictures(Check *check, json_t *compare, Error *error) {
-    const Image *was = check->expected.color, *is = check->actual.color;
     Field field = field_root(compare, &(Reader){error});
-    CompareRules rules = rules_read(&field, NULL);
+    const Rules rules = rules_read(&field, NULL);
+    Findings f = {&check->expected, &check->actual, !check_takes_reference(check)};
+    if (f.is_screenshot && !prepare_screenshot(&check->actual, check->expected.color, rules.scales))
+        return error_no_memory(error);
+    const Image *was = check->expected.color, *is = check->actual.color;
     Image *fine[2] = {NULL, NULL};
     Bytes files[2] = {buffer_bytes(&check->expected.png), buffer_bytes(&check->actual.png)};
     bool is_deep = png_is_deep(files[0]) && png_is_deep(files[1]), ok = field_ok(&field);
     for (int i = 0; ok && is_deep && i < 2; i++)
         ok = (fine[i] = png_decode_low_bytes(files[i], error)) != NULL;
-    Comparison comparison = {0};
-    if (ok && (ok = comparison_begin(&comparison, was, is) || error_no_memory(error))) {
-        rules_mask(compare, &check->expected, &check->actual, &comparison);
-        comparison_run(&comparison, was, is, is_deep ? (const Image *const *)fine : NULL, &rules);
-        bool passes = comparison_passes(&comparison, &rules);
-        check->verdict = verdict_of(&comparison, passes, &check->expected, &check->actual);
-        if (comparison.hidden)
-            json_object_set_new(check->verdict, "hidden", json_integer(comparison.hidden));
-        if (!passes)
-            comparison_write_picture(&comparison, was, &check->difference);
+    if (ok && (ok = comparison_begin(&f.comparison, was, is) || error_no_memory(error))) {
+        rules_mask(compare, f.expected, f.actual, &f.comparison);
+        comparison_run(&f.comparison, was, is, is_deep ? (const Image *const *)fine : NULL,
+                       &rules.color);
+        if (!f.comparison.sizes_differ)
+            rules_guard(&rules, f.expected, f.actual, &f.comparison, f.breaches);
+        f.passes = comparison_passes(&f.comparison, &rules.color);
+        for (Guard guard = 0; guard < GUARD_COUNT; guard++)
+            f.passes &= !f.breaches[guard].is_lacking;
+        ok = f.passes || !f.is_screenshot || f.comparison.sizes_differ ||
+             draw_unfogged(check, &f.unfogged);
+        check->verdict = verdict_of(&f);
+        if (!f.passes)
+            comparison_write_picture(&f.comparison, was, &check->difference);
     }
-    comparison_free(&comparison);
+    comparison_free(&f.comparison);
     image_release(fine[0]);
     image_release(fine[1]);
     return ok;
@@ -108,9 +151,6 @@ bool check_judge(Check *check, json_t *compare, Error *error) {
                             !snapshot_take(check->has_image ? &check->expected : &check->actual,
                                            &check->shot, check->fingerprint.text))
         return false;
-    /* An emulator's picture may hold the GS's alpha, which is no part of what is seen. */
-    if (!check_takes_reference(check))
-        make_opaque(check->actual.color);
     if (!check->expected.color)
         check->verdict = verdict_plain("new", "no reference yet");
     else if (!compare_pictures(check, compare, error))
@@ -155,9 +195,11 @@ bool post_compare(Call *call) {
     bool ok = check_begin(&check, call, fields, fingerprint != NULL);
     if (ok && fingerprint)
         check.verdict =
-            strcmp(fingerprint, check.fingerprint.text) == 0
+            strcmp(fingerprint, check.fingerprint.text) == 0 &&
+                    !rules_guard_buffers(field_at(fields, "compare").json)
                 ? verdict_plain("passed", "0 pixels")
-                : verdict_plain("unknown", "the fingerprint differs; send the reference's files");
+                : verdict_plain("unknown",
+                                "the fingerprint does not settle it; send the reference's files");
     else if (ok && (ok = check_judge(&check, field_at(fields, "compare").json, call->error)) &&
              !check_has_passed(&check))
         json_object_set_new(check.verdict, "files", files_json(&check));

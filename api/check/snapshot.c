@@ -4,9 +4,13 @@
 
 enum { BUFFER_FILE_VERSION = 1, NO_FOG = -1 };
 
-void make_opaque(Image *image) {
-    for (int i = 0; i < image->offsets[1]; i++)
-        image->pixels[i] |= 0xff000000;
+bool snapshot_split_alpha(Snapshot *s) {
+    s->alpha = image_create(s->color->width, s->color->height, 1);
+    for (int i = 0; s->alpha && i < s->color->offsets[1]; i++) {
+        s->alpha->pixels[i] = s->color->pixels[i] >> 24;
+        s->color->pixels[i] |= 0xff000000;
+    }
+    return s->alpha != NULL;
 }
 
 static int by_id(const void *a, const void *b) {
@@ -57,12 +61,12 @@ bool snapshot_take(Snapshot *s, ShotRequest *shot, const char *fingerprint) {
         if (!drawn || (!(*planes[plane] = image_copy(drawn)) && !error_no_memory(error)))
             return false;
     }
-    make_opaque(s->color);
     s->about = shot_request_identity(shot);
     json_t *more = json_pack("{sisbssso}", "version", BUFFER_FILE_VERSION, "follows",
                              !shot->view.is_unfollowed, "fingerprint", fingerprint, "objects",
                              visible_objects(shot->head.list, s->tags));
-    return (json_object_update_new(s->about, more) == 0 && gather_evidence(s)) ||
+    return (json_object_update_new(s->about, more) == 0 && gather_evidence(s) &&
+            snapshot_split_alpha(s)) ||
            error_no_memory(error);
 }
 
@@ -71,18 +75,23 @@ bool snapshot_encode(Snapshot *s, Error *error) {
         return true;
     int width = s->color->width, height = s->color->height;
     png_encode(&s->png, &(PngHeader){PNG_RGB, width, height}, s->color->pixels);
-    Buffer comment = {0}, words = {0};
+    if (!s->depth)
+        return !s->png.failed || error_no_memory(error);
+    Buffer comment = {0}, words = {0}, alpha = {0};
+    png_encode(&alpha, &(PngHeader){PNG_GREY_8, width, height}, s->alpha->pixels);
     json_object_set_new(s->about, "png", json_string(fingerprint_of(buffer_bytes(&s->png)).text));
     json_append_new(&comment, json_incref(s->about), JSON_ENSURE_ASCII);
     buffer_append(&words, s->depth->pixels, image_bytes(s->depth));
     buffer_append(&words, s->tags->pixels, image_bytes(s->tags));
-    s->buffers.failed = comment.failed || words.failed;
+    s->buffers.failed = comment.failed || words.failed || alpha.failed;
     if (!s->buffers.failed)
         png_encode(&s->buffers,
-                   &(PngHeader){PNG_RGBA, width, 2 * height, (const char *)comment.data},
+                   &(PngHeader){PNG_RGBA, width, 2 * height, (const char *)comment.data,
+                                .attachment = buffer_bytes(&alpha)},
                    (const uint32_t *)words.data);
     buffer_free(&comment);
     buffer_free(&words);
+    buffer_free(&alpha);
     return (!s->png.failed && !s->buffers.failed) || error_no_memory(error);
 }
 
@@ -115,7 +124,9 @@ static bool decode_buffers(Snapshot *s, Error *error) {
     bool ok = !fits ||
               ((s->depth = half_of(both, 0)) && (s->tags = half_of(both, 1)) && gather_evidence(s));
     image_release(both);
-    return ok || error_no_memory(error);
+    const Bytes alpha = png_attachment(buffer_bytes(&s->buffers));
+    return ok ? !fits || !alpha.size || (s->alpha = png_decode(alpha, error)) != NULL
+              : error_no_memory(error);
 }
 
 bool snapshot_decode(Snapshot *s, Error *error) {
@@ -130,6 +141,7 @@ void snapshot_free(Snapshot *s) {
     image_release(s->color);
     image_release(s->depth);
     image_release(s->tags);
+    image_release(s->alpha);
     buffer_free(&s->png);
     buffer_free(&s->buffers);
     json_decref(s->about);

@@ -3,8 +3,7 @@
  * The buffer file is an RGBA PNG of twice the height, whose words are the depth plane and then the
  * tag plane. Its comment is JSON: `version`, whether it `follows` copies, the shot's identity, its
  * visible `objects`, and the fingerprints of the raw colour (`fingerprint`) and of the colour PNG
- * that it goes with (`png`).
- */
+ * that it goes with (`png`). Its attachment, if it has one, is a grey PNG of the alpha. */
 #pragma once
 
 #include "api/routes/shot_request.h"
@@ -17,6 +16,7 @@ typedef struct {
     /* These are left empty for a picture that refshot did not draw. */
     json_t *about;
     Image *depth, *tags;
+    Image *alpha; /* as the GS holds it, in each word's low byte */
     Evidence evidence;
 } Snapshot;
 
@@ -34,4 +34,5 @@ void snapshot_free(Snapshot *snapshot);
 /* The depth or the tag plane of a buffer file that snapshot_encode wrote. NULL on failure. */
 Image *buffer_file_plane(Bytes file, Plane plane, Error *error);
 
-void make_opaque(Image *image);
+/* Moves the colour's alpha to `alpha`. False if memory ran out. */
+bool snapshot_split_alpha(Snapshot *snapshot);

@@ -29,9 +29,10 @@ static void append_clause(Buffer *out, const Causes *causes, CauseKind kind) {
         count += causes->items[i].kind == kind;
         pixels += causes->items[i].kind == kind ? causes->items[i].pixels : 0;
     }
-    bool is_noun = kind == CAUSE_FOG || kind == CAUSE_SHADING;
+    bool is_noun = kind == CAUSE_FOG || kind == CAUSE_SHADING || kind == CAUSE_DIFFERS;
     if (is_noun)
-        buffer_printf(out, "%s changed on ", cause_names[kind]);
+        buffer_printf(out, kind == CAUSE_DIFFERS ? "it %s on " : "%s changed on ",
+                      cause_names[kind]);
     for (size_t i = 0; i < causes->count && named < NAMES_IN_A_CLAUSE; i++) {
         if (causes->items[i].kind != kind)
             continue;
@@ -124,30 +125,72 @@ static void append_differences(Buffer *out, const json_t *list, const json_t *be
         buffer_printf(out, " differ%s", count == 1 ? "s" : "");
 }
 
-json_t *verdict_of(const Comparison *c, bool passes, const Snapshot *expected,
-                   const Snapshot *actual) {
+static void append_sizes(Buffer *out, const Findings *f) {
+    const Image *was = f->expected->color, *is = f->actual->color;
+    buffer_printf(out, "%d x %d, but the reference is %d x %d%s; ", is->width, is->height,
+                  was->width, was->height,
+                  f->is_screenshot && size_multiple(was, is)
+                      ? " (\"scale\": \"auto\" takes a whole multiple)"
+                      : "");
+}
+
+/* NULL if there is none. */
+static json_t *breaches_json(const Findings *f, Buffer *text) {
+    json_t *all = NULL;
+    for (Guard guard = 0; guard < GUARD_COUNT; guard++) {
+        const Breach *b = &f->breaches[guard];
+        if (!b->is_lacking && !b->pixels)
+            continue;
+        if (b->is_lacking) {
+            buffer_printf(text, "; the reference has no %s to guard: record it again with --update",
+                          guard_names[guard]);
+        } else {
+            buffer_printf(text, "; %s differs by up to %lld in ", guard_names[guard],
+                          (long long)b->most);
+            append_count(text, b->pixels);
+        }
+        json_object_set_new(all = all ? all : json_object(), guard_names[guard],
+                            b->is_lacking ? json_null()
+                                          : json_pack("{sIsI}", "pixels", (json_int_t)b->pixels,
+                                                      "most", (json_int_t)b->most));
+    }
+    return all;
+}
+
+json_t *verdict_of(const Findings *f) {
+    const Comparison *c = &f->comparison;
+    const Snapshot *expected = f->expected, *actual = f->actual;
     const Image *was = expected->color, *is = actual->color;
+    const bool is_explained =
+        !f->passes && !c->sizes_differ && expected->tags && (actual->tags || f->is_screenshot);
     Causes causes = {0};
-    Buffer text = {0};
-    json_t *differs = differences(expected->about, actual->about);
+    Buffer text = {.failed =
+                       is_explained && !causes_find(&causes, c, &expected->evidence,
+                                                    f->is_screenshot ? NULL : &actual->evidence)};
+    json_t *differs = differences(expected->about, actual->about),
+           *details = json_pack(
+               "{sI so* s[ii] s[ii] so so so*}", "different", (json_int_t)c->different, "box",
+               c->different ? json_rect(c->box) : NULL, "size", is->width, is->height,
+               "reference_size", was->width, was->height, "causes", causes_json(&causes), "differs",
+               json_incref(differs), "hidden", c->hidden ? json_integer(c->hidden) : NULL);
     if (c->sizes_differ)
-        buffer_printf(&text, "%d x %d, but the reference is %d x %d; ", is->width, is->height,
-                      was->width, was->height);
-    else if (!passes && expected->tags && actual->tags)
-        text.failed = !causes_find(&causes, c, &expected->evidence, &actual->evidence);
+        append_sizes(&text, f);
     append_count(&text, c->different);
     buffer_printf(&text, " pixel%s%s", c->different == 1 ? "" : "s",
-                  passes && c->different ? ", within the allowance" : "");
+                  f->passes && c->different ? ", within the allowance" : "");
+    if (is_explained && f->is_screenshot)
+        verdict_add_symptoms(f, &text, details);
     append_causes(&text, &causes);
-    if (!passes)
+    json_t *breaches = breaches_json(f, &text);
+    if (breaches)
+        json_object_set_new(details, "guarded", breaches);
+    if (!f->passes)
         append_differences(&text, differs, expected->about, actual->about);
     json_t *verdict =
-        text.failed ? NULL : verdict_plain(passes ? "passed" : "changed", (const char *)text.data);
-    json_object_update_new(
-        verdict, json_pack("{sI so* s[ii] s[ii] so so}", "different", (json_int_t)c->different,
-                           "box", c->different ? json_rect(c->box) : NULL, "size", is->width,
-                           is->height, "reference_size", was->width, was->height, "causes",
-                           causes_json(&causes), "differs", differs));
+        text.failed ? NULL
+                    : verdict_plain(f->passes ? "passed" : "changed", (const char *)text.data);
+    json_object_update_new(verdict, details);
+    json_decref(differs);
     buffer_free(&text);
     free(causes.items);
     return verdict;

@@ -1,12 +1,28 @@
 /* A comparison in words and in JSON. */
 #pragma once
 
-#include "api/check/snapshot.h"
+#include "api/check/rules.h"
 
-/* {"status", "summary", "different", "box", "size", "reference_size", "causes", "differs"}. NULL if
- * memory ran out. */
-json_t *verdict_of(const Comparison *comparison, bool passes, const Snapshot *expected,
-                   const Snapshot *actual);
+typedef struct {
+    const Snapshot *expected, *actual;
+    bool is_screenshot;    /* the second is the user's own picture of the first */
+    const Image *unfogged; /* the first without its fog, if that has any and a screenshot fails */
+    Comparison comparison;
+    Breach breaches[GUARD_COUNT];
+    bool passes;
+} Findings;
+
+/* The Verdict of openapi.json. NULL if memory ran out. */
+json_t *verdict_of(const Findings *findings);
 
 /* The same for a status that needs no comparison. */
 json_t *verdict_plain(const char *status, const char *summary);
+
+/* screenshot.c: adds the symptoms of one that fails, to the text and as members. */
+void verdict_add_symptoms(const Findings *findings, Buffer *text, json_t *verdict);
+
+/* The whole multiple, above 1, that the second picture is of the first's size; or 0. */
+static inline int size_multiple(const Image *a, const Image *b) {
+    const int times = b->width / a->width;
+    return times > 1 && b->width == times * a->width && b->height == times * a->height ? times : 0;
+}

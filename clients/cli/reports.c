@@ -143,6 +143,21 @@ static void append_causes(const json_t *causes, Buffer *out) {
     buffer_printf(out, "</table>\n");
 }
 
+static void append_histogram(const json_t *bins, Buffer *out) {
+    if (!bins)
+        return;
+    buffer_printf(out, "<table><tr><th>Differs by");
+    for (size_t i = 0; i < json_array_size(bins); i++) {
+        const json_int_t from = json_whole(json_array_get(bins, i), "from"),
+                         to = json_whole(json_array_get(bins, i), "to");
+        buffer_printf(out, from < to ? "<th>%lld to %lld" : "<th>%lld", from, to);
+    }
+    buffer_printf(out, "<tr><td>Pixels");
+    for (size_t i = 0; i < json_array_size(bins); i++)
+        buffer_printf(out, "<td>%lld", json_whole(json_array_get(bins, i), "pixels"));
+    buffer_printf(out, "</table>\n");
+}
+
 static void append_heading(Buffer *out, const char *status, const char *name) {
     append_markup(out, "<section><h2><span class=\"status ", status, "\">");
     append_markup(out, "", status, "</span>");
@@ -169,6 +184,7 @@ static void write_html(const Checking *c, const ReferenceStore *references, Buff
         if (!has_status(result, "error") && shown++ < MOST_PICTURED)
             append_pictures(c, references, result, out);
         append_causes(json_object_get(result, "causes"), out);
+        append_histogram(json_object_get(result, "histogram"), out);
         buffer_printf(out, "</section>\n");
     }
     for (size_t i = 0; i < json_array_size(c->orphans); i++) {

@@ -89,3 +89,18 @@ Image *image_with_mipmaps(const Image *image) {
     }
     return result;
 }
+
+Image *image_reduced(const Image *image, int side) {
+    Image *small = image_create(image->width / side, image->height / side, 1);
+    const int64_t count = (int64_t)side * side;
+    for (int i = 0; small && i < small->offsets[1]; i++) {
+        int64_t sums[4] = {count / 2, count / 2, count / 2, count / 2};
+        for (int y = i / small->width * side, end = y + side; y < end; y++)
+            for (int n = 0; n < 4 * side; n++)
+                sums[n & 3] +=
+                    channel_of(image_at(image, i % small->width * side + n / 4, y), n & 3);
+        small->pixels[i] = rgba((int)(sums[0] / count), (int)(sums[1] / count),
+                                (int)(sums[2] / count), (int)(sums[3] / count));
+    }
+    return small;
+}

@@ -36,6 +36,9 @@ void image_release(Image *image);
  * evenly: a level of any other size would drift against level 0 as it repeats. */
 Image *image_with_mipmaps(const Image *image);
 
+/* Each pixel is the rounded mean of a square of that side, which divides both of the image's. */
+Image *image_reduced(const Image *image, int side);
+
 static inline int image_level_side(int side, int level) {
     return side >> level ? side >> level : 1;
 }

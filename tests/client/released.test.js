@@ -67,6 +67,10 @@ test("a suite's released references pass, and their buffer files name causes", a
   assert.deepEqual(causes.map(({ object, change }) => `${object} ${change}`).sort(), ['crate moved', 'wall covered', 'wall uncovered']);
   assert.deepEqual([differs.includes('map'), differs.includes('request'), size], [true, false, [SMALL.width, SMALL.height]]);
   space.write('hall.json', hall());
+  const suite = space.read('suite.json');
+  space.write('suite.json', { ...JSON.parse(suite), defaults: { map: 'hall', compare: { depth: 0, fog: 0, alpha: true } } });
+  assert.deepEqual((await space.check(1)).shots.hall.guarded, { alpha: null });
+  space.write('suite.json', suite);
   rmSync(space.path('refs/hall.buffers'));
   await space.check(0);
 });

@@ -83,7 +83,9 @@ static bool fetch_reference(Call *call, const char *name, Check *check, Baseline
     const Picture *picture = &reference->picture;
     *baseline = (Baseline){hash_from(picture->color), hash_from(picture->buffers),
                            reference->origin, json_incref(reference->compare)};
-    if (picture->fingerprint && strcmp(picture->fingerprint, check->fingerprint.text) == 0) {
+    json_t *own_rules = field_at(&call->fields, "compare").json;
+    if (picture->fingerprint && strcmp(picture->fingerprint, check->fingerprint.text) == 0 &&
+        !rules_guard_buffers(own_rules ? own_rules : reference->compare)) {
         check->verdict = verdict_plain("passed", "0 pixels");
     } else {
         store_read_image(&t, picture->color, &check->expected.png);

@@ -17,6 +17,7 @@ Image *png_decode_low_bytes(Bytes file, Error *error);
 
 /* The comment that png_begin wrote; empty if there is none. */
 Bytes png_comment(Bytes file);
+Bytes png_attachment(Bytes file);
 
 /* What a word becomes: its colour bytes, its low byte, or its low 16 bits. */
 typedef enum { PNG_RGB, PNG_RGBA, PNG_GREY_8, PNG_GREY_16 } PngLayout;
@@ -27,6 +28,7 @@ typedef struct {
     const char *comment;    /* ASCII, for a text chunk named "refshot"; may be NULL */
     int frames, frame_rate; /* no frames makes a still picture */
     Pool *pool;             /* may be NULL */
+    Bytes attachment;       /* for a private chunk, rfSh, after the comment; may be empty */
 } PngHeader;
 
 /* These append to `out`, and set its `failed` if memory runs out. */

@@ -99,3 +99,13 @@ Bytes png_comment(Bytes file) {
     size_t size = png_get_uint_32(file.data + HEADER_END) - sizeof "refshot";
     return (Bytes){file.data + text, size <= file.size - text ? size : 0};
 }
+
+Bytes png_attachment(Bytes file) {
+    const Bytes comment = png_comment(file);
+    const size_t at =
+        comment.size ? (size_t)(comment.data - file.data) + comment.size + 12 : SIZE_MAX;
+    if (at > file.size || memcmp(file.data + at - 4, "rfSh", 4) != 0)
+        return (Bytes){0};
+    const size_t size = png_get_uint_32(file.data + at - 8);
+    return (Bytes){file.data + at, size <= file.size - at ? size : 0};
+}

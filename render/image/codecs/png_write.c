@@ -45,6 +45,8 @@ void png_begin(Buffer *out, const PngHeader *header) {
     if (header->comment)
         add_chunk(out, "tEXt", (Bytes){(const uint8_t *)"refshot", sizeof "refshot"},
                   text_bytes(header->comment));
+    if (header->attachment.size)
+        add_chunk(out, "rfSh", header->attachment, (Bytes){0});
     if (header->frames) {
         uint8_t control[8] = {0};
         png_save_int_32(control, header->frames);

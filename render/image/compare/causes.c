@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-const char *const cause_names[] = {"moved",   "appeared",  "vanished", "fog",
-                                   "shading", "uncovered", "covered"};
+const char *const cause_names[] = {"moved",   "appeared", "vanished",  "fog",
+                                   "shading", "differs",  "uncovered", "covered"};
 
 static int by_id(const void *id, const void *subject) {
     uint32_t a = *(const uint32_t *)id, b = ((const Subject *)subject)->id;
@@ -43,6 +43,7 @@ typedef struct {
     Suspect *suspects; /* the background, and then by name */
     size_t count;
     Suspect **of_subject[2];
+    bool is_one_sided;
     bool fog_color_changed; /* on anything; a background that changes with it is taken for fog */
 } Inquiry;
 
@@ -89,7 +90,9 @@ static void explain_pixel(Inquiry *q, const Subject *const subjects[2], size_t p
     const Evidence *before = q->frames[0], *after = q->frames[1];
     Suspect *was = suspect_of(q, 0, subjects[0]), *is = suspect_of(q, 1, subjects[1]);
     uint32_t old_z = before->depth->pixels[pixel], new_z = after->depth->pixels[pixel];
-    if (was == is) {
+    if (q->is_one_sided) {
+        charge(was, CAUSE_DIFFERS, x, y);
+    } else if (was == is) {
         bool is_recolored =
             subjects[0] && subjects[1] && subjects[0]->fog_color != subjects[1]->fog_color;
         bool fog_changed =
@@ -169,10 +172,13 @@ static bool collect(const Inquiry *q, Causes *causes) {
 
 bool causes_find(Causes *causes, const Comparison *comparison, const Evidence *before,
                  const Evidence *after) {
+    const bool is_one_sided = !after;
+    after = after ? after : before;
     size_t most = 1 + before->subjects.count + after->subjects.count;
     Inquiry q = {{before, after},
                  calloc(most, sizeof(Suspect)),
-                 .of_subject = {calloc(most, sizeof(Suspect *))}};
+                 .of_subject = {calloc(most, sizeof(Suspect *))},
+                 is_one_sided};
     bool ok = q.suspects && q.of_subject[0];
     if (ok) {
         q.of_subject[1] = q.of_subject[0] + before->subjects.count;

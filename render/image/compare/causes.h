@@ -24,6 +24,7 @@ typedef enum {
     CAUSE_VANISHED,
     CAUSE_FOG,
     CAUSE_SHADING,
+    CAUSE_DIFFERS, /* where one picture has no evidence */
     CAUSE_UNCOVERED,
     CAUSE_COVERED,
     CAUSE_KIND_COUNT,
@@ -44,6 +45,6 @@ typedef ARRAY(Cause) Causes;
 void evidence_mask(const Evidence *e, const char *name, Comparison *comparison);
 
 /* Gives each different pixel one cause. The list has the largest first, and what was covered or
- * uncovered last. False if memory ran out. */
+ * uncovered last. `after` may be NULL. False if memory ran out. */
 bool causes_find(Causes *causes, const Comparison *comparison, const Evidence *before,
                  const Evidence *after);

@@ -145,6 +145,16 @@ void comparison_run(Comparison *c, const Image *a, const Image *b, const Image *
     c->hidden = count_hidden(c);
 }
 
+bool comparison_add(Comparison *c, int x, int y) {
+    uint8_t *mark = &c->marks[(ptrdiff_t)y * c->width + x];
+    if (*mark == MARK_MASKED)
+        return false;
+    c->different += *mark != MARK_DIFFERENT;
+    *mark = MARK_DIFFERENT;
+    rect_add(&c->box, x, y);
+    return true;
+}
+
 bool comparison_passes(const Comparison *c, const CompareRules *rules) {
     return !c->sizes_differ &&
            (c->different <= rules->max_pixels ||

@@ -38,6 +38,9 @@ void comparison_mask(Comparison *c, Rect area);
 void comparison_run(Comparison *c, const Image *a, const Image *b, const Image *const fine[2],
                     const CompareRules *rules);
 
+/* After that, makes one more pixel different. False if it is masked. */
+bool comparison_add(Comparison *c, int x, int y);
+
 bool comparison_passes(const Comparison *c, const CompareRules *rules);
 
 /* Appends a PNG of picture `a`, faded, with different pixels red, anti-aliased ones yellow and
