@@ -29,6 +29,7 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"archive_files", LIMIT_ARCHIVE_FILES},
         {"json_bytes", LIMIT_JSON_BYTES},
         {"json_memory_bytes", LIMIT_JSON_MEMORY},
+        {"draw_map_bytes", LIMIT_DRAW_MAP_BYTES},
         {"json_depth", JSON_PARSER_MAX_DEPTH},
         {"texture_bytes", LIMIT_TEXTURE_BYTES},
         {"triangles", LIMIT_TRIANGLES},

@@ -8,6 +8,7 @@
 #include "engine/input/file_type.h"
 #include "engine/input/find.h"
 #include "engine/input/importer.h"
+#include "engine/input/json_stream.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -45,6 +46,15 @@ static void search_json(Search *s, json_t *json) {
         note_failure(s, &error);
 }
 
+/* No frame of a draw map names a file. */
+static void search_text(Search *s, const Spool *text) {
+    JsonStream stream;
+    json_stream_open(&stream, text, MAP_FRAMES_KEY, &(Error){0});
+    search_json(s, stream.head);
+    json_decref(stream.head);
+    json_return_allowance();
+}
+
 static void search_file(Search *s) {
     const Bytes content = buffer_bytes(&s->from->content);
     const FileType type = file_type_of(content);
@@ -55,10 +65,10 @@ static void search_file(Search *s) {
                       &(ImportJob){MESSAGE_LIST_NEEDS, content, &s->files, s->from->path}, &error))
         note_failure(s, &error);
     importer_stop(&importer);
-    json_t *json = type == FILE_JSON ? json_parse(content, &error) : NULL;
-    search_json(s, json);
-    json_decref(json);
-    json_return_allowance();
+    Spool text;
+    spool_borrow(&text, content);
+    if (json_stream_is_likely(content, NULL))
+        search_text(s, &text);
 }
 
 static bool write_bundle(const Files *files, Buffer *out) {
@@ -102,11 +112,20 @@ void print_warnings(const char *path, const json_t *warnings) {
     }
 }
 
-static bool may_name_others(const Spool *file) {
+static bool may_name_others(const char *path, const char *root, const Spool *file) {
+    if (is_long_draw_map(file)) {
+        char within[PATH_MAX];
+        Search s = {.from = &(File){within}, &(Error){0}};
+        if (files_enter(&s.files, path, root, within, s.error))
+            search_text(&s, file);
+        const bool names_others = s.failed || s.files.held.count > 0;
+        files_close(&s.files);
+        return names_others;
+    }
     SpoolReader reader = {file};
-    const FileType type = file_type_of(spool_read(&reader, 0, SPOOL_START_BYTES));
-    return !spool_reader_close(&reader, &(Error){0}) || type == FILE_JSON ||
-           file_type_is_model(type);
+    const Bytes start = spool_read(&reader, 0, SPOOL_START_BYTES);
+    const bool may = json_stream_is_likely(start, NULL) || file_type_is_model(file_type_of(start));
+    return !spool_reader_close(&reader, &(Error){0}) || may;
 }
 
 /* Content is sent only if the daemon lacks it. */
@@ -134,7 +153,7 @@ json_t *bundle_upload(Server *server, const char *path, const char *beside, Erro
     Spool content;
     Buffer bundle = {0};
     json_t *map = NULL;
-    bool ok = spool_open(&content, path) && !may_name_others(&content);
+    bool ok = spool_open(&content, path) && !may_name_others(path, server_root(server), &content);
     if (!ok) {
         spool_free(&content);
         ok = bundle_pack(path, server_root(server), &bundle, error);

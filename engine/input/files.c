@@ -129,11 +129,17 @@ const File *files_get(Files *files, const char *path, Error *error) {
     return NULL;
 }
 
+const File *files_add_streamed(Files *files, const char *path, const Spool *content, Error *error) {
+    File *file = (File *)files_add(files, path, &(Buffer){0}, error);
+    return file && spool_hash(content, &file->hash, error) ? file : NULL;
+}
+
 bool files_hash(const Files *files, Hash *hash, Error *error) {
     Buffer list = {0};
     for (size_t i = 0; i < files->held.count; i++) {
-        *hash = hash_of(buffer_bytes(&files->held.items[i]->content));
-        buffer_printf(&list, "%s  %s\n", hash->hex, files->held.items[i]->path);
+        const File *file = files->held.items[i];
+        *hash = file->hash.hex[0] ? file->hash : hash_of(buffer_bytes(&file->content));
+        buffer_printf(&list, "%s  %s\n", hash->hex, file->path);
     }
     bool ok = !list.failed || error_no_memory(error);
     if (files->held.count != 1)

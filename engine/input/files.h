@@ -5,7 +5,7 @@
  * rules by which a name in a map leads to one of them. */
 #pragma once
 
-#include "engine/input/encoding.h"
+#include "engine/input/spool.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -14,6 +14,7 @@
 typedef struct {
     char *path;
     Buffer content;
+    Hash hash; /* only if the content is too long to hold, and is read from the disk */
 } File;
 
 /* How a file or a folder on disk looked when it was read; zeroed if it was not there. */
@@ -46,6 +47,9 @@ void files_close(Files *files);
 /* Takes the content, whatever the result. It replaces that of a file at the same path, but for
  * "data:", which is the path of every data: URI. NULL on failure. */
 const File *files_add(Files *files, const char *path, Buffer *content, Error *error);
+
+/* Adds a file that its reader streams. It counts in the hash, but has no content here. */
+const File *files_add_streamed(Files *files, const char *path, const Spool *content, Error *error);
 
 /* Whether a file has exactly this path. */
 bool files_has(Files *files, const char *path);

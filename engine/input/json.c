@@ -100,7 +100,7 @@ static bool is_at_comment(Bytes text, const json_error_t *problem) {
            bytes_start_with(rest, "#");
 }
 
-static json_t *parse_with(Bytes text, size_t flags, Error *error) {
+static json_t *parse_with(Bytes text, size_t flags, JsonPlace place, Error *error) {
     if (text.size > LIMIT_JSON_BYTES) {
         error_set(error, ERROR_TOO_LARGE, "the JSON is over the limit of %zu MiB",
                   LIMIT_JSON_BYTES / MIB);
@@ -119,8 +119,9 @@ static json_t *parse_with(Bytes text, size_t flags, Error *error) {
         error_set(error, ERROR_TOO_LARGE, "the JSON is nested past the limit of %d",
                   JSON_PARSER_MAX_DEPTH);
     else if (!value)
-        error_set(error, ERROR_INVALID, "JSON error at line %d, column %d: %s", problem.line,
-                  problem.column,
+        error_set(error, ERROR_INVALID, "JSON error at line %d, column %d: %s",
+                  problem.line + (problem.line >= place.from_line ? place.lines : 0),
+                  problem.column + (problem.line == place.from_line ? place.columns : 0),
                   is_at_comment(without_bom(text), &problem)
                       ? "a comment, which JSON does not allow"
                       : problem.text);
@@ -128,7 +129,11 @@ static json_t *parse_with(Bytes text, size_t flags, Error *error) {
 }
 
 json_t *json_parse(Bytes text, Error *error) {
-    return parse_with(text, 0, error);
+    return parse_with(text, 0, (JsonPlace){0}, error);
+}
+
+json_t *json_parse_piece(Bytes text, JsonPlace place, Error *error) {
+    return parse_with(text, JSON_DECODE_ANY, place, error);
 }
 
 json_t *json_parse_gltf(Bytes text, Error *error) {
@@ -137,7 +142,8 @@ json_t *json_parse_gltf(Bytes text, Error *error) {
     json_t *value = NULL;
     if (!copy.failed || error_no_memory(error)) {
         json_text_blank(copy.data, copy.size, "extras");
-        value = parse_with(buffer_bytes(&copy), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, error);
+        value = parse_with(buffer_bytes(&copy), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL,
+                           (JsonPlace){0}, error);
     }
     buffer_free(&copy);
     return value;

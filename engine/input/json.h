@@ -15,6 +15,15 @@ bool json_looks_like_object(Bytes text);
 /* NULL on failure, with the line and column in the error. Repeated keys are refused. */
 json_t *json_parse(Bytes text, Error *error);
 
+/* Where a piece of text stood in its file: from that line of the piece on, so many lines lower; and
+ * that line itself, so many columns further right. Zeroed, the piece is the file. */
+typedef struct {
+    int from_line, lines, columns;
+} JsonPlace;
+
+/* The same for a piece of a file, which may be any value. */
+json_t *json_parse_piece(Bytes text, JsonPlace place, Error *error);
+
 /* The same for a glTF, whose `extras` are other programs' own and may hold anything: each becomes
  * 0. Every number is a real. */
 json_t *json_parse_gltf(Bytes text, Error *error);

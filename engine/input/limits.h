@@ -3,13 +3,14 @@
 
 #define MIB ((size_t)1 << 20)
 
-#define LIMIT_FILE_BYTES (768 * MIB)      /* one file, unless it is a dump */
+#define LIMIT_FILE_BYTES (768 * MIB)      /* one file, unless it is a dump or a draw map */
 #define LIMIT_UNPACKED_BYTES (2048 * MIB) /* all the files of one map */
-#define LIMIT_JSON_BYTES (256 * MIB)
-#define LIMIT_JSON_MEMORY (640 * MIB)    /* for all the documents that requests have parsed */
-#define LIMIT_TEXTURE_BYTES (2048 * MIB) /* all the decoded textures of one map */
+#define LIMIT_JSON_BYTES (256 * MIB)      /* a document, or one frame of a draw map */
+#define LIMIT_DRAW_MAP_BYTES (2048 * MIB) /* the draws and vertices of all its frames */
+#define LIMIT_JSON_MEMORY (640 * MIB)     /* for all the documents that requests have parsed */
+#define LIMIT_TEXTURE_BYTES (2048 * MIB)  /* all the decoded textures of one map */
 #define LIMIT_IMPORT_MEMORY (4096 * MIB)
-#define LIMIT_DUMP_BYTES (4096 * MIB)     /* packed or unpacked */
+#define LIMIT_DUMP_BYTES (4096 * MIB)     /* packed or unpacked; also a draw map's text */
 #define LIMIT_DUMP_STEP_BYTES (256 * MIB) /* of one step's draws, vertices and uploads */
 
 enum {

@@ -21,7 +21,9 @@ static const MapFormat *first_to_recognise(Bytes content, bool by_guess) {
  * other signatures; and only then guesses. */
 Recognised map_recognise(Bytes content) {
     const MapFormat *format = first_to_recognise(content, false);
-    const FileType type = format ? FILE_UNKNOWN : file_type_of(content);
+    FileType type = format ? FILE_UNKNOWN : file_type_of(content);
+    if (type == FILE_COMPRESSED && json_stream_is_likely(content, NULL))
+        type = FILE_JSON;
     if (!format && file_type_is_guess(type))
         format = first_to_recognise(content, true);
     return (Recognised){format, format ? FILE_UNKNOWN : type};
@@ -62,6 +64,5 @@ bool map_is_likely(const char *name, Bytes start) {
         if (has_ending(name, formats[i]->endings))
             return true;
     return has_ending(name, ".gltf .glb .obj .dae .fbx .ply .stl .zip .tar .tgz .tar.gz") ||
-           map_recognise(start).format ||
-           (json_looks_like_object(start) && bytes_contain(start, "\"kind\""));
+           map_recognise(start).format || json_stream_is_likely(start, "\"kind\" \"draws\"");
 }

@@ -3,6 +3,7 @@
 
 #include "engine/input/field.h"
 #include "engine/input/importer.h"
+#include "engine/input/json_stream.h"
 #include "engine/map/map.h"
 
 /* The map that is being loaded, and where it comes from. */
@@ -12,6 +13,8 @@ typedef struct {
     const File *file;    /* the map's own */
     const Spool *stream; /* the same, and all that a format that is streamed may use */
     Importer *pictures;  /* for the formats that it decodes */
+    const JsonStream
+        *frames; /* of JSON: those that the document has been emptied of; may be NULL */
 } Source;
 
 /* How a kind draws: with a list of its own making. */

@@ -34,9 +34,24 @@ static Map *load_as(const MapFormat *format, Source source, const Field *root) {
     return map;
 }
 
-static Map *load_document(Files *files, const File *file, json_t *document, Error *error) {
+static Map *load_document(Source source, json_t *document, Error *error) {
     Field root = field_root(document, &(Reader){error});
-    return load_as(map_format_named(&root), (Source){.files = files, file}, &root);
+    return load_as(map_format_named(&root), source, &root);
+}
+
+static Map *load_text(Files *files, const File *file, const Spool *text, Error *error) {
+    JsonStream stream;
+    if (!json_stream_open(&stream, text, MAP_FRAMES_KEY, error))
+        return NULL;
+    Map *map = load_document((Source){.files = files, file, .frames = &stream}, stream.head, error);
+    json_decref(stream.head);
+    return map;
+}
+
+/* `path` is the file's among the others, which it may name. */
+static Map *stream_text(Files *files, const char *path, const Spool *text, Error *error) {
+    const File *file = files_add_streamed(files, path, text, error);
+    return file ? load_text(files, file, text, error) : NULL;
 }
 
 static Map *load_stream(const MapFormat *format, const Spool *content, Error *error) {
@@ -65,29 +80,29 @@ static bool fail_not_a_map(Error *error, FileType type) {
                           "that holds one");
 }
 
-/* The file's own document, or for a model a scene that holds it. */
-static json_t *document_of(Bytes content, FileType type, Error *error) {
-    if (type == FILE_JSON)
-        return json_parse(content, error);
-    json_t *document = file_type_is_model(type) ? bare_model_scene() : NULL;
-    if (!document)
-        (void)(file_type_is_model(type) ? error_no_memory(error) : fail_not_a_map(error, type));
-    return document;
+static Map *load_model(Files *files, const File *file, Error *error) {
+    json_t *scene = bare_model_scene();
+    if (!scene)
+        error_no_memory(error);
+    Map *map = scene ? load_document((Source){.files = files, file}, scene, error) : NULL;
+    json_decref(scene);
+    return map;
 }
 
 static Map *load_member(Files *files, const File *file, Error *error) {
     const Bytes content = buffer_bytes(&file->content);
     const Recognised it = map_recognise(content);
-    if (it.format) {
-        Spool stream;
-        spool_borrow(&stream, content);
+    Spool stream;
+    spool_borrow(&stream, content);
+    if (it.format)
         return load_as(it.format, (Source){.files = files, file, &stream},
                        &(Field){.reader = &(Reader){error}});
-    }
-    json_t *document = document_of(content, it.type, error);
-    Map *map = document ? load_document(files, file, document, error) : NULL;
-    json_decref(document);
-    return map;
+    if (it.type == FILE_JSON)
+        return load_text(files, file, &stream, error);
+    if (file_type_is_model(it.type))
+        return load_model(files, file, error);
+    fail_not_a_map(error, it.type);
+    return NULL;
 }
 
 /* Blender compresses its files, for one. */
@@ -128,7 +143,8 @@ static Map *or_bad_map(Map *map, Error *error) {
 
 static Map *load_whole(const Spool *spool, Error *error) {
     if (spool->size > LIMIT_FILE_BYTES) {
-        error_set(error, ERROR_TOO_LARGE, "over the limit of %zu MiB, which only a dump may pass",
+        error_set(error, ERROR_TOO_LARGE,
+                  "over the limit of %zu MiB, which only a dump or a draw map may pass",
                   LIMIT_FILE_BYTES / MIB);
         return NULL;
     }
@@ -151,7 +167,12 @@ static Map *load_whole(const Spool *spool, Error *error) {
 
 Map *map_load_spool(const Spool *content, const Hash *hash, Error *error) {
     const MapFormat *format = streamed_format(content);
-    Map *map = format ? load_stream(format, content, error) : load_whole(content, error);
+    Files none = {0};
+    Map *map = format ? load_stream(format, content, error)
+               : is_long_draw_map(content)
+                   ? load_text(&none, &(File){.path = "map"}, content, error)
+                   : load_whole(content, error);
+    files_close(&none);
     if (map)
         map->info.hash = *hash;
     return or_bad_map(map, error);
@@ -192,12 +213,17 @@ static Map *stream_from_folder(const MapFormat *format, const Spool *content, Er
     return map;
 }
 
-static Map *read_from_folder(Files *files, const char *path, Error *error) {
+static Map *read_whole(Files *files, const char *path, Error *error) {
     const File *file = files_get(files, path, error);
     if (!file)
         return NULL;
     Bytes content = buffer_bytes(&file->content);
-    Map *map = is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
+    return is_archive(content) ? load_archive(content, error) : load_member(files, file, error);
+}
+
+static Map *read_from_folder(Files *files, const char *path, const Spool *content, Error *error) {
+    Map *map = is_long_draw_map(content) ? stream_text(files, path, content, error)
+                                         : read_whole(files, path, error);
     if (map && files_hash(files, &map->info.hash, error))
         return map;
     map_release(map);
@@ -212,8 +238,8 @@ static Map *load_from_folder(Files *files, const char *path, Error *error) {
     }
     Spool content;
     const MapFormat *format = spool_open(&content, stamp->path) ? streamed_format(&content) : NULL;
-    Map *map =
-        format ? stream_from_folder(format, &content, error) : read_from_folder(files, path, error);
+    Map *map = format ? stream_from_folder(format, &content, error)
+                      : read_from_folder(files, path, &content, error);
     spool_free(&content);
     return map;
 }
@@ -241,7 +267,7 @@ Map *map_load_json(json_t *document, Error *error) {
         error_no_memory(error);
     else if (is_gltf(document))
         map = map_load_bytes(buffer_bytes(&text), error);
-    else if ((map = load_document(&files, &(File){.path = ""}, document, error)))
+    else if ((map = load_document((Source){.files = &files, &(File){.path = ""}}, document, error)))
         map->info.hash = hash_of(buffer_bytes(&text));
     files_close(&files);
     buffer_free(&text);

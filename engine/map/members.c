@@ -10,12 +10,16 @@ enum { ROLE_MAP, ROLE_MODEL, ROLE_OWN_FORMAT, ROLE_OTHER_MODEL, ROLE_NONE = 99 }
 
 /* Damaged JSON is judged by its words, so that loading it can say where the damage is. */
 static int role_of_json(Bytes content) {
-    const int role = bytes_contain(content, "\"kind\"")    ? ROLE_MAP
-                     : bytes_contain(content, "\"asset\"") ? ROLE_MODEL
-                                                           : ROLE_NONE;
-    json_t *document = role == ROLE_NONE ? NULL : json_parse(content, &(Error){0});
-    const bool is_other = document && !json_object_get(document, "kind");
-    json_decref(document);
+    const int role = json_stream_is_likely(content, "\"kind\" \"draws\"") ? ROLE_MAP
+                     : bytes_contain(content, "\"asset\"")                ? ROLE_MODEL
+                                                                          : ROLE_NONE;
+    Spool text;
+    spool_borrow(&text, content);
+    JsonStream stream = {0};
+    const bool is_other = role != ROLE_NONE &&
+                          json_stream_open(&stream, &text, MAP_FRAMES_KEY, &(Error){0}) &&
+                          !json_object_get(stream.head, "kind");
+    json_decref(stream.head);
     return is_other ? ROLE_NONE : role;
 }
 

@@ -117,6 +117,21 @@ void drawlist_add(DrawList *list, Draw draw, const Vertex *vertices, size_t coun
     drawlist_add_draw(list, &draw);
 }
 
+void drawlist_add_indexed(DrawList *list, Draw draw, const Vertex *vertices, size_t count,
+                          const uint32_t *indices) {
+    if (!ARRAY_RESERVE(list->vertices, count + 1) || !ARRAY_RESERVE(list->indices, draw.count)) {
+        list->failed = true;
+        return;
+    }
+    draw.indexed = true;
+    draw.first = (uint32_t)list->indices.count;
+    for (uint32_t i = 0; i < draw.count; i++)
+        list->indices.items[list->indices.count++] = (uint32_t)list->vertices.count + indices[i];
+    memcpy(list->vertices.items + list->vertices.count, vertices, count * sizeof *vertices);
+    list->vertices.count += count;
+    drawlist_add_draw(list, &draw);
+}
+
 void drawlist_truncate(DrawList *list, size_t count) {
     if (drawlist_draw_count(list) <= count)
         return;

@@ -175,6 +175,9 @@ void drawlist_add_transfer(DrawList *list, const Transfer *transfer);
 void drawlist_add_draw(DrawList *list, const Draw *draw);
 /* Adds a draw together with its vertices. */
 void drawlist_add(DrawList *list, Draw draw, const Vertex *vertices, size_t count);
+/* Likewise, with as many indices into those as the draw's count. */
+void drawlist_add_indexed(DrawList *list, Draw draw, const Vertex *vertices, size_t count,
+                          const uint32_t *indices);
 
 /* Keeps the first `count` draws, not counting those of internal passes. No draw continues. */
 void drawlist_truncate(DrawList *list, size_t count);

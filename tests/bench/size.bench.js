@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 
 import { BUILD, withDaemon } from './daemon.js';
 import { world3d } from './dumps/games.js';
@@ -41,6 +42,18 @@ const uploadAndDraw = (map, step) => async (url) => {
 await compare('triangles, uploaded and drawn', 100000, (count) => uploadAndDraw(groundGlb(count), 0));
 
 await compare('frames of a dump of 4.4 MB each, uploaded and drawn to the last', 13, (count) => uploadAndDraw(world3d(count), count - 1));
+
+/** Frames of 2,000 strips of 65 vertices. Gzip's members follow each other, so one frame is packed for all. @param {number} count */
+function drawFrames(count) {
+  const vertex = (/** @type {number} */ n, /** @type {number} */ i) => ({
+    x: ((n * 37) % 480) + i / 2, y: ((n * 91) % 440) + (i % 2) * 6.0625, z: 1000 * n + i, u: i / 16, v: i % 2, color: [n % 256, 3 * i, 99, 128], fog: 255 - i,
+  });
+  const draws = Array.from({ length: 2000 }, (_, n) => ({ prim: 'strip', depth: {}, vertices: Array.from({ length: 65 }, (__, i) => vertex(n, i)) }));
+  const frame = gzipSync(`${JSON.stringify({ draws })},`);
+  return Buffer.concat([gzipSync('{"kind": "draw", "frames": ['), ...Array(count).fill(frame), gzipSync('{}]}')]);
+}
+
+await compare('frames of a draw map of 130,000 vertices each, uploaded and drawn', 10, (count) => uploadAndDraw(drawFrames(count), count - 1));
 
 await compare('shots, recorded in the store and checked', 200, (count) => (url) => {
   const folder = mkdtempSync(path.join(tmpdir(), 'refshot-bench-'));

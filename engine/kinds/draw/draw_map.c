@@ -35,6 +35,15 @@ static uint32_t surface_of(Replay *replay, const Sampled *sampled) {
     }
 }
 
+static void add_draw(const DrawMap *map, const StoredDraw *stored, Draw draw, DrawList *list) {
+    const Vertex *vertices = map->vertices.items + stored->first_vertex;
+    if (draw.indexed)
+        drawlist_add_indexed(list, draw, vertices, stored->vertex_count,
+                             map->indices.items + draw.first);
+    else
+        drawlist_add(list, draw, vertices, draw.count);
+}
+
 static void build(const Map *base, const View *view, DrawList *list) {
     const DrawMap *map = (const DrawMap *)base;
     const StoredFrame *frame = &map->frames[view->step];
@@ -57,7 +66,7 @@ static void build(const Map *base, const View *view, DrawList *list) {
         if (draw.state.z_texture.op != ZTEX_DISABLE)
             draw.state.z_texture.surface = surface_of(&replay, &stored->z_texture);
         drawlist_resume(list, stored->target ? pass_of_target(&replay, stored->target - 1) : 0);
-        drawlist_add(list, draw, map->vertices.items + draw.first, draw.count);
+        add_draw(map, stored, draw, list);
     }
     free(replay.passes);
 }
@@ -90,6 +99,7 @@ static void free_map(Map *base) {
         memory_frame_free(frames[i].in_memory);
     free(((DrawMap *)base)->draws.items);
     free(((DrawMap *)base)->vertices.items);
+    free(((DrawMap *)base)->indices.items);
 }
 
 static const ListBuilder builder = {build, needs_previous};

@@ -15,7 +15,8 @@ typedef struct {
 } Sampled;
 
 typedef struct {
-    Draw draw; /* its vertices are the map's */
+    Draw draw; /* if it is indexed, its indices are the map's, and count from `first_vertex` */
+    uint32_t first_vertex, vertex_count; /* of the map's */
     Sampled texture, z_texture;
     size_t target; /* one more than the off-screen target that it draws to; 0 for the frame */
 } StoredDraw;
@@ -39,9 +40,12 @@ typedef struct {
     StoredFrame *frames;
     ARRAY(StoredDraw) draws;
     ARRAY(Vertex) vertices;
+    ARRAY(uint32_t) indices;
 } DrawMap;
 
 /* What a draw map becomes once it is seen to have `memory`. */
 extern const MapKind draw_in_memory_kind;
 
 void draw_map_load(const Source *source, const Field *document);
+/* Adds those of a draw, whose `prim` has been read, to the map. */
+void draw_map_read_vertices(DrawMap *map, StoredDraw *stored, const Field *draw);

@@ -1,14 +1,15 @@
 /* What a draw map adds when it has the GS's local memory: buffers, transfers and a display. */
 #pragma once
 
-#include "engine/map/kind.h"
+#include "engine/kinds/draw/draw_map.h"
 
 /* in_memory_read.c */
 /* The map's `memory`, which the map then owns; NULL on failure. */
 const Image *memory_read_start(const Source *source, const Field *field);
-/* Adds a draw, whose state has been read and whose vertices are in `from`, after the transfers
+/* Adds a draw, whose state has been read and whose vertices are in the map, after the transfers
  * that come before it. */
-void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw, const Vertex *from);
+void memory_read_draw(MemoryFrame *frame, const Field *field, const DrawMap *map,
+                      const StoredDraw *stored);
 /* The frame's last transfers, and its display. */
 void memory_read_end(MemoryFrame *frame, const Field *field, const MapInfo *info);
 

@@ -176,26 +176,32 @@ static void read_snapshots(MemoryFrame *frame, MemoryDraw *op, const Field *stag
 }
 
 /* Strips and fans become separate primitives. */
-static void add_vertices(MemoryFrame *frame, Draw *draw, const Vertex *from) {
-    Draw given = *draw;
+static void add_vertices(MemoryFrame *frame, MemoryDraw *op, const DrawMap *map) {
+    Draw *draw = &op->draw, given = *draw;
     given.indexed = false;
     const int corners = prim_corner_count(given.prim);
+    op->first_vertex = (uint32_t)frame->vertices.count;
+    op->vertex_count = (uint32_t)map->vertices.count;
+    frame->failed |= !ARRAY_APPEND(frame->vertices, map->vertices);
     draw->prim = corners == 3                    ? PRIM_TRIANGLES
                  : given.prim == PRIM_LINE_STRIP ? PRIM_LINES
                                                  : given.prim;
-    draw->indexed = false;
-    draw->first = (uint32_t)frame->vertices.count;
+    draw->first = (uint32_t)frame->indices.count;
     draw->count = (uint32_t)corners * draw_primitive_count(&given);
     for (uint32_t n = 0; n < draw_primitive_count(&given); n++) {
         uint32_t numbers[3];
         draw_corners(NULL, &given, n, numbers);
         for (int i = 0; i < corners; i++)
-            frame->failed |= !ARRAY_PUSH(frame->vertices, from[numbers[i]]);
+            frame->failed |= !ARRAY_PUSH(
+                frame->indices,
+                op->first_vertex + (draw->indexed ? map->indices.items[numbers[i]] : numbers[i]));
     }
+    draw->indexed = true;
 }
 
-void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw,
-                      const Vertex *from) {
+void memory_read_draw(MemoryFrame *frame, const Field *field, const DrawMap *map,
+                      const StoredDraw *stored) {
+    const Draw *draw = &stored->draw;
     const DrawState *state = &draw->state;
     Field color = field_at(field, "frame"), z = field_at(field, "z_buffer"),
           stage = field_at(field, "texture");
@@ -218,7 +224,7 @@ void memory_read_draw(MemoryFrame *frame, const Field *field, const Draw *draw,
         field_fail(field, "carries", "only textured sprites and triangles can");
     if (!field_ok(field))
         return;
-    add_vertices(frame, &op.draw.draw, from);
+    add_vertices(frame, &op.draw, map);
     memory_frame_add(frame, &op);
 }
 

@@ -5,7 +5,6 @@
 #include "engine/kinds/draw/state_json.h"
 #include "engine/map/texture.h"
 
-#include <math.h>
 #include <stdio.h>
 
 typedef struct {
@@ -14,53 +13,15 @@ typedef struct {
     json_t *targets; /* of the frame being read: each name's number */
     json_t *ids;     /* by name, for draws that state none */
     json_t *known;   /* "ID NAME" of the objects listed so far, and their places in the list */
-    uint32_t last_id;
+    uint32_t highest_stated_id, ids_given;
+    size_t bytes; /* of the frames so far */
+    Field frames;
 } Loader;
 
-static int32_t get_sixteenths(const Field *vertex, const char *key) {
-    const double limit = COORDINATE_LIMIT / 16.0;
-    return (int32_t)floor(16 * get_number(vertex, key, -limit, limit, 0) + 0.5);
-}
-
-static float get_tame(const Field *vertex, const char *key, float otherwise) {
-    return tame((float)get_number(vertex, key, -0x1p31, 0x1p31, otherwise));
-}
-
-static Vertex read_vertex(const Field *field, bool stq) {
-    if (field_is_object(field, "x y", "z color fog u v s t q") && stq &&
-        (field_has(field, "u") || field_has(field, "v")))
-        field_fail(field, NULL, "a draw's vertices give either u and v, or s, t and q, not both");
-    Vertex v = {.q = get_tame(field, "q", 1)};
-    v.x = get_sixteenths(field, "x");
-    v.y = get_sixteenths(field, "y");
-    v.z = (uint32_t)get_whole(field, "z", 0, UINT32_MAX, 0);
-    v.color = get_color(field, "color", 0x80808080);
-    v.s = stq ? get_tame(field, "s", 0) : (float)get_sixteenths(field, "u");
-    v.t = stq ? get_tame(field, "t", 0) : (float)get_sixteenths(field, "v");
-    v.fog = (uint32_t)get_int(field, "fog", 0, 255, 255);
-    return v;
-}
-
-static void read_vertices(DrawMap *map, Draw *draw, const Field *vertices) {
-    size_t count = field_length(vertices, 0, SIZE_MAX),
-           corners = (size_t)prim_corner_count(draw->prim);
-    if (count % corners != 0 && (count < corners || !prim_shares_vertices(draw->prim)))
-        field_fail(vertices, NULL, "%zu vertices do not make whole primitives: %s takes %s %zu",
-                   count, prim_names[draw->prim],
-                   prim_shares_vertices(draw->prim) ? "at least" : "a multiple of", corners);
-    for (size_t i = 0; i < count && !draw->state.stq; i++) {
-        Field vertex = field_item(vertices, i);
-        draw->state.stq =
-            field_has(&vertex, "s") || field_has(&vertex, "t") || field_has(&vertex, "q");
-    }
-    draw->first = (uint32_t)map->vertices.count;
-    draw->count = (uint32_t)count;
-    field_allocated(vertices, ARRAY_RESERVE(map->vertices, count + 1));
-    for (size_t i = 0; i < count && field_ok(vertices); i++) {
-        Field vertex = field_item(vertices, i);
-        map->vertices.items[map->vertices.count++] = read_vertex(&vertex, draw->state.stq);
-    }
-}
+/* Marks an id that was given out. Those come after every id that is stated, and so are settled
+ * last.
+ */
+enum { GIVEN_ID = 1 << 30 };
 
 static Sampled read_capture(const Field *stage, const char *source) {
     Sampled sampled = {.origin = FROM_PREVIOUS};
@@ -137,12 +98,18 @@ static void identify(Loader *loader, Draw *draw, const Field *field) {
     map_add_layer(map, field, label, draw->layer);
     snprintf(label, sizeof label, "draw %zu", field->index);
     const char *name = get_string(field, "name", label);
-    if (!field_has(field, "id") && !json_object_get(loader->ids, name))
-        json_object_set_new(loader->ids, name, json_integer(++loader->last_id));
-    draw->id = (uint32_t)get_whole(field, "id", 0, DRAW_MAX_ID,
-                                   json_integer_value(json_object_get(loader->ids, name)));
-    if (draw->id > DRAW_MAX_ID)
-        field_fail(field, NULL, "no id is left for this draw; the highest is %d", DRAW_MAX_ID);
+    if (field_has(field, "id")) {
+        draw->id = (uint32_t)get_whole(field, "id", 0, DRAW_MAX_ID, 0);
+        if (draw->id > loader->highest_stated_id)
+            loader->highest_stated_id = draw->id;
+    } else {
+        if (!json_object_get(loader->ids, name))
+            json_object_set_new(loader->ids, name, json_integer(GIVEN_ID + ++loader->ids_given));
+        draw->id = (uint32_t)json_whole(loader->ids, name);
+    }
+    if (loader->highest_stated_id + loader->ids_given > DRAW_MAX_ID)
+        field_fail(field, NULL, "no id is left for %s; the highest is %d",
+                   draw->id & GIVEN_ID ? "this draw" : "the draws that state none", DRAW_MAX_ID);
 
     Buffer key = {0};
     buffer_printf(&key, "%u %s", draw->id, name);
@@ -161,9 +128,9 @@ static void identify(Loader *loader, Draw *draw, const Field *field) {
 static StoredDraw read_draw(Loader *loader, const Field *field) {
     if (loader->map->memory)
         field_is_object(field, "prim vertices frame",
-                        "name id layer z_buffer before carries " STATE_KEYS);
+                        "indices name id layer z_buffer before carries " STATE_KEYS);
     else
-        field_is_object(field, "prim vertices", "name id layer target " STATE_KEYS);
+        field_is_object(field, "prim vertices", "indices name id layer target " STATE_KEYS);
     StoredDraw stored = {.draw = draw_plain(get_choice(field, "prim", prim_names, 0))};
     stored.draw.layer = get_int(field, "layer", INT32_MIN, INT32_MAX, 0);
     const char *target = get_string(field, "target", NULL);
@@ -174,8 +141,7 @@ static StoredDraw read_draw(Loader *loader, const Field *field) {
     state_read(&stored.draw.state, field);
     if (!loader->map->memory)
         read_sources(loader, &stored, field);
-    Field vertices = field_at(field, "vertices");
-    read_vertices(loader->map, &stored.draw, &vertices);
+    draw_map_read_vertices(loader->map, &stored, field);
     identify(loader, &stored.draw, field);
     return stored;
 }
@@ -212,6 +178,8 @@ static void read_frame(Loader *loader, StoredFrame *frame, const Field *field) {
         StoredDraw stored = read_draw(loader, &item);
         frame->reads_previous |= stored.texture.origin == FROM_PREVIOUS;
         field_allocated(field, ARRAY_PUSH(loader->map->draws, stored));
+        loader->bytes += sizeof stored + stored.vertex_count * sizeof(Vertex) +
+                         (stored.draw.indexed ? stored.draw.count * sizeof(uint32_t) : 0);
     }
 }
 
@@ -225,23 +193,63 @@ static void read_frame_in_memory(Loader *loader, StoredFrame *frame, const Field
          i++) {
         Field item = field_item(&draws, i);
         StoredDraw stored = read_draw(loader, &item);
-        memory_read_draw(frame->in_memory, &item, &stored.draw, map->vertices.items);
-        map->vertices.count = 0;
+        memory_read_draw(frame->in_memory, &item, map, &stored);
+        map->vertices.count = map->indices.count = 0;
     }
     memory_read_end(frame->in_memory, field, &map->map.info);
-    map->map.info.bytes += memory_frame_bytes(frame->in_memory);
+    loader->bytes += memory_frame_bytes(frame->in_memory);
 }
 
-/* Ids that are given out come after every id that is stated. */
-static uint32_t highest_stated_id(json_t *frames) {
-    double highest = 0;
-    for (size_t f = 0; f < json_array_size(frames); f++) {
-        json_t *draws = json_object_get(json_array_get(frames, f), "draws");
-        for (size_t d = 0; d < json_array_size(draws); d++)
-            highest =
-                fmax(highest, json_number_value(json_object_get(json_array_get(draws, d), "id")));
+static bool take_frame(void *context, size_t index, json_t *json) {
+    Loader *loader = context;
+    DrawMap *map = loader->map;
+    Field frame = field_item(&loader->frames, index);
+    frame.json = json_is_null(json) ? NULL : json;
+    if (index < (size_t)map->map.info.steps)
+        (map->memory ? read_frame_in_memory : read_frame)(loader, &map->frames[index], &frame);
+    Error error;
+    if (loader->bytes > LIMIT_DRAW_MAP_BYTES) {
+        error_set(&error, ERROR_TOO_LARGE, "the draws and vertices are over the limit of %zu MiB",
+                  LIMIT_DRAW_MAP_BYTES / MIB);
+        field_fail_with(&frame, NULL, &error);
     }
-    return (uint32_t)fmin(highest, DRAW_MAX_ID);
+    return field_ok(&frame);
+}
+
+static void read_frames(Loader *loader, const JsonStream *stream) {
+    const Field *frames = &loader->frames;
+    const bool is_streamed = stream && stream->count;
+    const size_t count = is_streamed ? stream->count : field_length(frames, 1, LIMIT_STEPS);
+    if (count > LIMIT_STEPS)
+        field_fail(frames, NULL, "expected at most %d frames", LIMIT_STEPS);
+    if (!field_ok(frames) ||
+        !(loader->map->frames = map_alloc(&loader->map->map, frames, count, sizeof(StoredFrame))))
+        return;
+    loader->map->map.info.steps = (int)count;
+    if (is_streamed)
+        frames->reader->failed =
+            !json_stream_each(stream, take_frame, loader, frames->reader->error);
+    for (size_t i = 0; !is_streamed && i < count && field_ok(frames); i++)
+        take_frame(loader, i, json_array_get(frames->json, i));
+}
+
+static void settle_id(const Loader *loader, uint32_t *id) {
+    if (*id & GIVEN_ID)
+        *id = *id - GIVEN_ID + loader->highest_stated_id;
+}
+
+static void settle_ids(const Loader *loader) {
+    DrawMap *map = loader->map;
+    for (size_t i = 0; i < map->map.info.objects.count; i++)
+        settle_id(loader, &map->map.info.objects.items[i].id);
+    for (size_t i = 0; i < map->draws.count; i++)
+        settle_id(loader, &map->draws.items[i].draw.id);
+    for (int n = 0; map->memory && n < map->map.info.steps; n++) {
+        const MemoryFrame *frame = map->frames[n].in_memory;
+        for (MemoryOp *op = frame->ops.items; op < ARRAY_END(frame->ops); op++)
+            if (op->kind == OP_DRAW)
+                settle_id(loader, &op->draw.draw.id);
+    }
 }
 
 static void read_settings(Loader *loader, const Field *document) {
@@ -263,9 +271,9 @@ static void read_settings(Loader *loader, const Field *document) {
 
 void draw_map_load(const Source *source, const Field *document) {
     DrawMap *map = (DrawMap *)source->map;
-    Field textures = field_at(document, "textures"), frames = field_at(document, "frames");
+    Field textures = field_at(document, "textures");
     Loader loader = {map, .targets = json_object(), .ids = json_object(), .known = json_object(),
-                     .last_id = highest_stated_id(frames.json)};
+                     .frames = field_at(document, MAP_FRAMES_KEY)};
     Field memory = field_at(document, "memory");
     field_is_object(document, "kind frames",
                     memory.json ? MAP_COMMON_KEYS " memory"
@@ -275,15 +283,10 @@ void draw_map_load(const Source *source, const Field *document) {
         map->map.kind = &draw_in_memory_kind;
     texture_set_read(&loader.textures, source, &textures);
     read_settings(&loader, document);
-    size_t count = field_length(&frames, 1, LIMIT_STEPS);
-    map->frames = map_alloc(source->map, &frames, count, sizeof *map->frames);
-    for (size_t i = 0; i < count && field_ok(document); i++) {
-        Field frame = field_item(&frames, i);
-        (map->memory ? read_frame_in_memory : read_frame)(&loader, &map->frames[i], &frame);
-    }
-    map->map.info.steps = (int)count;
-    map->map.info.bytes +=
-        map->draws.capacity * sizeof(StoredDraw) + map->vertices.capacity * sizeof(Vertex);
+    read_frames(&loader, source->frames);
+    if (field_ok(document))
+        settle_ids(&loader);
+    map->map.info.bytes += loader.bytes;
     texture_set_free(&loader.textures);
     json_decref(loader.targets);
     json_decref(loader.ids);
