@@ -12,6 +12,8 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 TESTS ?= tests/*/*.test.js
+# Debian's, which sees the packages that are installed for it.
+PYTHON ?= /usr/bin/python3
 FUZZ_CFLAGS ?= -O1 -g1
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -45,7 +47,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter engine/%,$(1)),-frounding-math) \
 	$(if $(filter engine/kinds/scene/% render/image/codecs/% render/soft/bins.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-pictures
+.PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-python run-pictures
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -174,6 +176,10 @@ run-test/%: $(BUILD)/tests/%
 run-scripts:
 	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test --test-concurrency=$(shell nproc) $(TESTS)
 
+run-python:
+	@PATH='$(abspath $(BUILD))':"$$PATH" PYTHONPATH='$(CURDIR)/clients/python/src' PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTHON) -m pytest -q -p no:cacheprovider tests/python
+
 run-pictures:
 	@$(BUILD)/refshot check tests/pictures/suite.json --output $(BUILD)/pictures
 
@@ -181,7 +187,7 @@ test:
 	@deploy/install-packages build test
 	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests) node_modules
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going --output-sync=line \
-		run-scripts $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
+		run-scripts $(if $(SANITIZE),,run-python) $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
 
 bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
 bench:
@@ -227,6 +233,8 @@ lint:
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .
 	npx tsc
+	$(PYTHON) -m flake8 clients/python tests/python
+	$(PYTHON) -m mypy --config-file clients/python/pyproject.toml --cache-dir $(BUILD)/mypy clients/python/src
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
 		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter-out %.h %.def,$(c_files))))
 
