@@ -9,7 +9,7 @@ import { MOVED, Workspace, hall, hallSuite } from '../client/support/client.js';
 import { BUILD, startDaemon } from '../http/support/daemon.js';
 import { Gltf, encodePng } from '../http/support/files.js';
 import { Dump, showing } from '../http/support/gs.js';
-import { RED, cube, scene, wall } from '../http/support/maps.js';
+import { GREEN, RED, cube, scene, wall } from '../http/support/maps.js';
 import { Rom, object, stream } from '../http/support/rom.js';
 
 const PAGES = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
@@ -26,9 +26,9 @@ function model() {
   return Buffer.concat([Buffer.from(Uint32Array.of(0x46546c67, 2, 20 + json.length, json.length, 0x4e4f534a).buffer), json]);
 }
 
-function dump() {
+function dump(color) {
   const made = new Dump();
-  for (let step = 0; step < 4; step++) made.sprite([0, 0, 9 + step, 9], { color: RED }).vsync(showing({ fbw: 10, width: 640, height: 448 }));
+  for (let step = 0; step < 4; step++) made.sprite([0, 0, 9 + step, 9], { color }).vsync(showing({ fbw: 10, width: 640, height: 448 }));
   return execFileSync('zstd', { input: made.bytes });
 }
 
@@ -36,7 +36,8 @@ function dump() {
 function readersFolder(text) {
   const workspace = new Workspace({
     ...Object.fromEntries(['level.glb', 'level/level.glb', 'levels/town.glb'].map((name) => [name, model()])),
-    'frame.gs.zst': dump(),
+    'frame.gs.zst': dump(RED),
+    'port.gs': dump(GREEN),
     'hack.sfc': new Rom().room(0x12, stream({ lists: [[object(0x33, 20, 20)]] })).bytes,
     'hall.json': hall(),
     'screenshot.png': encodePng(1, [RED]),
@@ -46,12 +47,14 @@ function readersFolder(text) {
     '.curlrc': 'fail-with-body\nsilent\nshow-error\n',
   });
   symlinkSync(BUILD, workspace.path('build'));
+  symlinkSync(path.resolve('clients'), workspace.path('clients'));
   return workspace;
 }
 
 class Shell {
   constructor(workspace) {
     this.workspace = workspace;
+    this.printed = '';
     this.env = { PATH: `${BUILD}:${process.env.PATH}`, CURL_HOME: workspace.folder };
   }
 
@@ -78,7 +81,7 @@ class Shell {
     }
     const fails = comment.startsWith('after a change: fails');
     if (fails) this.workspace.write('hall.json', hall(MOVED));
-    this.bash(command, Number(fails || comment.startsWith('exits with 1')));
+    this.printed += this.bash(command, Number(fails || comment.startsWith('exits with 1')));
     const [, picture] = /-o (\S+\.png)/.exec(command) ?? [];
     return picture && assert.equal(this.workspace.read(picture).toString('latin1', 1, 4), 'PNG', line);
   }
@@ -127,6 +130,8 @@ for (const page of PAGES) {
       await shell.serve([]);
       await shell.daemon.put('fox', model());
       for (const line of block.trim().split('\n')) await (NOT_RUN.test(line) ? assertTargetsExist(line) : shell.run(line));
+      const [, shown] = /^```\n\n.* of those prints:\n\n```\n([^`]*)/.exec(text.slice(text.indexOf(block) + block.length)) ?? [];
+      if (shown) assert.ok(shell.printed.includes(shown), `${shown}is not in\n${shell.printed}`);
       await shell.daemon.stop();
       rmSync(workspace.path('refshot-data'), { recursive: true });
     }
