@@ -71,7 +71,7 @@ $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/routes/openapi.c): api/openapi.json
 $(call objects,api/routes/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
-$(call objects,clients/cli/reports.c): clients/cli/report.css
+$(call objects,clients/cli/reports/html.c): clients/cli/reports/report.css clients/cli/reports/report.js
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms) \
 	$(BUILD)/maps/lighthouse.gs
 $(call objects,engine/tools/map-maker/tiles/ink.c): engine/tools/map-maker/tiles/sprites.txt

@@ -12,7 +12,7 @@
 #define SEPARATORS ", \t\r\n"
 #define TOKEN_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/="
 
-enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256 };
+enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256, LONGEST_NAME = 100 };
 
 static bool next_item(const char **list, Bytes *item) {
     if (!*list)
@@ -23,24 +23,55 @@ static bool next_item(const char **list, Bytes *item) {
     return item->size > 0;
 }
 
+/* Takes "NAME:" off the front of a setting's item. */
+static Bytes take_name(Bytes *item) {
+    const uint8_t *colon = memchr(item->data, ':', item->size);
+    const Bytes name = {item->data, colon ? (size_t)(colon - item->data) : 0};
+    if (colon)
+        *item = (Bytes){colon + 1, item->size - name.size - 1};
+    return name;
+}
+
+static bool is_good_name(Bytes name) {
+    json_t *text = json_stringn((const char *)name.data, name.size);
+    json_decref(text);
+    return text && name.size <= LONGEST_NAME;
+}
+
 bool access_check_tokens(const char *tokens, Error *error) {
     bool ok = tokens[strspn(tokens, SEPARATORS)];
     for (Bytes token; ok && next_item(&tokens, &token);)
-        ok = token.size >= SHORTEST_TOKEN && token.size <= LONGEST_TOKEN &&
+        ok = is_good_name(take_name(&token)) && token.size >= SHORTEST_TOKEN &&
+             token.size <= LONGEST_TOKEN &&
              strspn((const char *)token.data, TOKEN_LETTERS) == token.size;
     return ok ||
            FAIL(error, ERROR_INVALID,
-                "a token is %d to %d letters, digits and -._~+/=; `openssl rand -hex 24` makes one",
+                "a token is %d to %d letters, digits and -._~+/=, after a short NAME: if it has "
+                "one; `openssl rand -hex 24` makes one",
                 SHORTEST_TOKEN, LONGEST_TOKEN);
+}
+
+/* Browsers share cookies among a host's ports, so each port has a name of its own. */
+typedef struct {
+    char text[sizeof COOKIE + 8];
+} CookieName;
+
+static CookieName cookie_name(const Request *request) {
+    const char *colon = request->host ? strrchr(request->host, ':') : NULL;
+    const bool has_port = colon && !colon[1 + strspn(colon + 1, "0123456789")];
+    CookieName name;
+    snprintf(name.text, sizeof name.text, COOKIE "%s%.5s", has_port ? "_" : "",
+             has_port ? colon + 1 : "");
+    return name;
 }
 
 /* Other sites on the host leave cookies that break RFC 6265, at which libmicrohttpd 1.0 gives up.
  */
-static Bytes cookie_in(const char *header) {
+static Bytes cookie_in(const char *header, const char *name) {
+    const size_t length = strlen(name);
     for (const char *at = header; at && *(at += strspn(at, "; \t")); at += strcspn(at, ";"))
-        if (bytes_start_with(text_bytes(at), COOKIE "="))
-            return (Bytes){(const uint8_t *)at + sizeof COOKIE,
-                           strcspn(at + sizeof COOKIE, "; \t")};
+        if (strncmp(at, name, length) == 0 && at[length] == '=')
+            return (Bytes){(const uint8_t *)at + length + 1, strcspn(at + length + 1, "; \t")};
     return (Bytes){0};
 }
 
@@ -50,15 +81,28 @@ static Bytes token_of(const Request *request) {
     const char *given = request->authorization;
     if (given && strncasecmp(given, scheme, strlen(scheme)) == 0)
         return text_bytes(given + strlen(scheme) + strspn(given + strlen(scheme), " "));
-    return cookie_in(request->cookie);
+    const Bytes own = cookie_in(request->cookie, cookie_name(request).text);
+    return own.data ? own : cookie_in(request->cookie, COOKIE);
 }
 
 /* Hashes are compared, so that the time taken tells nothing of a token's length or letters. */
+static Bytes name_among(Bytes token, const char *tokens) {
+    Bytes found = {0};
+    for (Bytes each; token.data && next_item(&tokens, &each);) {
+        const Bytes name = take_name(&each);
+        if (sodium_memcmp(hash_of(each).hex, hash_of(token).hex, sizeof(Hash)) == 0)
+            found = name;
+    }
+    return found;
+}
+
 static bool is_listed(Bytes token, const char *tokens) {
-    bool is_found = false;
-    for (Bytes each; token.data && next_item(&tokens, &each);)
-        is_found |= sodium_memcmp(hash_of(each).hex, hash_of(token).hex, sizeof(Hash)) == 0;
-    return is_found;
+    return name_among(token, tokens).data != NULL;
+}
+
+Bytes access_name(const ApiSettings *settings, const Request *request) {
+    const Bytes name = name_among(token_of(request), settings->write_tokens);
+    return name.data ? name : name_among(token_of(request), settings->read_tokens);
 }
 
 static bool has_tokens(const ApiSettings *settings) {
@@ -136,10 +180,10 @@ bool get_session(Call *call) {
 }
 
 /* The cookie is the token itself, so every daemon behind a proxy knows it. */
-static void set_cookie(Call *call, Bytes token, int seconds) {
+static void set_cookie(Call *call, const char *name, Bytes token, int seconds) {
     const char *origin = call->request->origin;
     reply_header(call->reply, "Set-Cookie",
-                 COOKIE "=%.*s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", (int)token.size,
+                 "%s=%.*s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", name, (int)token.size,
                  token.data, seconds,
                  origin && strncmp(origin, "https:", 6) == 0 ? "; Secure" : "");
 }
@@ -147,12 +191,14 @@ static void set_cookie(Call *call, Bytes token, int seconds) {
 bool start_session(Call *call) {
     enum { THIRTY_DAYS = 30 * 24 * 3600 };
     if (has_tokens(&call->api->settings))
-        set_cookie(call, token_of(call->request), THIRTY_DAYS);
+        set_cookie(call, cookie_name(call->request).text, token_of(call->request), THIRTY_DAYS);
     return get_session(call);
 }
 
 bool end_session(Call *call) {
-    set_cookie(call, text_bytes(""), 0);
+    set_cookie(call, cookie_name(call->request).text, text_bytes(""), 0);
+    if (cookie_in(call->request->cookie, COOKIE).data)
+        set_cookie(call, COOKIE, text_bytes(""), 0);
     call->reply->status = 204;
     return true;
 }

@@ -39,13 +39,16 @@ Api *api_open(const ApiSettings *settings, Error *error) {
     if (api->maps &&
         ((api->canvases && api->timeline && api->replies && api->metrics) ||
          error_no_memory(error)) &&
-        dashboard_unpack(&api->dashboard, error))
+        dashboard_unpack(&api->dashboard, error) &&
+        (!settings->webhook || (api->webhook = webhook_start(api->store, settings->webhook,
+                                                             settings->webhook_secret, error))))
         return api;
     api_close(api);
     return NULL;
 }
 
 void api_close(Api *api) {
+    webhook_stop(api->webhook);
     files_close(&api->dashboard);
     metrics_destroy(api->metrics);
     reply_cache_destroy(api->replies);

@@ -13,6 +13,7 @@ typedef struct {
     const char *gl_device; /* may be NULL */
     /* Lists parted by commas; each may be NULL. */
     const char *read_tokens, *write_tokens, *allowed_hosts;
+    const char *webhook, *webhook_secret; /* each may be NULL */
     int no_auth;
     int workers, queue, in_flight_mib; /* for the server to keep to */
     int threads;

@@ -48,6 +48,8 @@ static int status_of(ErrorCode code) {
     case ERROR_NOTHING_TO_REVIEW:
     case ERROR_REFERENCE_CHANGED:
     case ERROR_PROMOTION_CONFLICT:
+    case ERROR_STALE_DECISION:
+    case ERROR_NEEDS_HISTORY:
         return 409;
     case ERROR_PRECONDITION_FAILED:
         return 412;

@@ -1,5 +1,6 @@
 #include "api/check/check.h"
 
+#include "api/check/edits.h"
 #include "api/check/rules.h"
 #include "api/check/verdict.h"
 #include "engine/kinds/dump/dump.h"
@@ -17,8 +18,7 @@ static bool play(Check *check) {
                              ? canvas_read(shot->head.canvas, PLANE_COLOR, shot->call->error)
                              : NULL;
     if (color)
-        check->fingerprint =
-            fingerprint_of((Bytes){(const uint8_t *)color->pixels, image_bytes(color)});
+        check->drawn = fingerprint_of((Bytes){(const uint8_t *)color->pixels, image_bytes(color)});
     return color != NULL;
 }
 
@@ -28,6 +28,18 @@ static bool draw(Check *check, Call *call, const Field *fields, bool color_only)
         return false;
     shot->head.options.depth = shot->head.options.tags = !color_only;
     return play(check);
+}
+
+static void identify(Check *check) {
+    const Bytes png = buffer_bytes(&check->actual.png);
+    check->width = check->has_shot ? (unsigned)check->shot.view.width : png_side(png, 0);
+    check->height = check->has_shot ? (unsigned)check->shot.view.height : png_side(png, 1);
+    check->fingerprint = check->drawn;
+    if (!check->has_image)
+        return;
+    const Fingerprint both[] = {fingerprint_of(png), check->drawn};
+    check->fingerprint =
+        check->has_shot ? fingerprint_of((Bytes){(const uint8_t *)both, sizeof both}) : both[0];
 }
 
 bool check_begin(Check *check, Call *call, const Field *fields, bool color_only) {
@@ -40,8 +52,7 @@ bool check_begin(Check *check, Call *call, const Field *fields, bool color_only)
         field_fail(fields, "image", "not a PNG");
     if (!field_ok(fields) || (check->has_shot && !draw(check, call, fields, color_only)))
         return false;
-    if (!check->has_shot)
-        check->fingerprint = fingerprint_of(buffer_bytes(&check->actual.png));
+    identify(check);
     Field compare = field_at(fields, "compare");
     const Rules rules =
         rules_read(&compare, check->has_shot ? map_info(check->shot.map)->hideable : NULL);
@@ -113,7 +124,11 @@ static bool compare_pictures(Check *check, json_t *compare, Error *error) {
             f.passes &= !f.breaches[guard].is_lacking;
         ok = f.passes || !f.is_screenshot || f.comparison.sizes_differ ||
              draw_unfogged(check, &f.unfogged);
+        f.edits = f.passes || f.is_screenshot
+                      ? NULL
+                      : edits_find(&check->expected, &check->actual, &check->shot);
         check->verdict = verdict_of(&f);
+        json_decref(f.edits);
         if (!f.passes)
             comparison_write_picture(&f.comparison, was, &check->difference);
     }
@@ -138,7 +153,34 @@ static bool draw_again(Check *check, bool is_unfollowed) {
     snapshot_free(&check->actual);
     check->actual = (Snapshot){0};
     check->shot.view.is_unfollowed = is_unfollowed;
-    return play(check) && snapshot_take(&check->actual, &check->shot, check->fingerprint.text);
+    return play(check) && snapshot_take(&check->actual, &check->shot, check->drawn.text);
+}
+
+static void add_warnings(const Check *check, json_t *verdict) {
+    json_t *missing = check->has_shot ? map_missing_files(check->shot.map) : NULL;
+    if (json_array_size(missing))
+        json_object_set(verdict, "missing", missing);
+    json_decref(missing);
+}
+
+json_t *check_verdict_by_fingerprint(const Check *check) {
+    json_t *verdict = verdict_plain("passed", "0 pixels");
+    json_object_set_new(verdict, "size", json_pack("[ii]", (int)check->width, (int)check->height));
+    add_warnings(check, verdict);
+    return verdict;
+}
+
+void check_forget_reference(Check *check) {
+    Buffer image = check->actual.png;
+    if (check->has_image)
+        check->actual.png = (Buffer){0};
+    snapshot_free(&check->actual);
+    snapshot_free(&check->expected);
+    check->actual = (Snapshot){.png = check->has_image ? image : (Buffer){0}};
+    check->expected = (Snapshot){0};
+    json_decref(check->verdict);
+    check->verdict = NULL;
+    buffer_free(&check->difference);
 }
 
 bool check_judge(Check *check, json_t *compare, Error *error) {
@@ -149,12 +191,13 @@ bool check_judge(Check *check, json_t *compare, Error *error) {
     if (is_unfollowed ? !draw_again(check, true)
                       : check->has_shot &&
                             !snapshot_take(check->has_image ? &check->expected : &check->actual,
-                                           &check->shot, check->fingerprint.text))
+                                           &check->shot, check->drawn.text))
         return false;
     if (!check->expected.color)
         check->verdict = verdict_plain("new", "no reference yet");
     else if (!compare_pictures(check, compare, error))
         return false;
+    add_warnings(check, check->verdict);
     if (!check->verdict || check->difference.failed)
         return error_no_memory(error);
     return check_has_passed(check) ||
@@ -197,7 +240,7 @@ bool post_compare(Call *call) {
         check.verdict =
             strcmp(fingerprint, check.fingerprint.text) == 0 &&
                     !rules_guard_buffers(field_at(fields, "compare").json)
-                ? verdict_plain("passed", "0 pixels")
+                ? check_verdict_by_fingerprint(&check)
                 : verdict_plain("unknown",
                                 "the fingerprint does not settle it; send the reference's files");
     else if (ok && (ok = check_judge(&check, field_at(fields, "compare").json, call->error)) &&

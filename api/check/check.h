@@ -12,7 +12,9 @@
 typedef struct {
     ShotRequest shot;
     bool has_shot, has_image;
-    Fingerprint fingerprint; /* of the raw colour, or of the user's file */
+    Fingerprint fingerprint; /* of the raw colour, or of the user's file; or of both of those */
+    Fingerprint drawn;       /* of the raw colour */
+    unsigned width, height;  /* of the shot, or else of that file */
     Snapshot actual, expected;
     json_t *verdict;
     Buffer difference; /* a PNG, if it fails */
@@ -28,6 +30,12 @@ bool check_begin(Check *check, Call *call, const Field *fields, bool color_only)
 /* Sets the verdict, by the rules in `compare`, which may be NULL. The caller has put any
  * reference's files in `expected`. Unless it passes, `actual` has its files afterwards. */
 bool check_judge(Check *check, json_t *compare, Error *error);
+
+/* So that it can be judged again, against another. */
+void check_forget_reference(Check *check);
+
+/* For one that has its reference's fingerprint and size. NULL if memory ran out. */
+json_t *check_verdict_by_fingerprint(const Check *check);
 
 bool check_has_passed(const Check *check);
 void check_free(Check *check);

@@ -1,5 +1,7 @@
 #include "api/check/snapshot.h"
 
+#include "api/check/edits.h"
+
 #include <stdlib.h>
 
 enum { BUFFER_FILE_VERSION = 1, NO_FOG = -1 };
@@ -21,6 +23,7 @@ static bool gather_evidence(Snapshot *s) {
     json_t *objects = json_object_get(s->about, "objects");
     s->evidence.depth = s->depth;
     s->evidence.tags = s->tags;
+    s->evidence.is_blurred = outline_blurs(s);
     for (size_t i = 0; i < json_array_size(objects); i++) {
         json_t *object = json_array_get(objects, i);
         Subject subject = {(uint32_t)json_whole(object, "id") & DRAW_MAX_ID,
@@ -62,12 +65,18 @@ bool snapshot_take(Snapshot *s, ShotRequest *shot, const char *fingerprint) {
             return false;
     }
     s->about = shot_request_identity(shot);
-    json_t *more = json_pack("{sisbssso}", "version", BUFFER_FILE_VERSION, "follows",
+    json_t *visible = visible_objects(shot->head.list, s->tags),
+           *outline = outline_of(shot, visible);
+    json_t *more = json_pack("{sisbsssoso}", "version", BUFFER_FILE_VERSION, "follows",
                              !shot->view.is_unfollowed, "fingerprint", fingerprint, "objects",
-                             visible_objects(shot->head.list, s->tags));
+                             visible, "outline", outline);
     return (json_object_update_new(s->about, more) == 0 && gather_evidence(s) &&
             snapshot_split_alpha(s)) ||
            error_no_memory(error);
+}
+
+static Fingerprint fingerprint_of_pixels(const Snapshot *s) {
+    return fingerprint_of((Bytes){(const uint8_t *)s->color->pixels, image_bytes(s->color)});
 }
 
 bool snapshot_encode(Snapshot *s, Error *error) {
@@ -80,6 +89,7 @@ bool snapshot_encode(Snapshot *s, Error *error) {
     Buffer comment = {0}, words = {0}, alpha = {0};
     png_encode(&alpha, &(PngHeader){PNG_GREY_8, width, height}, s->alpha->pixels);
     json_object_set_new(s->about, "png", json_string(fingerprint_of(buffer_bytes(&s->png)).text));
+    json_object_set_new(s->about, "pixels", json_string(fingerprint_of_pixels(s).text));
     json_append_new(&comment, json_incref(s->about), JSON_ENSURE_ASCII);
     buffer_append(&words, s->depth->pixels, image_bytes(s->depth));
     buffer_append(&words, s->tags->pixels, image_bytes(s->tags));
@@ -116,6 +126,12 @@ static bool decode_buffers(Snapshot *s, Error *error) {
         return FAIL(error, ERROR_INVALID, "it is damaged");
     if (json_whole(s->about, "version") > BUFFER_FILE_VERSION)
         return FAIL(error, ERROR_INVALID, "it was written by a newer refshot");
+    const char *pixels = json_text(s->about, "pixels");
+    if (pixels && strcmp(pixels, fingerprint_of_pixels(s).text) != 0) {
+        json_decref(s->about);
+        s->about = NULL;
+        return true;
+    }
     Image *both = png_decode(buffer_bytes(&s->buffers), error);
     if (!both)
         return false;

@@ -2,8 +2,9 @@
  *
  * The buffer file is an RGBA PNG of twice the height, whose words are the depth plane and then the
  * tag plane. Its comment is JSON: `version`, whether it `follows` copies, the shot's identity, its
- * visible `objects`, and the fingerprints of the raw colour (`fingerprint`) and of the colour PNG
- * that it goes with (`png`). Its attachment, if it has one, is a grey PNG of the alpha. */
+ * visible `objects`, its `outline` (edits.h), and the fingerprints of the raw colour
+ * (`fingerprint`), of the colour PNG that it goes with (`png`) and of that PNG's `pixels`. Its
+ * attachment, if it has one, is a grey PNG of the alpha. */
 #pragma once
 
 #include "api/routes/shot_request.h"
@@ -26,7 +27,7 @@ bool snapshot_take(Snapshot *snapshot, ShotRequest *shot, const char *fingerprin
 /* Fills `png` and `buffers`, if they are empty. */
 bool snapshot_encode(Snapshot *snapshot, Error *error);
 
-/* From `png` and `buffers`. A buffer file of another size is ignored. */
+/* From `png` and `buffers`. A buffer file of another picture is ignored. */
 bool snapshot_decode(Snapshot *snapshot, Error *error);
 
 void snapshot_free(Snapshot *snapshot);

@@ -22,7 +22,7 @@ static const char *name_of(const Cause *cause) {
 }
 
 /* Everything of one kind: "crate, barrel and 3 more moved (1,190)", "fog changed on wall (12)". */
-static void append_clause(Buffer *out, const Causes *causes, CauseKind kind) {
+static void append_clause(Buffer *out, const Causes *causes, CauseKind kind, bool with_count) {
     int64_t pixels = 0;
     size_t count = 0, named = 0;
     for (size_t i = 0; i < causes->count; i++) {
@@ -47,7 +47,7 @@ static void append_clause(Buffer *out, const Causes *causes, CauseKind kind) {
         buffer_printf(out, " and %zu more", count - named);
     if (!is_noun)
         buffer_printf(out, " %s", cause_names[kind]);
-    if (kind < CAUSE_UNCOVERED) {
+    if (with_count && kind < CAUSE_UNCOVERED) {
         buffer_printf(out, " (");
         append_count(out, pixels);
         buffer_printf(out, ")");
@@ -62,8 +62,41 @@ static void append_causes(Buffer *out, const Causes *causes) {
             continue;
         told[kind] = true;
         buffer_printf(out, "%s", clauses++ ? ", " : "; ");
-        append_clause(out, causes, kind);
+        append_clause(out, causes, kind, true);
     }
+}
+
+/* The first few, by their `text` or their `cause`. */
+static void append_edits(Buffer *out, const json_t *edits, const char *key) {
+    const size_t count = json_array_size(edits), told = count > CLAUSES ? CLAUSES - 1 : count;
+    for (size_t i = 0; i < told; i++)
+        buffer_printf(out, "%s%s", i ? ", " : "", json_text(json_array_get(edits, i), key));
+    if (told < count)
+        buffer_printf(out, " and %zu more edits", count - told);
+}
+
+/* Failures that have one cause have the same words here. */
+static void add_cause(json_t *verdict, const json_t *edits, const Causes *causes) {
+    Buffer cause = {0};
+    json_t *texts = json_array();
+    append_edits(&cause, edits, "cause");
+    for (size_t i = 0; i < json_array_size(edits); i++)
+        json_array_append(texts, json_object_get(json_array_get(edits, i), "text"));
+    if (!cause.size && causes->count)
+        append_clause(&cause, causes, causes->items->kind, false);
+    json_object_update_new(verdict,
+                           json_pack("{ss*so}", "cause", (const char *)cause.data, "edits", texts));
+    buffer_free(&cause);
+}
+
+void verdict_add_conflict(json_t *verdict, json_t *branches) {
+    json_t *cause = json_sprintf("conflict: %s and %s have both changed it",
+                                 json_string_value(json_array_get(branches, 0)),
+                                 json_string_value(json_array_get(branches, 1)));
+    json_object_update_new(verdict, json_pack("{sosOso}", "summary",
+                                              json_sprintf("%s; %s", json_text(verdict, "summary"),
+                                                           cause ? json_string_value(cause) : ""),
+                                              "conflict", branches, "cause", cause));
 }
 
 static json_t *causes_json(const Causes *causes) {
@@ -180,7 +213,12 @@ json_t *verdict_of(const Findings *f) {
                   f->passes && c->different ? ", within the allowance" : "");
     if (is_explained && f->is_screenshot)
         verdict_add_symptoms(f, &text, details);
+    if (json_array_size(f->edits))
+        buffer_printf(&text, "; ");
+    append_edits(&text, f->edits, "text");
     append_causes(&text, &causes);
+    if (!f->passes)
+        add_cause(details, f->edits, &causes);
     json_t *breaches = breaches_json(f, &text);
     if (breaches)
         json_object_set_new(details, "guarded", breaches);

@@ -10,6 +10,7 @@ typedef struct {
     Comparison comparison;
     Breach breaches[GUARD_COUNT];
     bool passes;
+    json_t *edits; /* from edits_find; may be NULL */
 } Findings;
 
 /* The Verdict of openapi.json. NULL if memory ran out. */
@@ -26,3 +27,6 @@ static inline int size_multiple(const Image *a, const Image *b) {
     const int times = b->width / a->width;
     return times > 1 && b->width == times * a->width && b->height == times * a->height ? times : 0;
 }
+
+/* Says that the two branches, an array of names, have both changed the shot. */
+void verdict_add_conflict(json_t *verdict, json_t *branches);

@@ -6,6 +6,7 @@
 #include "api/cache/map_registry.h"
 #include "api/cache/reply_cache.h"
 #include "api/metrics.h"
+#include "api/outbound/webhook.h"
 #include "engine/input/field.h"
 #include "engine/map/timeline.h"
 
@@ -19,6 +20,7 @@ struct Api {
     atomic_size_t shot_hits, shot_misses;
     atomic_size_t name_changes; /* rises once a name may have come to mean another map */
     Metrics *metrics;
+    Webhook *webhook; /* may be NULL */
     Load load;
     Files dashboard; /* only read, once the API is open */
 };

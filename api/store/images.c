@@ -3,6 +3,11 @@
 #include "api/store/query.h"
 #include "engine/input/encoding.h"
 
+bool pictures_are_one(const Picture *a, const Picture *b) {
+    return same_text(a->fingerprint, b->fingerprint) &&
+           (!a->size || !b->size || same_text(a->size, b->size));
+}
+
 const char *store_add_image(Transaction *t, Bytes file) {
     if (!file.size)
         return NULL;

@@ -5,9 +5,12 @@
 
 /* What a shot looked like. Each may be NULL. */
 typedef struct {
-    const char *color, *buffers; /* images */
-    const char *fingerprint;
+    const char *color, *buffers;    /* images */
+    const char *fingerprint, *size; /* the first is of the bytes alone */
 } Picture;
+
+/* A size that is not known differs from none. */
+bool pictures_are_one(const Picture *a, const Picture *b);
 
 /* Returns its hash, which the transaction owns; NULL if the file is empty. */
 const char *store_add_image(Transaction *t, Bytes file);

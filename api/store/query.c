@@ -69,6 +69,9 @@ static bool read_cell(Transaction *t, const Column *column, Value cell, void *me
     case COLUMN_KEY:
         *(int64_t *)member = is_whole ? cell.whole : column->type == COLUMN_WHOLE ? -1 : 0;
         break;
+    case COLUMN_FLAG:
+        *(bool *)member = is_whole && cell.whole;
+        break;
     case COLUMN_WORD:
         *(int *)member = word_number(column, text);
     }
@@ -82,14 +85,15 @@ static Value cell_of(const Column *column, const void *member) {
     case COLUMN_IMAGE:
         return sql_text(*(const char *const *)member);
     case COLUMN_JSON:
-        return *(json_t *const *)member ? (Value){VALUE_JSON, .json = *(json_t *const *)member}
-                                        : null;
+        return sql_json(*(json_t *const *)member);
     case COLUMN_WHOLE:
     case COLUMN_ID:
     case COLUMN_KEY:
         return *(const int64_t *)member == (column->type == COLUMN_WHOLE ? -1 : 0)
                    ? null
                    : sql_whole(*(const int64_t *)member);
+    case COLUMN_FLAG:
+        return *(const bool *)member ? sql_whole(1) : null;
     case COLUMN_WORD:
         return sql_text(column->words[*(const int *)member]);
     }

@@ -20,6 +20,10 @@ static inline Value sql_bytes(Bytes bytes) {
     return (Value){VALUE_BYTES, .bytes = bytes};
 }
 
+static inline Value sql_json(const json_t *json) {
+    return (Value){json ? VALUE_JSON : VALUE_NULL, .json = json};
+}
+
 /* Returns how many rows it gave. */
 size_t query_run(Transaction *t, Statement statement);
 /* The one number that it gives; 0 if there is none. */
@@ -34,6 +38,7 @@ typedef enum {
     COLUMN_JSON,  /* json_t *; NULL */
     COLUMN_WHOLE, /* int64_t; -1 */
     COLUMN_ID,    /* int64_t; 0 */
+    COLUMN_FLAG,  /* bool; false */
     COLUMN_KEY,   /* int64_t, which the database chooses */
     COLUMN_WORD,  /* an enum, kept as one of `words`; the value whose word is NULL */
 } ColumnType;
@@ -70,6 +75,9 @@ int64_t query_insert(Transaction *t, const Record *record, const void *item);
 
 /* The time in UTC, as the store keeps it: "2026-01-31T12:00:00Z". */
 const char *query_now(Transaction *t);
+
+#define AT_PLACE "WHERE project = $1 AND branch = $2 AND name = $3 "
+#define PLACE(place) sql_text((place).project), sql_text((place).branch), sql_text((place).name)
 
 /* The tables that name images. */
 extern const Record result_record, revision_record;

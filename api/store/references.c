@@ -19,6 +19,16 @@ static const Column revision_columns[] = {
     {"compare", offsetof(Revision, compare), COLUMN_JSON},
     {"origin", offsetof(Revision, origin), COLUMN_WHOLE},
     {"fork", offsetof(Revision, fork), COLUMN_WHOLE},
+    {"size", offsetof(Revision, picture.size), COLUMN_TEXT},
+    {"who", offsetof(Revision, who), COLUMN_TEXT},
+    {"since", offsetof(Revision, since), COLUMN_TEXT},
+    {"is_after", offsetof(Revision, is_after), COLUMN_FLAG},
+    {"source", offsetof(Revision, source), COLUMN_TEXT},
+    {"is_landed", offsetof(Revision, is_landed), COLUMN_FLAG},
+    {"follows_git", offsetof(Revision, follows_git), COLUMN_FLAG},
+    {"is_withdrawn", offsetof(Revision, is_withdrawn), COLUMN_FLAG},
+    {"parent", offsetof(Revision, parent), COLUMN_ID},
+    {"change", offsetof(Revision, change), COLUMN_TEXT},
 };
 const Record revision_record = RECORD("revisions", Revision, revision_columns, NULL);
 
@@ -27,9 +37,6 @@ static const Column branch_columns[] = {
     {"branch", offsetof(Place, branch), COLUMN_TEXT},
 };
 static const Record branch_record = RECORD(NULL, Place, branch_columns, NULL);
-
-#define AT_PLACE "WHERE project = $1 AND branch = $2 AND name = $3 "
-#define PLACE(place) sql_text((place).project), sql_text((place).branch), sql_text((place).name)
 
 int64_t store_add_revision(Transaction *t, Revision revision) {
     const bool is_origin = revision.origin == ORIGIN_ITSELF;
@@ -41,6 +48,15 @@ int64_t store_add_revision(Transaction *t, Revision revision) {
     return is_origin ? id : revision.origin;
 }
 
+void store_withdraw_revision(Transaction *t, int64_t id) {
+    query_run(t, SQL("UPDATE revisions SET is_withdrawn = 1 WHERE id = $1", sql_whole(id)));
+}
+
+void store_set_since(Transaction *t, int64_t id, const char *commit) {
+    query_run(t, SQL("UPDATE revisions SET since = $2, is_after = NULL WHERE id = $1",
+                     sql_whole(id), sql_text(commit)));
+}
+
 static Revisions list_revisions(Transaction *t, Statement from) {
     Revisions list;
     list.items = query_list(t, &revision_record, from, &list.count);
@@ -48,13 +64,24 @@ static Revisions list_revisions(Transaction *t, Statement from) {
 }
 
 const Revision *store_find_head(Transaction *t, Place place) {
-    return query_find(t, &revision_record, SQL("FROM heads AS revisions " AT_PLACE, PLACE(place)));
+    const Revision *latest = store_find_revision_before(t, place, INT64_MAX);
+    return latest && latest->origin ? latest : NULL;
+}
+
+Revisions store_list_latest_revisions(Transaction *t, const char *project, const char *branch) {
+    return list_revisions(t, SQL("FROM revisions WHERE id IN (SELECT max(id) FROM revisions"
+                                 " WHERE project = $1 AND branch = $2 GROUP BY name) ORDER BY name",
+                                 sql_text(project), sql_text(branch)));
 }
 
 Revisions store_list_heads(Transaction *t, const char *project, const char *branch) {
-    return list_revisions(
-        t, SQL("FROM heads AS revisions WHERE project = $1 AND branch = $2 ORDER BY name",
-               sql_text(project), sql_text(branch)));
+    const Revisions latest = store_list_latest_revisions(t, project, branch);
+    Revision *heads = (Revision *)latest.items;
+    size_t count = 0;
+    for (size_t i = 0; i < latest.count; i++)
+        if (heads[i].origin)
+            heads[count++] = heads[i];
+    return (Revisions){heads, count};
 }
 
 const Revision *store_find_revision_before(Transaction *t, Place place, int64_t id) {
@@ -73,7 +100,11 @@ Branches store_list_branches(Transaction *t) {
     Branches list;
     list.items = query_list(
         t, &branch_record,
-        (Statement){"FROM runs UNION SELECT project, branch FROM heads ORDER BY project, branch"},
+        (Statement){
+            "FROM (SELECT DISTINCT project, branch FROM runs UNION SELECT project, branch"
+            " FROM (SELECT DISTINCT project, branch FROM revisions) AS revised WHERE EXISTS"
+            " (SELECT 1 FROM heads WHERE project = revised.project AND branch = revised.branch))"
+            " AS branches ORDER BY project, branch"},
         &list.count);
     return list;
 }

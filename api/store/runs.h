@@ -1,106 +1,62 @@
-/* Runs, and their results. */
+/* Runs. One that names a build is joined with the others that do; any other is a build by itself.
+ */
 #pragma once
 
-#include "api/store/references.h"
+#include "api/store/results.h"
 
 typedef struct {
     int64_t id;
     const char *project, *branch;
     const char *commit;             /* may be NULL */
     const char *started, *finished; /* the second is NULL until it has */
+    json_t *history;                /* where it stands in git (rules/ancestry.h), or NULL */
+
+    const char *build, *filter; /* each may be NULL */
+    int64_t shard, shards;      /* both 0 if it is whole */
+    int64_t lead;               /* its build's first run */
+    int64_t retry;              /* the later run that has taken its place there, or 0 */
+    const char *told;           /* of a lead: the status that the webhook last had, or NULL */
 } Run;
 
-typedef enum {
-    STATUS_PASSED,
-    STATUS_CHANGED,
-    STATUS_NEW,
-    STATUS_ORPHANED,
-    STATUS_ERROR,
-    STATUS_COUNT
-} Status;
-
-typedef enum { REVIEW_NONE, REVIEW_APPROVED, REVIEW_REJECTED, REVIEW_COUNT } Review;
-
-/* REVIEW_NONE's is NULL. */
-extern const char *const status_names[STATUS_COUNT], *const review_names[REVIEW_COUNT];
-
-/* For `met`: the check was not of a kind that is held against a reference. */
-enum { TAKES_NO_REFERENCE = -1 };
-
+/* Of the results that are reviewable, by review. */
 typedef struct {
-    int64_t run;
-    const char *name;
-    Status status;
-    json_t *detail;  /* the verdict: its summary, causes and request */
-    json_t *compare; /* the rules that the check brought; may be NULL */
-    Picture picture; /* if it passed, only the fingerprint; if it was not drawn, "" for that */
-    const char *reference, *reference_buffers, *difference; /* images; each may be NULL */
-    int64_t met; /* the origin of the reference that it met; 0 if there was none */
-    Review review;
-    int64_t origin; /* the revision that approving it made, or 0 */
-} Result;
-
-/* Whether it can be approved or rejected. */
-static inline bool result_is_reviewable(const Result *result) {
-    return result->status != STATUS_PASSED && result->met != TAKES_NO_REFERENCE;
-}
+    int64_t shots[REVIEW_COUNT], orphans[REVIEW_COUNT];
+} ReviewCounts;
 
 typedef struct {
     Run run;
     int64_t with_status[STATUS_COUNT];
-    int64_t with_review[REVIEW_COUNT]; /* of the results that are reviewable */
+    ReviewCounts reviews;
 } CountedRun;
 
-/* The newest `limit` runs with an id below `before`. A NULL project or branch stands for all. */
+/* The newest `limit` runs with an id below `before`; or with `by_build`, all the runs of so many
+ * builds, going by their leads. A NULL project, branch or build stands for all. */
 typedef struct {
-    const char *project, *branch;
+    const char *project, *branch, *build;
     int64_t before, limit;
+    bool by_build;
 } RunFilter;
-
-/* A result in brief. */
-typedef struct {
-    int64_t run;
-    const char *branch, *name;
-    Status status;
-    Review review;
-    const char *fingerprint;
-} Outcome;
-
-/* One in a shot's history. */
-typedef struct {
-    Outcome outcome;
-    const char *commit, *started, *summary;
-} PastResult;
 
 typedef STORE_LIST(Run) Runs;
 typedef STORE_LIST(CountedRun) CountedRuns;
-typedef STORE_LIST(Result) Results;
-typedef STORE_LIST(Outcome) Outcomes;
-typedef STORE_LIST(PastResult) PastResults;
 
-/* Gives it an id and a start. NULL on failure. */
+static inline Place place_in_run(const Run *run, const char *name) {
+    return (Place){run->project, run->branch, name};
+}
+
+/* Gives it an id, a start and a lead. It takes the place of an earlier try at the same part of its
+ * build. NULL on failure. */
 const Run *store_add_run(Transaction *t, Run run);
 void store_finish_run(Transaction *t, int64_t id);
+void store_set_told(Transaction *t, int64_t lead, const char *status);
 /* Each gives NULL if there is none. */
 const Run *store_find_run(Transaction *t, int64_t id);
 const CountedRun *store_find_counted_run(Transaction *t, int64_t id);
-/* Newest first. */
+/* Newest first: by lead, if the filter is by build. */
 Runs store_list_runs(Transaction *t, RunFilter filter);
 CountedRuns store_list_counted_runs(Transaction *t, RunFilter filter);
-/* Deletes all but each branch's newest `keep`, with their results; in every project if that is
- * NULL. Returns how many. */
+/* Newest first. */
+CountedRuns store_list_runs_of_build(Transaction *t, int64_t lead);
+/* Deletes all but each branch's newest `keep` and the rest of their builds, with their results; in
+ * every project if that is NULL. Returns how many. */
 size_t store_prune_runs(Transaction *t, const char *project, int64_t keep);
-
-/* Does nothing if the run already has one of that name. */
-void store_add_result(Transaction *t, const Result *result);
-void store_set_review(Transaction *t, const Result *result, Review review, int64_t origin);
-/* NULL if there is none. */
-const Result *store_find_result(Transaction *t, int64_t run, const char *name);
-/* By name. */
-Results store_list_results(Transaction *t, int64_t run);
-
-/* Of those runs, by name and then by branch. Within a branch the orphans come first, then those
- * that were not drawn, and then the rest; each oldest first. */
-Outcomes store_list_outcomes(Transaction *t, RunFilter filter);
-/* The newest `limit`, newest first. A NULL branch stands for all. */
-PastResults store_list_past_results(Transaction *t, Place place, int64_t limit);

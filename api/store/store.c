@@ -47,3 +47,13 @@ bool transaction_fail(Transaction *t, ErrorCode code, const char *format, ...) {
     va_end(arguments);
     return false;
 }
+
+json_t *transaction_hold(Transaction *t, json_t *value) {
+    return transaction_allocated(t, json_array_append_new(t->held, value) == 0) ? value : NULL;
+}
+
+void *transaction_alloc(Transaction *t, size_t count, size_t item_size) {
+    void *room = arena_alloc(&t->arena, count, item_size);
+    transaction_allocated(t, room != NULL);
+    return room;
+}

@@ -1,7 +1,7 @@
 /* The store, and its transactions. Any thread may use a store; a transaction is one thread's.
  *
- * What it holds is reached through uploads.h, images.h, runs.h and references.h, and review.h has
- * the rules by which references change. Lists that are "by name" are in the order of strcmp. */
+ * What it holds is reached through the other headers here; rules/ has the rules by which references
+ * hold and change. Lists that are "by name" are in the order of strcmp. */
 #pragma once
 
 #include "engine/input/json.h"
@@ -44,6 +44,17 @@ static inline bool transaction_allocated(Transaction *t, bool allocated) {
     if (!allocated)
         transaction_fail(t, ERROR_NO_MEMORY, "out of memory");
     return allocated;
+}
+
+/* Takes the value, and holds it until the end. NULL fails the transaction. */
+json_t *transaction_hold(Transaction *t, json_t *value);
+
+/* Room that lasts until the end; NULL on failure. */
+void *transaction_alloc(Transaction *t, size_t count, size_t item_size);
+
+/* Either may be NULL. */
+static inline bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
 /* Records that a transaction owns. */

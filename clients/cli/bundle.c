@@ -166,18 +166,28 @@ json_t *bundle_upload(Server *server, const char *path, const char *beside, Erro
     return map;
 }
 
-json_t *bundle_send(Server *server, const char *path, Error *error) {
+static json_t *send_quietly(Server *server, const char *path, Error *error) {
     json_t *map = bundle_upload(server, path, NULL, error);
-    print_warnings(path, json_object_get(map, "warnings"));
     if (json_text(map, "name"))
         json_object_set_new(server_sources(server), json_text(map, "name"),
                             json_string_nocheck(path));
     return map;
 }
 
+json_t *bundle_send(Server *server, const char *path, Error *error) {
+    json_t *map = send_quietly(server, path, error);
+    print_warnings(path, json_object_get(map, "warnings"));
+    return map;
+}
+
 json_t *describe_map(Server *server, const char *file_or_name, Error *error) {
+    return (is_file(file_or_name) ? bundle_send : describe_map_quietly)(server, file_or_name,
+                                                                        error);
+}
+
+json_t *describe_map_quietly(Server *server, const char *file_or_name, Error *error) {
     if (is_file(file_or_name))
-        return bundle_send(server, file_or_name, error);
+        return send_quietly(server, file_or_name, error);
     Buffer route = {0};
     buffer_printf(&route, "/v1/maps/");
     percent_encode(&route, file_or_name);

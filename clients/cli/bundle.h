@@ -9,6 +9,8 @@ json_t *bundle_send(Server *server, const char *path, Error *error);
 
 /* The same for a local file, or else for a name that the daemon knows. */
 json_t *describe_map(Server *server, const char *file_or_name, Error *error);
+/* Likewise, but it prints nothing. */
+json_t *describe_map_quietly(Server *server, const char *file_or_name, Error *error);
 
 bool is_file(const char *path);
 

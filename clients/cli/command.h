@@ -19,7 +19,7 @@ typedef Outcome Command(const Invocation *call);
 
 Command command_shot, command_put, command_maps, command_bisect, command_diff, command_drawdiff;
 Command command_info, command_draws, command_textures, command_pixel, command_cut;
-Command command_check, command_approve, command_prune, command_reject, command_undo,
+Command command_check, command_status, command_approve, command_prune, command_reject, command_undo,
     command_promote;
 
 /* The last value given, or else that of the first of the variables that is set, or else NULL. The

@@ -43,7 +43,7 @@ static _Noreturn void become_daemon(const char *program, const char *data, int o
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const char *const *name =
              (const char *const[]){"REFSHOT_READ_TOKEN", "REFSHOT_WRITE_TOKEN", "REFSHOT_BACKUP",
-                                   NULL};
+                                   "REFSHOT_WEBHOOK", NULL};
          *name; name++)
         unsetenv(*name);
     if (getppid() == parent && dup2(output, STDOUT_FILENO) >= 0)

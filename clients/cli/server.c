@@ -4,12 +4,13 @@
 #include "engine/input/encoding.h"
 
 #include <curl/curl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/random.h>
 
-enum { CONNECT_SECONDS = 20, MOST_TRIES = 30, MOST_BREAKS = 3 };
+enum { CONNECT_SECONDS = 20, MOST_TRIES = 30, MOST_BLIND_TRIES = 7, MOST_BREAKS = 3 };
 
 struct Server {
     pthread_mutex_t lock;
@@ -17,7 +18,7 @@ struct Server {
     bool is_private, keeps;
     const char *token, *root;
     json_t *sources;
-    char url[1024];
+    char url[1024], address[1024];
 };
 
 Server *server_open(const Invocation *call, bool keeps) {
@@ -42,6 +43,11 @@ Server *server_open(const Invocation *call, bool keeps) {
     snprintf(server->url, sizeof server->url, "%s", url ? url : "");
     for (size_t length = strlen(server->url); length > 0 && server->url[length - 1] == '/';)
         server->url[--length] = 0;
+    const char *slashes = strstr(server->url, "://"), *host = slashes ? slashes + 3 : server->url,
+               *at = memrchr(host, '@', strcspn(host, "/"));
+    snprintf(server->address, sizeof server->address, "%.*s%.990s",
+             slashes ? (int)(host - server->url) : 7, slashes ? server->url : "http://",
+             at ? at + 1 : host);
     bool ok = url || private_daemon_start(flag(call, "data"), server->url, sizeof server->url,
                                           call->error);
     curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -49,6 +55,10 @@ Server *server_open(const Invocation *call, bool keeps) {
         return server;
     server_close(server);
     return NULL;
+}
+
+const char *server_address(const Server *server) {
+    return server->is_private ? NULL : server->address;
 }
 
 const char *server_root(const Server *server) {
@@ -99,6 +109,17 @@ static int seek_in(void *body, curl_off_t offset, int origin) {
     return CURL_SEEKFUNC_OK;
 }
 
+/* The curl command reads these variables, and its library does not. */
+static void trust_as_curl_does(CURL *curl) {
+    const char *bundle = getenv("CURL_CA_BUNDLE"),
+               *file = bundle ? bundle : getenv("SSL_CERT_FILE"),
+               *folder = bundle ? NULL : getenv("SSL_CERT_DIR");
+    if (file && *file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+    if (folder && *folder)
+        curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
+}
+
 static void set_up(const Server *server, CURL *curl, const char *method, const char *url,
                    Body *body) {
     curl_easy_reset(curl);
@@ -114,6 +135,7 @@ static void set_up(const Server *server, CURL *curl, const char *method, const c
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
+    trust_as_curl_does(curl);
     if (server->is_private)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     if (strcmp(method, "GET") == 0)
@@ -155,6 +177,23 @@ static bool broke_off(CURLcode code, long status) {
            code == CURLE_GOT_NOTHING || (code == CURLE_OK && (status == 502 || status == 504));
 }
 
+/* A proxy that turns a request away has not passed it on. */
+static bool is_turned_away(CURL *curl, long status) {
+    const char *type = NULL;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
+    return status == 429 || (status == 503 && !(type && strstr(type, "application/problem+json")));
+}
+
+/* As long as it was told to, or else twice as long each time; and up to half as long again, so that
+ * jobs which were refused together do not come back together. */
+static void pause_before(int tries, curl_off_t seconds) {
+    const double ms = seconds > 0 ? 1000.0 * (double)(seconds < 60 ? seconds : 60)
+                                  : 125 << (tries < 6 ? tries : 6);
+    uint8_t chance = 0;
+    (void)!getrandom(&chance, 1, GRND_NONBLOCK);
+    poll(NULL, 0, (int)(ms * (1 + chance / 512.0)));
+}
+
 /* A daemon that is busy says when to come back. A request that is safe to repeat is also repeated
  * if it breaks off, as a proxy will by then have turned to another daemon. */
 static bool perform(const Server *server, CURL *curl, bool may_repeat, Body *body, Buffer *reply,
@@ -168,14 +207,16 @@ static bool perform(const Server *server, CURL *curl, bool may_repeat, Body *bod
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
         curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
         bool goes_on = broke_off(code, status) ? may_repeat && breaks++ < MOST_BREAKS
-                                               : status == 503 && wait > 0 && tries < MOST_TRIES;
+                       : (status == 503 || status == 429) && wait > 0
+                           ? tries < MOST_TRIES
+                           : is_turned_away(curl, status) && tries < MOST_BLIND_TRIES;
         if (!goes_on && code != CURLE_OK)
             return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
                         curl_easy_strerror(code));
         if (!goes_on)
             return status / 100 == 2 || refusal(status, buffer_bytes(reply), error);
         buffer_free(reply);
-        sleep(1);
+        pause_before(breaks ? tries + 2 : tries, wait);
     }
 }
 

@@ -11,6 +11,9 @@ typedef struct Server Server;
 Server *server_open(const Invocation *call, bool keeps);
 void server_close(Server *server);
 
+/* Its URL, without any password; NULL if it is private. */
+const char *server_address(const Server *server);
+
 /* The files that have been sent, by the daemon's names for them. Only changed by the first thread.
  */
 json_t *server_sources(Server *server);

@@ -104,6 +104,9 @@ const char *map_string(Map *map, const Field *field, const char *text);
 /* Hands the image, which may be NULL after a failure, to the map; NULL on failure. */
 const Image *map_keep_image(Map *map, Image *image, Error *error);
 
+/* Accepts a NULL image. The name is only for reports, so it is no failure if memory runs out. */
+void map_name_texture(Map *map, const Image *image, const char *name);
+
 /* Lists an object, and returns the map's copy of its name. */
 const char *map_add_object(Map *map, const Field *field, uint32_t id, const char *name);
 void map_add_layer(Map *map, const Field *field, const char *name, int priority);

@@ -52,7 +52,9 @@ static void destroy(Map *map) {
     json_decref(map->info.layers);
     json_decref(map->info.hideable);
     json_decref(map->info.warnings);
+    json_decref(map->info.outline);
     free(map->info.objects.items);
+    free(map->info.textures.items);
     for (size_t i = 0; i < map->images.count; i++)
         image_release(map->images.items[i]);
     free(map->images.items);
@@ -101,6 +103,13 @@ const Image *map_keep_image(Map *map, Image *image, Error *error) {
     return NULL;
 }
 
+void map_name_texture(Map *map, const Image *image, const char *name) {
+    json_t *valid = image ? json_lossy_string(name) : NULL;
+    if (valid && (name = arena_string(&map->arena, json_string_value(valid))))
+        (void)ARRAY_PUSH(map->info.textures, (MapTexture){image, name});
+    json_decref(valid);
+}
+
 const char *map_add_object(Map *map, const Field *field, uint32_t id, const char *name) {
     json_t *valid = json_lossy_string(name);
     name = map_string(map, field, valid ? json_string_value(valid) : "");
@@ -124,6 +133,16 @@ void map_warn(Map *map, const char *format, ...) {
     va_end(arguments);
     if (json_array_size(map->info.warnings) < LIMIT_WARNINGS)
         json_array_append_new(map->info.warnings, json_lossy_string(text));
+}
+
+json_t *map_missing_files(const Map *map) {
+    json_t *missing = json_array();
+    for (size_t i = 0; i < json_array_size(map->info.warnings); i++) {
+        const char *text = json_string_value(json_array_get(map->info.warnings, i));
+        if (bytes_start_with(text_bytes(text), "texture ") || strstr(text, "material file "))
+            json_array_append_new(missing, json_string(text));
+    }
+    return missing;
 }
 
 static bool check_name(const char *field, const char *what, const char *name, json_t *known,

@@ -18,6 +18,11 @@ typedef struct {
     const char *name;
 } MapObject;
 
+typedef struct {
+    const Image *image;
+    const char *name;
+} MapTexture;
+
 typedef struct Map Map;
 
 /* The JSON values are the map's own, for reading only. */
@@ -32,6 +37,10 @@ typedef struct {
     bool is_still;    /* its steps differ only if a view chooses an animation */
     json_t *warnings; /* an array of strings */
     ARRAY(MapObject) objects;
+    ARRAY(MapTexture) textures; /* those that have names */
+    /* What its author wrote, in brief, so that an edit can be named: {"settings", "objects"}, each
+     * an object. May be NULL. */
+    json_t *outline;
     char importer[IMPORTER_NAME_SIZE]; /* a library whose version the map depends on, or empty */
     size_t bytes;                      /* roughly, of the memory it holds */
     /* NULL if it has no cameras. Spells out the one that a checked view uses, to within rounding,
@@ -67,6 +76,10 @@ bool map_check_view(const Map *map, View *view, Error *error);
 
 /* The map's own warnings, and any about the view, in a new array. */
 json_t *map_warnings(const Map *map, const View *view);
+
+/* Those of its warnings that are of a texture or a material file that could not be used, likewise.
+ */
+json_t *map_missing_files(const Map *map);
 
 /* Whether the view's frame samples the one before it, or goes on from its local memory. */
 bool map_needs_previous(const Map *map, const View *view);

@@ -137,6 +137,11 @@ static Texture read_texture(const TextureSet *set, const Source *source, const F
             field_fail_with(field, "data", &error);
         buffer_free(&data);
     }
+    const bool is_declared = field->key && field->parent && field->parent->key &&
+                             strcmp(field->parent->key, "textures") == 0;
+    if ((path && !is_data_uri(path)) || is_declared)
+        map_name_texture(source->map, texture.image,
+                         path && !is_data_uri(path) ? path : field->key);
     return texture;
 }
 

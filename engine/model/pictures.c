@@ -23,6 +23,7 @@ static bool load_picture(Model *model, size_t i, bool mipmaps, const Source *sou
         return false;
     if (!image)
         map_warn(source->map, "texture %s", error->text);
+    map_name_texture(source->map, image, name);
     return ARRAY_PUSH(model->images, image) || error_no_memory(error);
 }
 
@@ -119,9 +120,11 @@ static bool merge_opacity(Settling *s, Material *m, Error *error) {
     const int32_t key[4] = {m->picture, m->opacity_picture, is_grey, m->mip != MIP_NONE};
     if ((m->picture = (int32_t)recall(s, key)) >= 0)
         return true;
+    const Picture *named = &model->pictures.items[color ? key[0] : key[1]];
     m->picture = (int32_t)note(s, key, (int64_t)model->images.count);
     const Image *image =
         picture_keep(s->map, combined(color, opacity, is_grey, error), m->mip != MIP_NONE, error);
+    map_name_texture(s->map, image, model_text(model, named->name));
     return image && (ARRAY_PUSH(model->images, image) || error_no_memory(error));
 }
 

@@ -27,6 +27,8 @@ typedef enum {
     ERROR_NOTHING_TO_REVIEW,
     ERROR_REFERENCE_CHANGED,
     ERROR_PROMOTION_CONFLICT,
+    ERROR_STALE_DECISION,
+    ERROR_NEEDS_HISTORY,
 
     ERROR_BUSY, /* it could be done, if others were not asking too */
     ERROR_STOPPING,
@@ -57,6 +59,13 @@ __attribute__((format(printf, 2, 3))) void error_prefix(Error *error, const char
 
 /* Sets the error and is false. A macro, so that the static analyser can see that it is. */
 #define FAIL(error, code, ...) (error_set(error, code, __VA_ARGS__), false)
+
+/* Whether it says nothing of what was asked, so that asking again may go well. */
+static inline bool error_is_passing(ErrorCode code) {
+    return code == ERROR_BUSY || code == ERROR_STOPPING || code == ERROR_CANCELLED ||
+           code == ERROR_NO_MEMORY || code == ERROR_GL_CONTEXT_LOST || code == ERROR_UNAVAILABLE ||
+           code == ERROR_DISK_FULL;
+}
 
 static inline bool error_no_memory(Error *error) {
     return FAIL(error, ERROR_NO_MEMORY, "out of memory");

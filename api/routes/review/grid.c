@@ -1,59 +1,65 @@
-/* /v1/grid: how each of a project's shots fared in each of its latest runs. */
+/* /v1/grid: how each of a project's shots fared in each of its latest runs, or builds. */
 #include "api/routes/review/review.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool has_picture(const Outcome *outcome) {
-    return outcome->fingerprint && outcome->fingerprint[0];
-}
+typedef struct {
+    Transaction t;
+    json_t *shots;               /* by name */
+    json_t *words[STATUS_COUNT]; /* shared by all the cells */
+} Grid;
 
-/* A result without a picture says nothing of when the picture changed, so it is passed over. The
- * first of a branch's has only its reference to go by. `before` is the shot's outcome before it in
- * the store's order, or NULL. */
-static bool is_change(const Outcome *outcome, const Outcome *before) {
-    if (!has_picture(outcome))
-        return false;
-    if (before && has_picture(before) && strcmp(before->branch, outcome->branch) == 0)
-        return strcmp(before->fingerprint, outcome->fingerprint) != 0;
-    return outcome->status != STATUS_PASSED;
-}
-
-static void set_word(Transaction *t, json_t *by_run, int64_t run, const char *word) {
+/* The runs come oldest first. In a build's column, one that was retried still says that the picture
+ * changed there. */
+static void add_run(Grid *g, const Run *run, int64_t column, bool is_in_force) {
     char key[24];
-    snprintf(key, sizeof key, "%" PRId64, run);
-    if (word)
-        transaction_allocated(t, json_object_set_new(by_run, key, json_string(word)) == 0);
-}
-
-static json_t *shot_json(Transaction *t, const Outcome *first, const Outcome *end) {
-    json_t *statuses = json_object(), *reviews = json_object(), *changes = json_array();
-    for (const Outcome *o = first; o < end; o++) {
-        set_word(t, statuses, o->run, status_names[o->status]);
-        set_word(t, reviews, o->run, review_names[o->review]);
-        if (is_change(o, o == first ? NULL : o - 1))
-            append_to(t, changes, json_integer(o->run));
+    snprintf(key, sizeof key, "%" PRId64, column);
+    const Outcomes outcomes = store_list_outcomes(&g->t, run->id);
+    for (const Outcome *o = outcomes.items; outcomes.count && o < outcomes.items + outcomes.count;
+         o++) {
+        json_t *shot = json_object_get(g->shots, o->name);
+        if (!shot && !transaction_allocated(
+                         &g->t, json_object_set_new(g->shots, o->name,
+                                                    shot = json_pack("{sss{}s{}s[]}", "name",
+                                                                     o->name, "statuses", "reviews",
+                                                                     "changes")) == 0))
+            return;
+        if (o->is_change)
+            append_to(&g->t, json_object_get(shot, "changes"), json_integer(column));
+        if (is_in_force)
+            transaction_allocated(&g->t, json_object_set_nocheck(json_object_get(shot, "statuses"),
+                                                                 key, g->words[o->status]) == 0);
+        if (is_in_force && o->review)
+            json_object_set_new(json_object_get(shot, "reviews"), key,
+                                json_string(review_names[o->review]));
     }
-    return json_pack("{sssososo}", "name", first->name, "statuses", statuses, "reviews", reviews,
-                     "changes", changes);
 }
 
 bool get_grid(Call *call) {
-    const Field *fields = &call->fields;
-    field_is_object(fields, "project", "branch before limit");
-    const RunFilter filter = get_run_filter(fields, 100, 20);
+    const Field *fields = &call->fields, builds = field_at(fields, "builds");
+    field_is_object(fields, "project", "branch before limit builds");
+    RunFilter filter = get_run_filter(fields, 100, 20);
+    filter.by_build = get_switch(&builds);
     if (!field_ok(fields))
         return false;
-    Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
-    const Runs chosen = store_list_runs(&t, filter);
-    const Outcomes all = store_list_outcomes(&t, filter);
+    Grid g = {transaction_begin(call->api->store, STORE_READ, call->error)};
+    g.shots = transaction_hold(&g.t, json_object());
+    for (Status s = 0; s < STATUS_COUNT; s++)
+        g.words[s] = transaction_hold(&g.t, json_string(status_names[s]));
+    const Runs chosen = store_list_runs(&g.t, filter);
     json_t *runs = json_array(), *shots = json_array();
-    for (size_t i = 0; i < chosen.count; i++)
-        append_to(&t, runs, run_json(&chosen.items[i]));
-    for (size_t first = 0, end = 0; first < all.count; first = end) {
-        while (end < all.count && strcmp(all.items[end].name, all.items[first].name) == 0)
-            end++;
-        append_to(&t, shots, shot_json(&t, all.items + first, all.items + end));
+    for (size_t i = chosen.count; i-- > 0;) {
+        const Run *run = &chosen.items[i];
+        const int64_t column = filter.by_build ? run->lead : run->id;
+        add_run(&g, run, column, !filter.by_build || !run->retry);
+        if (column == run->id)
+            transaction_allocated(&g.t, json_array_insert_new(runs, 0, run_json(run)) == 0);
     }
-    return reply_after(call, &t, json_pack("{soso}", "runs", runs, "shots", shots));
+    const json_t *names = transaction_hold(&g.t, json_sorted(json_keys(g.shots)));
+    for (size_t i = 0; i < json_array_size(names); i++)
+        append_to(
+            &g.t, shots,
+            json_incref(json_object_get(g.shots, json_string_value(json_array_get(names, i)))));
+    return reply_after(call, &g.t, json_pack("{soso}", "runs", runs, "shots", shots));
 }

@@ -7,7 +7,7 @@ static bool fetch(Call *call, Buffer *file) {
     Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
     if (!store_read_image(&t, call->name, file))
         transaction_fail(&t, ERROR_NOT_FOUND, "there is no such image");
-    reply_header(call->reply, "Cache-Control", "max-age=31536000, immutable");
+    reply_header(call->reply, "Cache-Control", "private, max-age=31536000, immutable");
     return transaction_end(&t);
 }
 

@@ -1,5 +1,8 @@
 #include "api/routes/review/review.h"
 
+#include "api/access.h"
+#include "api/store/notices.h"
+
 #include <stdlib.h>
 
 enum { LONGEST_LABEL = 1024 };
@@ -34,6 +37,7 @@ json_t *name_set(Transaction *t, const json_t *names) {
 RunFilter get_run_filter(const Field *fields, int most, int otherwise) {
     RunFilter filter = {get_label(fields, "project", NULL)};
     filter.branch = get_label(fields, "branch", NULL);
+    filter.build = get_label(fields, "build", NULL);
     filter.before = get_whole(fields, "before", 1, 1LL << 53, INT64_MAX);
     filter.limit = get_whole(fields, "limit", 1, most, otherwise);
     return filter;
@@ -58,6 +62,51 @@ const Run *find_run(Transaction *t, const Call *call) {
         transaction_fail(t, ERROR_NO_RUN, "there is no run %.40s; GET /v1/runs lists them",
                          call->name);
     return run;
+}
+
+const Run *find_unfinished_run(Transaction *t, const Call *call) {
+    const Run *run = find_run(t, call);
+    if (run && run->finished)
+        transaction_fail(t, ERROR_RUN_FINISHED, "run %s has finished", call->name);
+    return t->failed ? NULL : run;
+}
+
+CountedRuns find_runs(Transaction *t, const Call *call, bool is_build) {
+    const Run *run = find_run(t, call);
+    const CountedRuns runs = !run       ? (CountedRuns){0}
+                             : is_build ? store_list_runs_of_build(t, run->lead)
+                                        : (CountedRuns){store_find_counted_run(t, run->id), 1};
+    return t->failed ? (CountedRuns){0} : runs;
+}
+
+const char *who_asks(Transaction *t, const Call *call) {
+    const Bytes name = access_name(&call->api->settings, call->request);
+    char *text = name.size ? transaction_alloc(t, name.size + 1, 1) : NULL;
+    return text ? memcpy(text, name.data, name.size) : NULL;
+}
+
+void note_build(Transaction *t, const Call *call, int64_t lead) {
+    const CountedRuns runs =
+        call->api->webhook ? store_list_runs_of_build(t, lead) : (CountedRuns){0};
+    if (!runs.count || t->failed)
+        return;
+    const Build build = build_join(t, runs);
+    const char *status = build_status_names[build.status];
+    if (same_text(status, build.whole.run.told))
+        return;
+    store_set_told(t, lead, status);
+    store_add_notice(t, lead, transaction_hold(t, build_json(&build)));
+    webhook_wake(call->api->webhook);
+}
+
+static int by_shot(const void *name, const void *decision) {
+    return strcmp(name, ((const Decision *)decision)->place.name);
+}
+
+const Decision *decision_named(Decisions decisions, const char *name) {
+    return decisions.count
+               ? bsearch(name, decisions.items, decisions.count, sizeof(Decision), by_shot)
+               : NULL;
 }
 
 bool reply_after(Call *call, Transaction *t, json_t *value) {

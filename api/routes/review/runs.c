@@ -1,187 +1,153 @@
-/* Runs: starting one, adding results, finishing, listing and pruning. */
-#include "api/check/check.h"
+/* Runs and builds: starting, finishing, listing and pruning. */
 #include "api/check/verdict.h"
 #include "api/routes/review/review.h"
 
-#include <stdio.h>
-
-/* NULL if the transaction fails. */
-static const Run *unfinished_run(Transaction *t, const Call *call) {
-    const Run *run = find_run(t, call);
-    if (run && run->finished)
-        transaction_fail(t, ERROR_RUN_FINISHED, "run %s has finished", call->name);
-    return t->failed ? NULL : run;
-}
-
-/* The run may be NULL if the transaction has failed. */
-static json_t *run_with_results(Transaction *t, const Run *run) {
-    const CountedRun *counted = run ? store_find_counted_run(t, run->id) : NULL;
-    if (!counted)
+static json_t *with_results(Transaction *t, CountedRuns runs, bool is_build) {
+    if (!runs.count)
         return NULL;
-    const Results results = store_list_results(t, run->id);
-    json_t *json = counted_run_json(counted), *list = json_array();
-    for (size_t i = 0; i < results.count; i++)
-        append_to(t, list, result_json(&results.items[i]));
+    const Build build = build_join(t, runs);
+    const Entries entries = build_entries(t, runs, is_build);
+    const Decisions decisions =
+        store_list_last_decisions(t, runs.items->run.project, runs.items->run.branch);
+    json_t *json = is_build ? build_json(&build) : counted_run_json(runs.items),
+           *list = json_array();
+    for (size_t i = 0; i < entries.count; i += 1 + entries.items[i].twins) {
+        const Result *result = entries.items[i].result;
+        append_to(t, list, result_json(result, decision_named(decisions, result->name)));
+    }
     transaction_allocated(t, json_object_set_new(json, "results", list) == 0);
     return json;
 }
 
+static const json_t *get_labels(const Field *parent, const char *key, size_t least) {
+    enum { MOST_COMMITS = 2000000 };
+    const Field list = field_at(parent, key);
+    for (size_t i = 0, count = field_length(&list, least, MOST_COMMITS); i < count; i++) {
+        const Field item = field_item(&list, i);
+        get_label(&item, NULL, NULL);
+    }
+    return list.json;
+}
+
+static Ancestry get_ancestry(const Field *history, const char *commit) {
+    field_is_object(history, "ancestors time",
+                    "first_parents stack fork change shallow more behind");
+    Ancestry a = {get_labels(history, "ancestors", 1)};
+    a.first_parents = get_labels(history, "first_parents", 1);
+    a.stack = get_labels(history, "stack", 0);
+    a.fork = get_label(history, "fork", NULL);
+    a.change = get_label(history, "change", NULL);
+    a.time = get_whole(history, "time", 0, 1LL << 53, 0);
+    a.is_shallow = get_flag(history, "shallow", false);
+    a.has_more = get_flag(history, "more", false);
+    a.is_behind = get_flag(history, "behind", false);
+    if (history->json && !commit)
+        field_fail(history, NULL, "it needs a \"commit\"");
+    return a;
+}
+
 bool start_run(Call *call) {
-    const Field *fields = &call->fields;
-    field_is_object(fields, "project", "branch commit");
+    const Field *fields = &call->fields, history = field_at(fields, "history");
+    field_is_object(fields, "project", "branch commit history build filter shard shards");
     Run wanted = {.project = get_label(fields, "project", NULL)};
     wanted.branch = get_label(fields, "branch", MAIN_BRANCH);
     wanted.commit = get_label(fields, "commit", NULL);
+    wanted.build = get_label(fields, "build", NULL);
+    wanted.filter = get_label(fields, "filter", NULL);
+    wanted.shards = get_whole(fields, "shards", 1, MOST_SHARDS, 0);
+    wanted.shard = get_whole(fields, "shard", 1, wanted.shards ? wanted.shards : MOST_SHARDS, 0);
+    if (!wanted.shard != !wanted.shards)
+        field_fail(fields, NULL, "\"shard\" and \"shards\" go together");
+    const Ancestry ancestry = get_ancestry(&history, wanted.commit);
+    if (history.json && is_main(wanted.branch) &&
+        !same_text(json_string_value(json_array_get(ancestry.first_parents, 0)), wanted.commit))
+        field_fail(&history, "first_parents", "a run of the trunk needs these, from its commit on");
     if (!field_ok(fields))
         return false;
     Transaction t = transaction_begin(call->api->store, STORE_WRITE, call->error);
+    wanted.history = history.json ? ancestry_place(&t, &wanted, &ancestry) : NULL;
     const Run *run = store_add_run(&t, wanted);
+    if (run)
+        note_build(&t, call, run->lead);
     call->reply->status = 201;
     return reply_after(call, &t, run ? run_json(run) : NULL);
 }
 
-bool list_runs(Call *call) {
+static bool answer_list(Call *call, bool by_build) {
     const Field *fields = &call->fields;
-    field_is_object(fields, "", "project branch before limit");
-    const RunFilter filter = get_run_filter(fields, 1000, 50);
+    field_is_object(fields, "", "project branch build before limit");
+    RunFilter filter = get_run_filter(fields, 1000, 50);
+    filter.by_build = by_build;
     if (!field_ok(fields))
         return false;
     Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
     const CountedRuns runs = store_list_counted_runs(&t, filter);
     json_t *list = json_array();
-    for (size_t i = 0; i < runs.count; i++)
-        append_to(&t, list, counted_run_json(&runs.items[i]));
-    return reply_after(call, &t, json_pack("{so}", "runs", list));
+    for (size_t i = 0; i < runs.count && !t.failed;) {
+        const Build build =
+            build_join(&t, (CountedRuns){runs.items + i, by_build ? runs.count - i : 1});
+        append_to(&t, list, by_build ? build_json(&build) : counted_run_json(&runs.items[i]));
+        i += build.runs.count;
+    }
+    return reply_after(call, &t, json_pack("{so}", by_build ? "builds" : "runs", list));
+}
+
+bool list_runs(Call *call) {
+    return answer_list(call, false);
+}
+
+bool list_builds(Call *call) {
+    return answer_list(call, true);
 }
 
 bool get_run(Call *call) {
     Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
-    return reply_after(call, &t, run_with_results(&t, find_run(&t, call)));
+    return reply_after(call, &t, with_results(&t, find_runs(&t, call, false), false));
 }
 
-/* What a check keeps of its reference, as no transaction is open while it is judged. Zeroed, there
- * is none. */
-typedef struct {
-    Hash color, buffers;
-    int64_t origin;
-    json_t *compare;
-} Baseline;
-
-static Hash hash_from(const char *hex) {
-    Hash hash;
-    snprintf(hash.hex, sizeof hash.hex, "%s", hex ? hex : "");
-    return hash;
-}
-
-/* Finds the reference, and unless the fingerprint says that it is met, loads its files. */
-static bool fetch_reference(Call *call, const char *name, Check *check, Baseline *baseline) {
+bool get_build(Call *call) {
     Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
-    const Run *run = unfinished_run(&t, call);
-    if (!run || !check_takes_reference(check))
-        return transaction_end(&t);
-    const Revision *reference = review_reference_at(&t, place_in_run(run, name));
-    const Picture *picture = &reference->picture;
-    *baseline = (Baseline){hash_from(picture->color), hash_from(picture->buffers),
-                           reference->origin, json_incref(reference->compare)};
-    json_t *own_rules = field_at(&call->fields, "compare").json;
-    if (picture->fingerprint && strcmp(picture->fingerprint, check->fingerprint.text) == 0 &&
-        !rules_guard_buffers(own_rules ? own_rules : reference->compare)) {
-        check->verdict = verdict_plain("passed", "0 pixels");
-    } else {
-        store_read_image(&t, picture->color, &check->expected.png);
-        store_read_image(&t, picture->buffers, &check->expected.buffers);
-    }
-    return transaction_end(&t);
+    return reply_after(call, &t, with_results(&t, find_runs(&t, call, true), true));
 }
 
-static Status status_of(const json_t *verdict) {
-    const char *name = json_text(verdict, "status");
-    for (Status status = 0; name && status < STATUS_COUNT; status++)
-        if (strcmp(name, status_names[status]) == 0)
-            return status;
-    return STATUS_ERROR;
-}
-
-static void keep_images(Transaction *t, const Check *check, Result *result) {
-    result->picture.color = store_add_image(t, buffer_bytes(&check->actual.png));
-    result->picture.buffers = store_add_image(t, buffer_bytes(&check->actual.buffers));
-    result->difference = store_add_image(t, buffer_bytes(&check->difference));
-    if (result->reference)
+/* A shot that is gone is no orphan if its removal has been approved. */
+static void look_for_orphan(Transaction *t, const Run *run, const char *name, json_t *verdict) {
+    Standing s = standing_find(t, run, name);
+    if (!s.baseline->picture.color && !s.own->picture.color)
         return;
-    result->reference = store_add_image(t, buffer_bytes(&check->expected.png));
-    result->reference_buffers = store_add_image(t, buffer_bytes(&check->expected.buffers));
-}
-
-static bool record(Call *call, const char *name, const Check *check, const Baseline *baseline) {
-    Transaction t = transaction_begin(call->api->store, STORE_WRITE, call->error);
-    const Run *run = unfinished_run(&t, call);
-    if (!run)
-        return transaction_end(&t);
-    if (store_find_result(&t, run->id, name))
-        transaction_fail(&t, ERROR_DUPLICATE_RESULT, "run %s already has a result named \"%s\"",
-                         call->name, name);
-    Result result = {
-        .run = run->id,
-        .name = name,
-        .status = status_of(check->verdict),
-        .detail = check->verdict,
-        .compare = field_at(&call->fields, "compare").json,
-        .picture.fingerprint = check->fingerprint.text,
-        .reference = baseline->color.hex[0] ? baseline->color.hex : NULL,
-        .reference_buffers = baseline->buffers.hex[0] ? baseline->buffers.hex : NULL,
-        .met = check_takes_reference(check) ? baseline->origin : TAKES_NO_REFERENCE,
-    };
-    if (result.status != STATUS_PASSED)
-        keep_images(&t, check, &result);
-    store_add_result(&t, &result);
-    call->reply->status = 201;
-    return reply_after(call, &t, result_json(&result));
-}
-
-/* A shot that cannot be drawn is a result too, so that the run does not seem to have passed. */
-bool add_result(Call *call) {
-    const Field *fields = &call->fields;
-    field_is_object(fields, "name", CHECK_KEYS);
-    const char *name = get_label(fields, "name", NULL);
-    if (!field_ok(fields))
-        return false;
-    Check check = {0};
-    Baseline baseline = {0};
-    json_t *compare = field_at(fields, "compare").json;
-    bool checked = check_begin(&check, call, fields, false), ok = true;
-    if (checked && (ok = fetch_reference(call, name, &check, &baseline)) && !check.verdict)
-        checked = check_judge(&check, compare ? compare : baseline.compare, call->error);
-    if (!checked) {
-        check_free(&check);
-        check = (Check){.verdict = verdict_plain("error", call->error->text)};
-    } else if (check.has_shot) {
-        json_t *identity = shot_request_identity(&check.shot);
-        json_object_set(check.verdict, "request", json_object_get(identity, "request"));
-        json_decref(identity);
+    standing_widen(t, &s);
+    for (size_t i = 0; i < s.approvals.count; i++) {
+        if (!s.approvals.items[i].picture.color) {
+            if (s.baseline->picture.color)
+                review_land(t, &s, &s.approvals.items[i]);
+            return;
+        }
     }
-    ok = ok && record(call, name, &check, &baseline);
-    check_free(&check);
-    json_decref(baseline.compare);
-    return ok;
+    if (s.expected->picture.color)
+        store_add_result(t, &(Result){.run = run->id,
+                                      .name = name,
+                                      .status = STATUS_ORPHANED,
+                                      .detail = verdict,
+                                      .reference = s.expected->picture.color,
+                                      .reference_buffers = s.expected->picture.buffers,
+                                      .met = s.expected->origin,
+                                      .base = run->history ? s.baseline->origin : 0});
 }
 
 static void add_orphans(Transaction *t, const Run *run, const json_t *names) {
-    const Revisions references = review_references_on(t, run->project, run->branch);
-    json_t *expected = name_set(t, names),
-           *verdict = verdict_plain("orphaned", "no shot has this name any more");
-    for (size_t i = 0; i < references.count; i++) {
-        const Revision *reference = &references.items[i];
-        if (!json_object_get(expected, reference->place.name))
-            store_add_result(t, &(Result){.run = run->id,
-                                          .name = reference->place.name,
-                                          .status = STATUS_ORPHANED,
-                                          .detail = verdict,
-                                          .reference = reference->picture.color,
-                                          .reference_buffers = reference->picture.buffers,
-                                          .met = reference->origin});
+    json_t *seen = transaction_hold(t, name_set(t, names)),
+           *verdict =
+               transaction_hold(t, verdict_plain("orphaned", "no shot has this name any more"));
+    for (int is_own = 0; is_own < (is_main(run->branch) ? 1 : 2); is_own++) {
+        const Revisions known =
+            store_list_latest_revisions(t, run->project, is_own ? run->branch : MAIN_BRANCH);
+        for (size_t i = 0; i < known.count; i++) {
+            const char *name = known.items[i].place.name;
+            if (!json_object_get(seen, name) &&
+                transaction_allocated(t, json_object_set(seen, name, json_true()) == 0))
+                look_for_orphan(t, run, name, verdict);
+        }
     }
-    json_decref(expected);
-    json_decref(verdict);
 }
 
 bool finish_run(Call *call) {
@@ -191,12 +157,14 @@ bool finish_run(Call *call) {
     if (!field_ok(fields))
         return false;
     Transaction t = transaction_begin(call->api->store, STORE_WRITE, call->error);
-    const Run *run = unfinished_run(&t, call);
+    const Run *run = find_unfinished_run(&t, call);
     if (run && names)
         add_orphans(&t, run, names);
-    if (run)
+    if (run) {
         store_finish_run(&t, run->id);
-    return reply_after(call, &t, run_with_results(&t, run));
+        note_build(&t, call, run->lead);
+    }
+    return reply_after(call, &t, with_results(&t, find_runs(&t, call, false), false));
 }
 
 /* Revisions are never pruned, and nor is any image that one of them names. */

@@ -69,3 +69,109 @@ WHERE origin != 0
             WHERE project = r.project AND name = r.name AND branch = r.branch);
 
 PRAGMA user_version = 1;
+
+-- The trunk's commits. Each lies on a line, at a depth; its clock has the greatest depth on each line
+-- of it and its ancestors, so that ancestry is one lookup.
+CREATE TABLE commits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    clock TEXT NOT NULL,    -- JSON: depths by line
+    "time" INTEGER,         -- when it was committed; NULL unless it has been checked
+    UNIQUE (project, "commit")
+);
+CREATE INDEX commits_by_line ON commits (project, line, depth);
+CREATE INDEX commits_by_time ON commits (project, "time");
+
+ALTER TABLE runs ADD COLUMN history TEXT;   -- JSON: where it stands in git; NULL outside a repository
+ALTER TABLE runs ADD COLUMN build TEXT;
+ALTER TABLE runs ADD COLUMN filter TEXT;
+ALTER TABLE runs ADD COLUMN shard INTEGER;
+ALTER TABLE runs ADD COLUMN shards INTEGER;
+ALTER TABLE runs ADD COLUMN lead INTEGER;   -- its build's first run, which may be itself
+ALTER TABLE runs ADD COLUMN retry INTEGER;  -- the later run that has taken its place in the build
+ALTER TABLE runs ADD COLUMN told TEXT;      -- of a lead: the status that the webhook last had
+UPDATE runs SET lead = id;
+CREATE INDEX runs_by_lead ON runs (lead);
+CREATE INDEX runs_by_build ON runs (project, build);
+CREATE INDEX runs_by_commit ON runs (project, "commit");
+CREATE INDEX runs_by_project ON runs (project, id);
+
+ALTER TABLE results ADD COLUMN size TEXT;       -- of the picture, as 16 hex digits of a PNG's header
+ALTER TABLE results ADD COLUMN base INTEGER;    -- the origin of the trunk's reference at its commit
+ALTER TABLE results ADD COLUMN is_change INTEGER;
+UPDATE results SET size = (SELECT hex(substr(bytes, 17, 8)) FROM images WHERE hash = color) WHERE color IS NOT NULL;
+CREATE TEMP TABLE pictured AS
+SELECT project, branch, name, run, fingerprint,
+       coalesce(fingerprint != lag(fingerprint) OVER shot, status != 'passed') AS is_change,
+       lead(run) OVER shot IS NULL AS is_latest
+FROM runs JOIN results ON run = id WHERE fingerprint != ''
+WINDOW shot AS (PARTITION BY project, branch, name ORDER BY run);
+UPDATE results SET is_change = 1 WHERE (run, name) IN (SELECT run, name FROM pictured WHERE is_change);
+-- Counts and the grid read only this.
+CREATE INDEX results_in_brief ON results (run, name, status, review, met, is_change);
+
+-- The picture that each shot last had on each branch. It outlasts pruned runs.
+CREATE TABLE latest (
+    project TEXT NOT NULL, branch TEXT NOT NULL, name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    size TEXT,
+    PRIMARY KEY (project, branch, name)
+);
+INSERT INTO latest SELECT project, branch, name, fingerprint, NULL FROM pictured WHERE is_latest;
+DROP TABLE pictured;
+
+ALTER TABLE revisions ADD COLUMN size TEXT;
+ALTER TABLE revisions ADD COLUMN since TEXT;        -- on the trunk: the commit from which it holds
+ALTER TABLE revisions ADD COLUMN is_after INTEGER;  -- it holds only after that one
+ALTER TABLE revisions ADD COLUMN parent INTEGER;    -- the earlier approval that it goes on from
+ALTER TABLE revisions ADD COLUMN change TEXT;       -- names its commit in a way that outlasts a rebase
+ALTER TABLE revisions ADD COLUMN source TEXT;       -- the branch that it was promoted or landed from
+ALTER TABLE revisions ADD COLUMN is_landed INTEGER;
+ALTER TABLE revisions ADD COLUMN is_withdrawn INTEGER;
+ALTER TABLE revisions ADD COLUMN follows_git INTEGER;
+ALTER TABLE revisions ADD COLUMN who TEXT;
+UPDATE revisions SET size = (SELECT hex(substr(bytes, 17, 8)) FROM images WHERE hash = color) WHERE color IS NOT NULL;
+UPDATE revisions SET since = CASE action WHEN 'undo' THEN "commit"
+    ELSE (SELECT "commit" FROM revisions AS first WHERE first.id = revisions.origin) END WHERE branch = 'main';
+UPDATE revisions SET source = (SELECT branch FROM revisions AS first WHERE first.id = revisions.origin)
+WHERE branch = 'main' AND action = 'promote';
+UPDATE revisions SET is_withdrawn = 1 WHERE action IN ('approve', 'remove') AND EXISTS (
+    SELECT 1 FROM revisions AS later WHERE later.project = revisions.project AND later.name = revisions.name
+    AND later.branch = revisions.branch AND later.id > revisions.id AND later.action = 'undo' AND later.run = revisions.run);
+CREATE INDEX revisions_by_branch ON revisions (project, branch, name, id);
+
+-- Every approval, rejection and undoing. Rows are only ever added.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    name TEXT NOT NULL,
+    action TEXT NOT NULL,   -- approve, reject or undo
+    run INTEGER NOT NULL,   -- which may since have been pruned
+    "commit" TEXT,
+    made TEXT NOT NULL,
+    who TEXT,
+    comment TEXT
+);
+CREATE INDEX decisions_by_branch ON decisions (project, branch, name, id);
+CREATE INDEX decisions_by_name ON decisions (project, name, id);
+INSERT INTO decisions (project, branch, name, action, run, "commit", made)
+SELECT project, branch, name, CASE action WHEN 'undo' THEN 'undo' ELSE 'approve' END, run, "commit", made
+FROM revisions WHERE action IN ('approve', 'remove', 'undo') ORDER BY id;
+INSERT INTO decisions (project, branch, name, action, run, "commit", made)
+SELECT project, branch, name, 'reject', run, "commit", coalesce(finished, started)
+FROM runs JOIN results ON run = id WHERE review = 'rejected';
+
+-- What the webhook has yet to be told.
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    lead INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    due INTEGER NOT NULL,   -- in seconds since 1970
+    tries INTEGER NOT NULL
+);
+
+PRAGMA user_version = 2;

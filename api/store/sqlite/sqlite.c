@@ -158,7 +158,7 @@ static bool connect_to(Connection *c, const char *path, Error *error) {
            execute(c,
                    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;"
                    "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                   "PRAGMA journal_size_limit = 16000000;",
+                   "PRAGMA journal_size_limit = 16000000; PRAGMA temp_store = MEMORY;",
                    error);
 }
 

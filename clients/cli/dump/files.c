@@ -1,6 +1,6 @@
 /* textures and cut: files made from a dump. */
+#include "clients/cli/check/suite.h"
 #include "clients/cli/dump/session.h"
-#include "clients/cli/suite.h"
 #include "clients/cli/terminal.h"
 #include "engine/input/archive.h"
 #include "engine/input/compressed.h"

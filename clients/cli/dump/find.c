@@ -1,7 +1,7 @@
 #include "clients/cli/dump/find.h"
 
 #include "clients/cli/bundle.h"
-#include "clients/cli/suite.h"
+#include "clients/cli/check/suite.h"
 
 #include <fnmatch.h>
 #include <fts.h>

@@ -8,6 +8,9 @@
 
 bool png_is_file(Bytes file);
 
+/* The width (0) or the height (1) that its header states; 0 if it has none. */
+uint32_t png_side(Bytes file, int axis);
+
 /* RGBA with alpha 0..255; 16-bit samples keep their high byte. NULL on failure. */
 Image *png_decode(Bytes file, Error *error);
 

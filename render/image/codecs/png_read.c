@@ -109,3 +109,10 @@ Bytes png_attachment(Bytes file) {
     const size_t size = png_get_uint_32(file.data + at - 8);
     return (Bytes){file.data + at, size <= file.size - at ? size : 0};
 }
+
+uint32_t png_side(Bytes file, int axis) {
+    enum { WIDTH_AT = 16 };
+    return png_is_file(file) && file.size >= WIDTH_AT + 8
+               ? png_get_uint_32(file.data + WIDTH_AT + 4 * (size_t)axis)
+               : 0;
+}

@@ -10,8 +10,7 @@ static int by_id(const void *id, const void *subject) {
     return (a > b) - (a < b);
 }
 
-/* NULL for the background. `last` is the one before, and usually the same. */
-static const Subject *subject_at(const Evidence *e, size_t pixel, const Subject *last) {
+const Subject *evidence_subject_at(const Evidence *e, size_t pixel, const Subject *last) {
     uint32_t id = e->tags->pixels[pixel] >> 8;
     if (last && last->id == id)
         return last;
@@ -24,7 +23,8 @@ void evidence_mask(const Evidence *e, const char *name, Comparison *comparison) 
     const Subject *subject = NULL;
     for (int y = 0; e->tags && y < e->tags->height; y++) {
         for (int x = 0; x < e->tags->width; x++) {
-            subject = subject_at(e, (size_t)y * (size_t)e->tags->width + (size_t)x, subject);
+            subject =
+                evidence_subject_at(e, (size_t)y * (size_t)e->tags->width + (size_t)x, subject);
             if (subject && strcmp(subject->name, name) == 0)
                 comparison->marks[(ptrdiff_t)y * comparison->width + x] = MARK_MASKED;
         }
@@ -117,29 +117,57 @@ static void examine(Inquiry *q, const Comparison *c) {
     size_t count = (size_t)c->width * (size_t)c->height;
     for (size_t pixel = 0; pixel < count; pixel++)
         for (int side = 0; side < 2; side++)
-            suspect_of(q, side, subjects[side] = subject_at(q->frames[side], pixel, subjects[side]))
+            suspect_of(q, side,
+                       subjects[side] = evidence_subject_at(q->frames[side], pixel, subjects[side]))
                 ->shown[side]++;
     for (size_t pixel = 0; pixel < count; pixel++) {
         if (c->marks[pixel] != MARK_DIFFERENT)
             continue;
         for (int side = 0; side < 2; side++)
-            subjects[side] = subject_at(q->frames[side], pixel, subjects[side]);
+            subjects[side] = evidence_subject_at(q->frames[side], pixel, subjects[side]);
         explain_pixel(q, subjects, pixel, (int)(pixel % (size_t)c->width),
                       (int)(pixel / (size_t)c->width));
     }
 }
 
+static void fold(Suspect *suspect, CauseKind from, CauseKind into) {
+    Cause *whole = &suspect->causes[into], *part = &suspect->causes[from];
+    if (!part->pixels)
+        return;
+    whole->pixels += part->pixels;
+    rect_add(&whole->box, part->box.x0, part->box.y0);
+    rect_add(&whole->box, part->box.x1 - 1, part->box.y1 - 1);
+    *part = (Cause){0};
+}
+
 /* A flat thing that slides sideways keeps its depth, so its inside seems only to change colour.
  * That is taken as part of the move, unless the move is a mere fringe beside it. */
-static void fold_shading_into_move(Suspect *suspect) {
+static void fold_into_move(Suspect *s) {
     enum { FRINGE = 1000 };
-    Cause *moved = &suspect->causes[CAUSE_MOVED], *shading = &suspect->causes[CAUSE_SHADING];
-    if (shading->pixels == 0 || moved->pixels * FRINGE < shading->pixels)
-        return;
-    moved->pixels += shading->pixels;
-    rect_add(&moved->box, shading->box.x0, shading->box.y0);
-    rect_add(&moved->box, shading->box.x1 - 1, shading->box.y1 - 1);
-    *shading = (Cause){0};
+    for (CauseKind kind = CAUSE_FOG; kind <= CAUSE_SHADING; kind++)
+        if (s->causes[CAUSE_MOVED].pixels * FRINGE >= s->causes[kind].pixels &&
+            (kind == CAUSE_SHADING || s->causes[CAUSE_MOVED].pixels > s->causes[kind].pixels))
+            fold(s, kind, CAUSE_MOVED);
+}
+
+/* What lies wholly within a blur's reach of the things that moved was changed by them. */
+static void fold_blur(const Inquiry *q) {
+    const Image *frame = q->frames[1]->tags;
+    const int reach = 8 + (frame->width > frame->height ? frame->width : frame->height) / 24;
+    Rect near = {0};
+    for (const Suspect *s = q->suspects; s < q->suspects + q->count; s++) {
+        for (const Cause *c = s->causes; c <= &s->causes[CAUSE_VANISHED]; c++) {
+            if (c->pixels) {
+                rect_add(&near, c->box.x0 - reach, c->box.y0 - reach);
+                rect_add(&near, c->box.x1 + reach, c->box.y1 + reach);
+            }
+        }
+    }
+    for (Suspect *s = q->suspects; s < q->suspects + q->count; s++)
+        for (CauseKind kind = CAUSE_FOG; kind <= CAUSE_SHADING; kind++)
+            if (rect_size(rect_intersect(near, s->causes[kind].box)) ==
+                rect_size(s->causes[kind].box))
+                fold(s, kind, s->causes[CAUSE_MOVED].pixels ? CAUSE_MOVED : CAUSE_COVERED);
 }
 
 static int by_importance(const void *first, const void *second) {
@@ -154,7 +182,7 @@ static int by_importance(const void *first, const void *second) {
 
 static bool collect(const Inquiry *q, Causes *causes) {
     for (Suspect *s = q->suspects; s < q->suspects + q->count; s++) {
-        fold_shading_into_move(s);
+        fold_into_move(s);
         if (!s->name && q->fog_color_changed && !s->causes[CAUSE_FOG].pixels) {
             s->causes[CAUSE_FOG] = s->causes[CAUSE_SHADING];
             s->causes[CAUSE_SHADING] = (Cause){0};
@@ -184,6 +212,8 @@ bool causes_find(Causes *causes, const Comparison *comparison, const Evidence *b
         q.of_subject[1] = q.of_subject[0] + before->subjects.count;
         list_suspects(&q);
         examine(&q, comparison);
+        if (after->is_blurred)
+            fold_blur(&q);
         ok = collect(&q, causes);
     }
     free(q.suspects);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const Image *depth, *tags;
     ARRAY(Subject) subjects; /* by rising id */
+    bool is_blurred;         /* so that a change spreads to the pixels round it */
 } Evidence;
 
 /* The last two are not causes themselves: they name what the others hid or showed. */
@@ -40,6 +41,9 @@ typedef struct {
 } Cause;
 
 typedef ARRAY(Cause) Causes;
+
+/* NULL for the background. `last` is the one before, and usually the same. */
+const Subject *evidence_subject_at(const Evidence *e, size_t pixel, const Subject *last);
 
 /* Masks the pixels that show an object of that name. */
 void evidence_mask(const Evidence *e, const char *name, Comparison *comparison);

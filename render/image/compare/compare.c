@@ -54,7 +54,7 @@ static bool is_transparent_in_both(const Pair *p, int x, int y) {
 
 static Mark judge(const Pair *p, int x, int y) {
     if (!image_has(p->a, x, y) || !image_has(p->b, x, y))
-        return MARK_DIFFERENT;
+        return image_has(p->a, x, y) || image_has(p->b, x, y) ? MARK_DIFFERENT : MARK_SAME;
     if (!p->fine && image_at(p->a, x, y) == image_at(p->b, x, y))
         return MARK_SAME;
     const CompareRules *rules = p->rules;

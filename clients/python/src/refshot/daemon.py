@@ -12,7 +12,7 @@ from .errors import Unreachable
 
 GREETING = "listening on "
 # A shared daemon's settings, which may well be in the same environment.
-NOT_INHERITED = ("REFSHOT_READ_TOKEN", "REFSHOT_WRITE_TOKEN", "REFSHOT_BACKUP")
+NOT_INHERITED = ("REFSHOT_READ_TOKEN", "REFSHOT_WRITE_TOKEN", "REFSHOT_BACKUP", "REFSHOT_WEBHOOK")
 
 
 def _stop(process: subprocess.Popen[str], folder: str, owner: int) -> None:

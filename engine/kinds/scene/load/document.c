@@ -162,6 +162,8 @@ void scene_load(const Source *source, const Field *document) {
         scene->objects.capacity * sizeof(Object) + scene->script.noises.capacity * sizeof(Noise);
     for (size_t i = 0; i < scene->assets.count; i++)
         scene->map.info.bytes += model_bytes(&scene->assets.items[i]->model);
+    if (field_ok(document))
+        outline_scene(scene, document->json);
     texture_set_free(&loader.textures);
     json_decref(loader.layers);
     json_decref(loader.meshes);

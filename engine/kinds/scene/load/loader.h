@@ -48,3 +48,7 @@ void weld_asset(Loader *loader, const Field *field, Asset *asset);
 void read_objects(Loader *loader, const Field *objects);
 void read_cameras(Loader *loader, const Field *document);
 void read_script(Loader *loader, const Field *document);
+
+/* outline.c */
+
+void outline_scene(Scene *scene, json_t *document);

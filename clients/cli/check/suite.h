@@ -16,6 +16,7 @@ typedef struct {
     const char *name; /* may be NULL */
     /* By name, in order: {"shot": fields, "image": path, "compare": rules}, each there or not. */
     json_t *shots;
+    int shard, shards; /* as --shard says, once they have been selected; else 1 of 1 */
 } Suite;
 
 /* Reads the suite that the first word names. Free it whatever the result. */
@@ -23,7 +24,7 @@ bool suite_load(Suite *suite, const Invocation *call);
 void suite_free(Suite *suite);
 
 /* The names that --filter and --shard leave, as an array. NULL if the filter leaves none. */
-json_t *suite_select(const Suite *suite, const Invocation *call);
+json_t *suite_select(Suite *suite, const Invocation *call);
 
 /* FOLDER/NAME and then the ending; or just NAME, if it is absolute. */
 Path path_in(const Path *folder, const char *name, const char *ending);

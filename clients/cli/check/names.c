@@ -1,4 +1,4 @@
-#include "clients/cli/names.h"
+#include "clients/cli/check/names.h"
 
 #include "engine/input/words.h"
 

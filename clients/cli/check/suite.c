@@ -1,4 +1,4 @@
-#include "clients/cli/suite.h"
+#include "clients/cli/check/suite.h"
 
 #include "clients/cli/dump/find.h"
 #include "clients/cli/lfs.h"
@@ -268,15 +268,16 @@ static bool passes_filters(const json_t *filters, const char *name) {
     return !filters;
 }
 
-json_t *suite_select(const Suite *suite, const Invocation *call) {
+json_t *suite_select(Suite *suite, const Invocation *call) {
     const char *shard = flag(call, "shard");
     char *end = "";
     long share = shard ? strtol(shard, &end, 10) : 1,
          shares = *end == '/' ? strtol(end + 1, &end, 10) : !shard;
-    if (*end || share < 1 || share > shares) {
+    if (*end || share < 1 || share > shares || shares > INT32_MAX) {
         error_set(call->error, ERROR_INVALID, "--shard: expected I/N, with I from 1 to N");
         return NULL;
     }
+    suite->shard = (int)share, suite->shards = (int)shares;
     json_t *names = json_array();
     long matches = 0;
     for (void *at = json_object_iter(suite->shots); at;

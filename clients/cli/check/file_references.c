@@ -1,9 +1,10 @@
-#include "clients/cli/file_references.h"
+#include "clients/cli/check/file_references.h"
 
 #include "clients/cli/bundle.h"
-#include "clients/cli/check.h"
+#include "clients/cli/check/check.h"
+#include "clients/cli/check/names.h"
+#include "clients/cli/check/records.h"
 #include "clients/cli/lfs.h"
-#include "clients/cli/names.h"
 #include "clients/cli/routing.h"
 #include "engine/input/disk.h"
 #include "engine/input/encoding.h"
@@ -66,6 +67,14 @@ static json_t *compare_with(const Checking *c, json_t *request, json_t *referenc
                        "/v1/compare", json_incref(request), error);
 }
 
+/* A fingerprint is of the bytes alone, which a picture of another shape may have too. */
+static bool is_settled(const json_t *verdict, Bytes png) {
+    const json_t *size = json_object_get(verdict, "size");
+    return has_status(verdict, "passed") &&
+           json_integer_value(json_array_get(size, 0)) == png_side(png, 0) &&
+           json_integer_value(json_array_get(size, 1)) == png_side(png, 1);
+}
+
 static json_t *compare_with_files(const Checking *c, const char *name, json_t *request,
                                   Error *error) {
     Buffer png = {0}, buffers = {0};
@@ -75,7 +84,7 @@ static json_t *compare_with_files(const Checking *c, const char *name, json_t *r
         json_t *quick = json_object_get(request, "shot") ? known_fingerprint(&png, &buffers) : NULL;
         bool needs_files = !quick;
         if (quick && (result = compare_with(c, request, quick, error)))
-            needs_files = has_status(result, "unknown");
+            needs_files = !is_settled(result, buffer_bytes(&png));
         if (needs_files) {
             json_decref(result);
             result = compare_with(c, request,
@@ -98,11 +107,14 @@ static json_t *compare_with_files(const Checking *c, const char *name, json_t *r
     return result;
 }
 
+bool output_prepare(const Suite *suite, Error *error) {
+    return access(suite->output.text, F_OK) == 0 ||
+           disk_write(path_in(&suite->output, ".gitignore", "").text, text_bytes("*\n"), error);
+}
+
 static bool write_outputs(const Suite *suite, const char *name, const json_t *files,
                           bool takes_reference, Error *error) {
-    Path ignore = path_in(&suite->output, ".gitignore", "");
-    bool ok = !files || access(suite->output.text, F_OK) == 0 ||
-              disk_write(ignore.text, text_bytes("*\n"), error);
+    bool ok = !files || output_prepare(suite, error);
     for (size_t i = 0; ok && i < COUNT_OF(outputs); i++) {
         const char *base64 = json_text(files, outputs[i].key);
         Buffer content = {0};
@@ -116,6 +128,17 @@ static bool write_outputs(const Suite *suite, const char *name, const json_t *fi
     return ok;
 }
 
+/* A private daemon's maps go with it. A file that is dropped on the dashboard goes by its own name.
+ */
+static json_t *request_for_explorer(const Checking *c, json_t *fields) {
+    json_t *request = json_text(fields, "map") ? json_copy(fields) : NULL;
+    const char *file = json_text(server_sources(c->server), json_text(fields, "map"));
+    if (file && !server_address(c->server))
+        json_object_set_new(request, "map",
+                            json_lossy_string(strrchr(file, '/') ? strrchr(file, '/') + 1 : file));
+    return request;
+}
+
 /* What an earlier check left for this shot is removed, so that it can never be approved by mistake.
  */
 static json_t *check(const Checking *c, const char *name, json_t *request, Error *error) {
@@ -127,7 +150,16 @@ static json_t *check(const Checking *c, const char *name, json_t *request, Error
         return NULL;
     }
     json_object_del(result, "files");
+    if (json_text(result, "status") && !has_status(result, "passed"))
+        json_object_update_new(
+            result, json_pack("{sbso*}", "reviewable", takes_reference, "request",
+                              request_for_explorer(c, json_object_get(request, "shot"))));
     return result;
+}
+
+static void fail(const Checking *c, const char *name, const Error *error) {
+    (void)error;
+    write_outputs(&c->suite, name, NULL, true, &(Error){0});
 }
 
 bool file_references_has_candidate(const Suite *suite, const char *name) {
@@ -135,15 +167,15 @@ bool file_references_has_candidate(const Suite *suite, const char *name) {
 }
 
 bool file_references_approve(const Suite *suite, const char *name, Error *error) {
-    bool ok = true;
-    for (size_t i = CANDIDATE; ok && i <= CANDIDATE_BUFFERS; i++) {
-        Buffer content = {0};
-        Path reference = reference_path(suite, i, name);
-        ok = read_if_there(output_path(suite, i, name), &content, error) &&
-             (content.size ? disk_write(reference.text, buffer_bytes(&content), error)
-                           : remove_file(reference, error));
-        buffer_free(&content);
-    }
+    Buffer png = {0}, buffers = {0};
+    const bool ok =
+        read_if_there(output_path(suite, CANDIDATE, name), &png, error) &&
+        read_if_there(output_path(suite, CANDIDATE_BUFFERS, name), &buffers, error) &&
+        disk_write_pair((const char *[]){reference_path(suite, CANDIDATE_BUFFERS, name).text,
+                                         reference_path(suite, CANDIDATE, name).text},
+                        (Bytes[]){buffer_bytes(&buffers), buffer_bytes(&png)}, error);
+    buffer_free(&png);
+    buffer_free(&buffers);
     return ok && write_outputs(suite, name, NULL, true, error);
 }
 
@@ -195,7 +227,8 @@ void file_references_find_orphans(const Suite *suite, json_t *names) {
 
 static bool begin(Checking *c) {
     names_find_faults(c->suite.shots, c->warnings);
-    return remove_file(path_in(&c->suite.output, "report.html", ""), c->call->error);
+    return remove_file(path_in(&c->suite.output, "report.html", ""), c->call->error) &&
+           remove_file(record_path(&c->suite), c->call->error);
 }
 
 static bool finish(Checking *c) {
@@ -211,16 +244,28 @@ static bool approve(const Checking *c, json_t *names) {
     return ok;
 }
 
-static void picture(const Checking *c, const json_t *result, PictureRole role, Buffer *out) {
-    const Suite *suite = &c->suite;
+Path file_references_picture(const Checking *c, const json_t *result, PictureRole role) {
+    Suite suite = c->suite;
+    if (json_text(result, "folder"))
+        suite.output = path_in(&(Path){"."}, json_text(result, "folder"), "");
     const char *name = json_text(result, "name");
-    bool takes_reference = file_references_has_candidate(suite, name);
-    Path path = role == PICTURE_DIFFERENCE ? output_path(suite, DIFFERENCE, name)
-                : role == PICTURE_RESULT
-                    ? output_path(suite, takes_reference ? CANDIDATE : RESULT, name)
-                : takes_reference ? reference_path(suite, CANDIDATE, name)
-                                  : output_path(suite, DRAWN, name);
-    disk_read(path.text, out, &(Error){0});
+    const bool takes_reference = file_references_has_candidate(&suite, name);
+    return role == PICTURE_DIFFERENCE ? output_path(&suite, DIFFERENCE, name)
+           : role == PICTURE_RESULT
+               ? output_path(&suite, takes_reference ? CANDIDATE : RESULT, name)
+           : takes_reference ? reference_path(&suite, CANDIDATE, name)
+                             : output_path(&suite, DRAWN, name);
 }
 
-const ReferenceStore file_references = {begin, check, finish, approve, picture};
+static void picture(const Checking *c, const json_t *result, PictureRole role, Buffer *out) {
+    disk_read(file_references_picture(c, result, role).text, out, &(Error){0});
+}
+
+static void advise(const Checking *c, bool of_orphans, Buffer *out) {
+    buffer_printf(out, "refshot %s", of_orphans ? "prune" : "approve");
+    append_shell_word(out, c->call->words[0]);
+    append_flags(out, c->call, of_orphans ? "" : "output filter shard");
+}
+
+const ReferenceStore file_references = {begin,   check,          fail,    finish,
+                                        approve, records_gather, picture, advise};

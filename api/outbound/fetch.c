@@ -1,0 +1,94 @@
+#include "api/outbound/fetch.h"
+
+#define CURL_DISABLE_TYPECHECK
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#define CURL_FUNCTIONS(X)                                                                          \
+    X(global_init)                                                                                 \
+    X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_reset)     \
+        X(easy_cleanup) X(slist_append) X(slist_free_all)
+
+static struct {
+#define DECLARE(name)                                                                              \
+    __typeof__(curl_##name) *name; /* NOLINT(bugprone-macro-parentheses): a name */
+    CURL_FUNCTIONS(DECLARE)
+    bool is_loaded;
+    pthread_key_t handles; /* each thread's keeps its connections */
+} curl;
+
+static void load(void) {
+    void *library = dlopen("libcurl.so.4", RTLD_NOW);
+    curl.is_loaded = library != NULL;
+#define FIND(name) curl.is_loaded = curl.is_loaded && (curl.name = dlsym(library, "curl_" #name));
+    CURL_FUNCTIONS(FIND)
+    curl.is_loaded = curl.is_loaded && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK &&
+                     pthread_key_create(&curl.handles, curl.easy_cleanup) == 0;
+}
+
+bool fetch_prepare(Error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return curl.is_loaded || FAIL(error, ERROR_UNAVAILABLE, "libcurl.so.4 could not be loaded");
+}
+
+typedef struct {
+    Buffer *out;
+    size_t room;
+} Sink;
+
+static size_t take_bytes(const char *data, size_t size, size_t count, void *context) {
+    Sink *sink = context;
+    if (size * count > sink->room)
+        return 0;
+    sink->room -= size * count;
+    buffer_append(sink->out, data, size * count);
+    return sink->out->failed ? 0 : size * count;
+}
+
+static int is_stopped(void *stop, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d) {
+    (void)a, (void)b, (void)c, (void)d;
+    return stop && *(const atomic_bool *)stop;
+}
+
+static void set_up(CURL *handle, const Fetch *request) {
+    enum { CONNECT_SECONDS = 10 };
+    curl.easy_reset(handle);
+    curl.easy_setopt(handle, CURLOPT_URL, request->url);
+    curl.easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
+    curl.easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
+    curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl.easy_setopt(handle, CURLOPT_TIMEOUT, (long)request->seconds);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_bytes);
+    curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, is_stopped);
+    curl.easy_setopt(handle, CURLOPT_XFERINFODATA, request->stop);
+    if (getenv("SSL_CERT_FILE"))
+        curl.easy_setopt(handle, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
+    if (request->body.data) {
+        curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
+        curl.easy_setopt(handle, CURLOPT_POSTFIELDS, request->body.data);
+    }
+}
+
+int fetch(const Fetch *request, Buffer *reply, Error *error) {
+    CURL *handle = pthread_getspecific(curl.handles);
+    if (!handle && (!(handle = curl.easy_init()) || pthread_setspecific(curl.handles, handle) != 0))
+        return error_no_memory(error);
+    set_up(handle, request);
+    struct curl_slist *headers = NULL;
+    for (const char *const *line = request->headers; *line; line++)
+        headers = curl.slist_append(headers, *line);
+    curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
+    Sink sink = {reply, request->most};
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, &sink);
+    const CURLcode code = curl.easy_perform(handle);
+    long status = 0;
+    curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    curl.slist_free_all(headers);
+    return code == CURLE_OK ? (int)status
+                            : FAIL(error, ERROR_UNAVAILABLE, "%s", curl.easy_strerror(code));
+}
