@@ -5,7 +5,7 @@ export default [
   { ignores: ['build*/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
-  { ignores: ['clients/web/**'], languageOptions: { globals: globals.nodeBuiltin } },
+  { ignores: ['clients/web/**', 'clients/cli/**'], languageOptions: { globals: globals.nodeBuiltin } },
   // Browser tests hand functions to the page.
-  { files: ['clients/web/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['clients/web/**', 'clients/cli/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
 ];

@@ -8,8 +8,9 @@
 
 #define CURL_FUNCTIONS(X)                                                                          \
     X(global_init)                                                                                 \
-    X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_reset)     \
-        X(easy_cleanup) X(slist_append) X(slist_free_all)
+    X(easy_init)                                                                                   \
+    X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup)  \
+        X(slist_append) X(slist_free_all)
 
 static struct {
 #define DECLARE(name)                                                                              \

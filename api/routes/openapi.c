@@ -67,11 +67,12 @@ static FieldGroup take_groups(json_t *object) {
     const char *words = json_text(object, "x-shot-fields");
     if (!words)
         return 0;
-    const FieldGroup groups = FIELDS_MAP | FIELDS_USUAL |
-                              (has_word(words, "moment") ? FIELDS_MOMENT : 0) |
-                              (has_word(words, "output") ? FIELDS_OUTPUT : 0) |
-                              (has_word(words, "pixel") ? FIELDS_PIXEL : 0) |
-                              (has_word(words, "range") ? FIELDS_RANGE : 0);
+    const FieldGroup groups =
+        (has_word(words, "mapless") ? FIELDS_VIEW | FIELDS_PART : FIELDS_MAP | FIELDS_USUAL) |
+        (has_word(words, "moment") ? FIELDS_MOMENT : 0) |
+        (has_word(words, "output") ? FIELDS_OUTPUT : 0) |
+        (has_word(words, "pixel") ? FIELDS_PIXEL : 0) |
+        (has_word(words, "range") ? FIELDS_RANGE : 0);
     json_object_del(object, "x-shot-fields");
     return groups;
 }
@@ -88,18 +89,22 @@ static json_t *object_schema(FieldGroup groups) {
                      false, "properties", properties);
 }
 
+/* They come after any fields of the route's own. */
 static void add_to_path(json_t *path) {
     const FieldGroup groups = take_groups(path);
     if (!groups)
         return;
-    json_t *parameters = json_array();
+    json_t *get = json_object_get(path, "get"), *post = json_object_get(path, "post"),
+           *body = json_pack("{s{s{so}}}", "content", "application/json", "schema",
+                             object_schema(groups));
+    if (!json_object_get(get, "parameters"))
+        json_object_set_new(get, "parameters", json_array());
     FOR_EACH_SHOT_FIELD (field)
         if (field->group & groups)
-            json_array_append_new(parameters, reference("parameters", field->name));
-    json_object_set_new(json_object_get(path, "get"), "parameters", parameters);
-    json_object_set_new(
-        json_object_get(path, "post"), "requestBody",
-        json_pack("{s{s{so}}}", "content", "application/json", "schema", object_schema(groups)));
+            json_array_append_new(json_object_get(get, "parameters"),
+                                  reference("parameters", field->name));
+    json_object_update_recursive(body, json_object_get(post, "requestBody"));
+    json_object_set_new(post, "requestBody", body);
 }
 
 bool get_openapi(Call *call) {

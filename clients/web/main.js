@@ -13,7 +13,7 @@ import { runs } from './review/runs.js';
 import { button, iconButton } from './ui/controls.js';
 import { showShortcuts } from './ui/dialog.js';
 import { icon } from './ui/icons.js';
-import { failure, loading, notice, tray } from './ui/notices.js';
+import { failure, failures, loading, notice, tray } from './ui/notices.js';
 import { currentSession, forgetSession, isSignedIn, signInForm, signOutButton } from './ui/sign-in.js';
 
 /**
@@ -54,6 +54,7 @@ async function open() {
   page?.leave();
   const opened = (page = new Page(path, params));
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  fill(failures);
   for (const link of sections) link.ariaCurrent = route && link.hash === href(route.section) ? 'page' : null;
   document.title = 'refshot';
   if (!route) return fill(main, notice('search', 'There is no such page', 'Check the address.', button('Go to the gallery', href(''))));
@@ -96,7 +97,7 @@ document.body.append(
     iconButton('keyboard', 'Keyboard shortcuts', showShortcuts, { key: '?', kind: 'wide-only' }),
     h('button', { type: 'button', class: 'button quiet square theme', title: 'Switch theme', 'aria-label': 'Switch theme', onclick: switchTheme },
       icon('moon'), icon('sun'))),
-  main, tray);
+  main, failures, tray);
 addShortcuts('Everywhere', [{ keys: ['?'], does: 'This sheet', run: showShortcuts }]);
 acceptDrops();
 // Dropping a new version of the map that is being explored shows it from the same view.

@@ -14,27 +14,27 @@ typedef struct {
 
 typedef struct {
     int step;
-    const char *camera_name;
-    bool has_camera; /* `camera` is used, in place of any of the map's */
-    Camera camera;
-    float fov; /* replaces that of the map's camera */
     int width, height;
+    float fov; /* replaces that of the map's camera */
     double aspect;
-    json_t *animations; /* an object whose keys name those that every model plays, if it has them */
+    const char *camera_name;
+    Camera camera;
+    bool has_camera; /* `camera` is used, in place of any of the map's */
     bool off[OFF_COUNT];
-    json_t *hide;   /* from hidden_read */
-    json_t *fields; /* as shot_fields_read and the map's kind spell them; may be NULL */
-    bool has_upto;
+    json_t *animations; /* an object whose keys name those that every model plays, if it has them */
+    json_t *hide;       /* from hidden_read */
+    json_t *fields;     /* as shot_fields_read and the map's kind spell them; may be NULL */
     size_t upto;
-    bool has_event; /* only so many of a dump's events in this step happen */
     uint32_t event;
+    bool has_upto;
+    bool has_event;     /* only so many of a dump's events in this step happen */
     bool is_unfollowed; /* see Display.follows */
     bool marks_draws;   /* each draw in local memory comes after a pass that has its `mark` */
     /* More than the colour is wanted, so the list must have the draws that made the picture, even
      * if they are of earlier steps. The colour is the same either way. */
     bool is_traced;
-    bool
-        is_only_drawn; /* nobody will read the list, so it may lack triangles that cover no pixel */
+    /* Nobody will read the list, so it may lack triangles that cover no pixel. */
+    bool is_only_drawn;
     Pool *pool;        /* for building the list; may be NULL */
     Deadline deadline; /* gives up building the list */
 } View;

@@ -80,7 +80,9 @@ test('bisect finds the first step, and then the first draw', async () => {
 test('Ctrl-C stops the private daemon, and removes its store', async () => {
   const TMPDIR = folderWith();
   const shots = [{ name: 'first' }, { name: 'slow', map: 'cutscene', step: 2000, backend: 'reference' }];
-  const child = new Workspace({ 'hall.json': hall(), 'suite.json': hallSuite(shots) }).start(['check', 'suite.json'], { TMPDIR });
+  const space = new Workspace({ 'hall.json': hall(), 'suite.json': hallSuite(shots) });
+  await space.check(0, '--update --filter first');
+  const child = space.start(['check', 'suite.json'], { TMPDIR });
   await once(child.stdout, 'data');
   const id = execFileSync('ps', ['-o', 'pid=', '--ppid', `${child.pid}`]).toString().trim();
   assert.equal(readFileSync(`/proc/${id}/comm`, 'utf8'), 'refshotd\n');
@@ -102,7 +104,7 @@ test('a terminal gets a bar and colour, unless NO_COLOR is set; a pipe gets plai
 test('every command has help with examples', async () => {
   const space = new Workspace();
   const names = [...(await space.run(0, '--help')).out.matchAll(/^ {2}(\w+) +[A-Z]/gm)].map(([, name]) => name);
-  assert.equal(names.length, 17);
+  assert.equal(names.length, 18);
   for (const name of names) assert.match((await space.run(0, `${name} --help`)).out, new RegExp(`Examples:\n  refshot ${name} `));
   await space.refuses('frobnicate', /no command "frobnicate"/);
 });

@@ -31,7 +31,7 @@ test('a failed check leaves candidates and differences, and approving draws noth
   await space.run(0, 'approve suite.json');
   await space.check(0);
   space.write('hall.json', hall(MOVED));
-  assert.match((await space.run(1, 'check suite.json')).out, /^changed +hall: \d+ pixels; crate moved \(\d+\), wall uncovered; the map differs$/m);
+  assert.match((await space.run(1, 'check suite.json')).out, /^changed +hall: \d+ pixels; crate moved 20 cm; crate moved \(\d+\), wall uncovered; the map differs$/m);
   assert.deepEqual(space.list('refshot-out/differences'), ['hall.png']);
   const candidate = space.read('refshot-out/candidates/hall.png');
   rmSync(space.path('hall.json'));
@@ -214,7 +214,7 @@ test('one bad shot does not stop the others, and the reports keep names as text'
   assert.match(xml, /name="&#60;b&#62;&#38;&#34;x&#34; \| \*y\*"><failure type="changed" message="\d+ pixels; crate moved/);
   assert.match(markdown, /^\| &#60;b&#62;&#38;"x" &#124; &#42;y&#42; \| changed \| /m);
   assert.match(markdown, /^\| late \| error \| step: 7/m);
-  assert.doesNotMatch(html, /<b>|(src|href)="(?!data:)/);
+  assert.doesNotMatch(html, /<b>|src="(?!data:)|<link/);
   const pictures = [...html.matchAll(/base64,([^"]+)/g)].map(([, text]) => Buffer.from(text, 'base64'));
   assert.deepEqual(pictures, ['refs', 'refshot-out/candidates', 'refshot-out/differences'].map((folder) => space.read(`${folder}/${name}.png`)));
 });

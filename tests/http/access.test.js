@@ -33,7 +33,7 @@ test('every route but the probes and the page needs a token, and each that chang
     needing[without !== 401 ? 'none' : reading === 403 ? 'write' : 'read'].push(`${method} ${route}`);
   }
   assert.deepEqual(needing.none, ['GET /healthz', 'GET /readyz', 'GET /v1/session', 'DELETE /v1/session', 'GET /openapi.json', 'GET /', 'GET /web/{file}']);
-  assert.deepEqual(needing.read.filter((line) => !line.startsWith('GET')).map((line) => line.slice(9)), ['shot', 'drawlist', 'pixel', 'clip', 'view', 'draws', 'compare', 'session']);
+  assert.deepEqual(needing.read.filter((line) => !line.startsWith('GET')).map((line) => line.slice(9)), ['shot', 'drawlist', 'pixel', 'clip', 'view', 'draws', 'drawdiff', 'compare', 'session']);
   assert.ok(needing.write.length >= 11 && needing.write.every((line) => !line.startsWith('GET')));
 });
 

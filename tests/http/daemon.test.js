@@ -79,7 +79,7 @@ test('a store from a newer release is refused, and left as it is', async () => {
   await (await startDaemon(['--data', data])).stop();
   const file = path.join(data, 'refshot.db');
   const bytes = readFileSync(file);
-  assert.equal(bytes.readUInt32BE(60), 1); // SQLite's user_version
+  assert.equal(bytes.readUInt32BE(60), 2); // SQLite's user_version
   bytes.writeUInt32BE(99, 60);
   writeFileSync(file, bytes);
   assert.match(run('--data', data).stderr, /version 99, from a newer refshot/);

@@ -26,7 +26,8 @@ static void add_run(Grid *g, const Run *run, int64_t column, bool is_in_force) {
                                                                      "changes")) == 0))
             return;
         if (o->is_change)
-            append_to(&g->t, json_object_get(shot, "changes"), json_integer(column));
+            transaction_allocated(&g->t, json_array_insert_new(json_object_get(shot, "changes"), 0,
+                                                               json_integer(column)) == 0);
         if (is_in_force)
             transaction_allocated(&g->t, json_object_set_nocheck(json_object_get(shot, "statuses"),
                                                                  key, g->words[o->status]) == 0);

@@ -20,6 +20,7 @@ function filter(search) {
   for (const group of main.querySelectorAll('details')) Object.assign(group, { hidden: !group.querySelector('section:not([hidden])'), open: search !== '' });
 }
 
+/** @type {HTMLInputElement} */
 const search = make('input', { type: 'search', placeholder: 'Filter by name or cause', ariaLabel: 'Filter', oninput: () => filter(search.value) });
 main.before(make('nav', {}, search,
   choices('View', ['Side by side', 'Slider', 'Blink'], (index) => (main.className = ['', 'stacked slider', 'stacked blink'][index])),
@@ -27,6 +28,7 @@ main.before(make('nav', {}, search,
 
 // A shot's pictures are all magnified about the point at which any of them is pointed.
 for (const pictures of /** @type {NodeListOf<HTMLElement>} */ (main.querySelectorAll('.pictures'))) {
+  /** @type {HTMLInputElement} */
   const slider = make('input', { type: 'range', step: 'any', ariaLabel: 'Reference to result', oninput: () => pictures.style.setProperty('--cut', `${slider.value}%`) });
   pictures.classList.toggle('pair', pictures.children.length > 1);
   pictures.append(slider);

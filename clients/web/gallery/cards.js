@@ -10,6 +10,7 @@ import { confirmed } from '../ui/dialog.js';
 import { icon } from '../ui/icons.js';
 import { toast, toastError } from '../ui/notices.js';
 import { MAIN } from '../ui/scope.js';
+import { mayWrite } from '../ui/sign-in.js';
 import { storedThumbnail, thumbnail } from '../ui/thumbnail.js';
 import { library } from './uploads.js';
 
@@ -77,7 +78,7 @@ export function mapCard({ name, source, hash }, signal) {
   if (known) describe(known);
   link.append(thumbnail(key, load, PICTURE_SIDE, signal),
     h('span', 'caption', h('span', 'row', h('strong', { title: name }, name), h('span', 'tag', source)), facts));
-  return h('div', 'card', link, source === 'upload' && iconButton('trash', `Delete ${name}`, () => remove(name).catch(toastError)));
+  return h('div', 'card', link, source === 'upload' && mayWrite() && iconButton('trash', `Delete ${name}`, () => remove(name).catch(toastError)));
 }
 
 /** @param {import('../lib/types.js').Revision} reference @param {{project: string, branch: string}} scope @param {AbortSignal} signal */

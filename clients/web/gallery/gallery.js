@@ -1,16 +1,17 @@
 // The front page: maps, and the references of one project's branch.
-import { get, post } from '../lib/api.js';
+import { get } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { byName, matcher, number, plural } from '../lib/format.js';
+import { byName, matcher, number } from '../lib/format.js';
 import { newestOnly, poll } from '../lib/pacing.js';
 import { href } from '../lib/router.js';
 import { button, searchBox } from '../ui/controls.js';
-import { confirmed } from '../ui/dialog.js';
 import { firstRun } from '../ui/first-run.js';
-import { failure, loading, notice, toast, toastError } from '../ui/notices.js';
+import { failure, loading, notice, toastError } from '../ui/notices.js';
 import { MAIN, scopePicker } from '../ui/scope.js';
+import { mayWrite } from '../ui/sign-in.js';
 import { VirtualList } from '../ui/virtual.js';
 import { CARD_LAYOUT, mapCard, referenceCard } from './cards.js';
+import { promote } from './promote.js';
 import { ACCEPTED, chooseFiles, library, uploaded } from './uploads.js';
 
 /** @typedef {import('../lib/router.js').Page} Page */
@@ -47,7 +48,7 @@ function mapSection(page, maps) {
     show();
   }, { signal, onError: toastError }), { signal });
   return h('section', '',
-    h('header', 'section-head', h('h2', '', 'Maps', count), h('span', 'muted wide-only', 'Drop a file anywhere to upload it')),
+    h('header', 'section-head', h('h2', '', 'Maps', count), mayWrite() && h('span', 'muted wide-only', 'Drop a file anywhere to upload it')),
     list.element, footer);
 }
 
@@ -61,22 +62,16 @@ async function referenceSection(page, projects) {
   const [count, actions, footer] = [h('span', 'count'), h('div', 'row'), h('div', 'more')];
   /** @type {Revision[] | null} */
   let references = null;
-
-  async function promote() {
-    const { names } = await post('v1/promote', { ...scope(), dry_run: true });
-    if (!await confirmed(`Promote ${scope().branch} to ${MAIN}?`,
-      `${plural(names.length, 'reference')} will change on ${MAIN}, and on every branch that falls back to it.`, 'Promote')) return;
-    await post('v1/promote', { ...scope(), names });
-    toast(`Promoted ${plural(names.length, 'reference')} to ${MAIN}`);
-    reload();
-  }
+  /** The names that the branch has removed. @type {string[]} */
+  let removed = [];
 
   function show() {
     const matches = matcher(page.get('q'));
     const found = references?.filter(({ name }) => matches(name)) ?? [];
     count.textContent = references && number(found.length);
-    fill(actions, references?.some(({ branch }) => branch !== MAIN) &&
-      button(`Promote to ${MAIN}`, () => promote().catch(toastError), { icon: 'branch' }));
+    fill(actions, references && removed.length > 0 && h('span', { class: 'tag orphaned', title: removed.join('\n') }, `${number(removed.length)} removed on this branch`),
+      references && mayWrite() && (removed.length > 0 || references.some(({ branch }) => branch !== MAIN)) &&
+        button(`Promote to ${MAIN}`, () => promote(scope(), removed).catch(toastError).then(reload), { icon: 'branch' }));
     if (!references) fill(footer, loading('references'));
     else if (references.length) fill(footer, found.length === 0 && noMatch(page, 'references'));
     else fill(footer, notice('image', 'No references on this branch yet', 'Approve the new shots of a run, and they appear here.',
@@ -87,8 +82,9 @@ async function referenceSection(page, projects) {
   async function load(/** @type {AbortSignal} */ stale) {
     references = null;
     show();
-    /** @type {{references: Revision[]}} */
+    /** @type {{references: Revision[], removed: string[]}} */
     const reply = await get('v1/references', scope(), stale);
+    ({ removed } = reply);
     references = reply.references.sort((a, b) => byName(a.name, b.name));
     show();
   }
@@ -116,6 +112,6 @@ export async function gallery(page) {
   return h('div', 'page',
     h('header', 'page-head', h('h1', '', 'Gallery'),
       searchBox('Search maps and references', page.bind('q', { gesture: 'search' }), page.signal),
-      button('Upload', chooseFiles, { icon: 'upload', kind: 'primary', hint: ACCEPTED })),
+      mayWrite() && button('Upload', chooseFiles, { icon: 'upload', kind: 'primary', hint: ACCEPTED })),
     mapSection(page, maps), references);
 }

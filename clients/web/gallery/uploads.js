@@ -7,6 +7,7 @@ import { href } from '../lib/router.js';
 import { button, iconButton } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
 import { toastError, tray } from '../ui/notices.js';
+import { mayWrite } from '../ui/sign-in.js';
 import { droppedFiles, loose, parcelsOf } from './dropped.js';
 
 export const ACCEPTED = 'A GS dump, a model or any other map. Its files may come with it, loose, in a folder or in an archive.';
@@ -69,6 +70,7 @@ export function acceptDrops() {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
+      if (!mayWrite()) return;
       depth = { dragenter: depth + 1, dragover: depth, dragleave: Math.max(depth - 1, 0), drop: 0 }[type];
       veil.hidden = depth === 0;
       if (type === 'drop') droppedFiles(event.dataTransfer).then((files) => parcelsOf(files).forEach(upload), toastError);

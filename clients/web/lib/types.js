@@ -65,22 +65,28 @@
 /** @typedef {{masks?: (string | Box)[]} & Record<string, unknown>} Rules */
 
 /**
- * @typedef {{name: string, status: Status, summary: string, review: Review | null, reviewable: boolean,
- *   different?: number, box?: Box, causes?: Cause[], compare: Rules | null, request?: ShotRequest,
+ * @typedef {{id: number, branch: string, action: 'approve' | 'reject' | 'undo', run: number, commit: string | null,
+ *   made: string, who: string | null, comment: string | null}} Decision
+ * @typedef {{name: string, run: number, status: Status, summary: string, review: Review | null, reviewable: boolean,
+ *   state: string, decision: Decision | null, approval?: {branch: string, landed: boolean}, missing?: string[],
+ *   different?: number, box?: Box, causes?: Cause[], cause?: string, edits?: string[], conflict?: string[],
+ *   compare: Rules | null, request?: ShotRequest,
  *   images: Record<'color' | 'buffers' | 'reference' | 'reference_buffers' | 'difference', string | null>}} Result
  * @typedef {{id: number, project: string, branch: string, commit: string | null, started: string,
- *   finished: string | null}} RunHead
- * @typedef {RunHead & {counts: Counts}} Run
- * @typedef {Run & {results: Result[]}} RunWithResults
+ *   finished: string | null, build: string | null, shards: number | null,
+ *   baseline: {commit: string | null, known: boolean} | null}} RunHead
+ * @typedef {RunHead & {counts: Counts, missing: number[], runs: (RunHead & {retry: number | null})[]}} Build
+ * @typedef {Build & {results: Result[]}} BuildWithResults
  */
 
 /**
  * @typedef {{id: number, branch: string, name: string, action: 'approve' | 'remove' | 'undo' | 'promote' | 'settings',
  *   run: number | null, commit: string | null, made: string, color: string | null, buffers: string | null,
- *   compare: Rules | null, origin: number}} Revision
- * @typedef {{run: number, branch: string, started: string, status: Status, review: Review | null,
- *   summary: string}} Outcome
- * @typedef {{revisions: Revision[], results: Outcome[]}} ShotHistory
+ *   compare: Rules | null, origin: number, who: string | null, source: string | null, landed: boolean,
+ *   withdrawn: boolean}} Revision
+ * @typedef {{run: number, branch: string, commit: string | null, started: string, status: Status,
+ *   review: Review | null, summary: string}} Outcome
+ * @typedef {{revisions: Revision[], results: Outcome[], decisions: Decision[]}} ShotHistory
  */
 
 /** @typedef {{name: string, branches: string[]}} Project */

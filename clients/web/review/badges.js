@@ -4,6 +4,7 @@ import { capital, number, shortened } from '../lib/format.js';
 import { icon } from '../ui/icons.js';
 
 /** @typedef {import('../lib/types.js').Status} Status */
+/** @typedef {import('../lib/types.js').Build} Build */
 /** @typedef {import('../ui/icons.js').IconName} IconName */
 
 /** The most pressing first. @type {Status[]} */
@@ -18,20 +19,32 @@ export const badge = (status) => h('span', `tag ${status}`, icon(SIGNS[status]),
 /** @param {Status} status @param {number} count */
 export const counted = (status, count) => `${number(count)} ${status}${status === 'error' && count !== 1 ? 's' : ''}`;
 
-/** @param {import('../lib/types.js').Run} run @returns {[tone: string, sign: IconName, label: string]} */
-function verdictOf({ finished, counts: c }) {
+/** A run that names no build is one by itself. @param {import('../lib/types.js').RunHead} lead */
+export const nameOf = ({ id, build }) => (build ? `Build ${build}` : `Run ${id}`);
+
+/** @param {Build} build */
+export const hasLastingFailure = ({ counts: c }) => c.error + c.changed + c.new + c.orphaned > c.approved + c.rejected + c.pending;
+
+/** @param {Build} build @returns {[tone: string, sign: IconName, label: string]} */
+function verdictOf(build) {
+  const { finished, missing, counts: c } = build;
+  if (missing.length > 2) return ['new', 'clock', `Lacks ${number(missing.length)} shards`];
+  if (missing.length) return ['new', 'clock', `Lacks shard${missing.length > 1 ? 's' : ''} ${missing.join(', ')}`];
   if (!finished) return ['new', 'clock', 'Unfinished'];
   if (c.pending) return ['changed', 'eye', `${number(c.pending)} to review`];
   if (c.rejected) return ['rejected', 'close', 'Rejected'];
-  if (c.error + c.changed + c.new + c.orphaned > c.approved) return ['error', 'alert', 'Failed'];
+  if (hasLastingFailure(build)) return ['error', 'alert', 'Failed'];
   return ['passed', 'check', c.approved ? 'Approved' : 'Passed'];
 }
 
-/** @param {import('../lib/types.js').Run} run */
-export function runBadge(run) {
-  const [tone, sign, label] = verdictOf(run);
-  return h('span', `tag verdict ${tone}`, icon(sign), label);
+/** @param {Build} build */
+export function buildBadge(build) {
+  const [tone, sign, label] = verdictOf(build);
+  return h('span', { class: `tag verdict ${tone}`, title: build.missing.length > 2 && `Shards ${build.missing.join(', ')}` }, icon(sign), label);
 }
+
+/** @param {import('../lib/types.js').Decision} decision */
+export const deedOf = ({ action, who }) => ({ approve: 'Approved', reject: 'Rejected', undo: 'Reopened' }[action] + (who ? ` by ${who}` : ''));
 
 /** @param {{branch: string, commit: string | null}} source */
 export function provenance({ branch, commit }) {

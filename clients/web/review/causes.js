@@ -1,6 +1,6 @@
 // The named causes of a change. One is chosen, and pointing at another previews it.
 import { fill, h } from '../lib/dom.js';
-import { number } from '../lib/format.js';
+import { capital, number } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
 import { iconButton } from '../ui/controls.js';
 
@@ -8,6 +8,7 @@ import { iconButton } from '../ui/controls.js';
 
 /** @type {Record<string, string>} */
 const VERBS = { fog: 'fog changed', shading: 'shading changed' };
+const MOST_EDITS = 6;
 const CONSEQUENCES = ['covered', 'uncovered'];
 
 /** @param {Cause} cause */
@@ -18,8 +19,9 @@ export class Causes {
   #causes = [];
   /** @type {Cause | undefined} */
   #pointedAt;
+  #edits = h('p', 'edits');
   #list = h('ul');
-  element = h('section', { class: 'causes', 'aria-label': 'Causes', hidden: true }, h('h3', '', 'Why it changed'), this.#list);
+  element = h('section', { class: 'causes', 'aria-label': 'Causes', hidden: true }, h('h3', '', 'Why it changed'), this.#edits, this.#list);
 
   /** @param {import('../lib/router.js').Page} page @param {() => void} onChange
    * @param {(box: import('../lib/types.js').Box) => void} zoomTo */
@@ -51,12 +53,13 @@ export class Causes {
     return this.#pointedAt ?? this.#chosen;
   }
 
-  /** @param {Cause[]} causes */
-  show(causes) {
+  /** @param {Cause[]} causes @param {string[]} [edits] What was done to the map or the view, of which the causes are the evidence. */
+  show(causes, edits = []) {
     const most = Math.max(...causes.map(({ pixels }) => pixels));
     this.#causes = causes;
     this.#pointedAt = undefined;
-    this.element.hidden = causes.length === 0;
+    this.element.hidden = causes.length + edits.length === 0;
+    fill(this.#edits, capital(edits.slice(0, MOST_EDITS).join('; ')), edits.length > MOST_EDITS && `; and ${edits.length - MOST_EDITS} more`);
     /** @param {Cause} [cause] */
     const pointAt = (cause) => {
       this.#pointedAt = cause;

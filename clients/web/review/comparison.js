@@ -22,6 +22,7 @@ import { swipeHandle } from './swipe.js';
  * @property {import('./stored.js').Side[]} sides The older first.
  * @property {import('../lib/types.js').ShotRequest} [request]
  * @property {import('../lib/types.js').Cause[]} [causes]
+ * @property {string[]} [edits]
  * @property {Box} [box] Round what differs.
  * @property {(string | Box)[]} [masks]
  */
@@ -153,7 +154,7 @@ export class Comparison {
     this.#viewport.setPicture(width, height, (((newest.aspect * newest.height) / newest.width) * width) / height);
     if (isAnother) {
       this.#viewport.fit();
-      this.causes.show(subject.causes ?? []);
+      this.causes.show(subject.causes ?? [], subject.edits);
     }
     fill(this.#cover);
     this.panes.ariaBusy = 'false';

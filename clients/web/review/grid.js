@@ -1,4 +1,4 @@
-// Shots down, runs across: where each shot changed.
+// Shots down, builds across: where each shot changed.
 import { get } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { byName, capital, matcher, plural, shortened } from '../lib/format.js';
@@ -10,7 +10,7 @@ import { icon } from '../ui/icons.js';
 import { failure, notice } from '../ui/notices.js';
 import { scopePicker } from '../ui/scope.js';
 import { VirtualList } from '../ui/virtual.js';
-import { SIGNS } from './badges.js';
+import { SIGNS, nameOf } from './badges.js';
 
 /** @typedef {import('../lib/types.js').GridRow} GridRow */
 /** @typedef {import('../lib/types.js').RunHead} RunHead */
@@ -25,19 +25,21 @@ function mark(status, isChange, review = '') {
 }
 
 /** @param {GridRow} shot @param {RunHead} run */
-function cell({ name, statuses, reviews, changes }, { id }) {
+function cell({ name, statuses, reviews, changes }, run) {
+  const { id } = run;
   const [status, review, isChange] = [statuses[id], reviews[id], changes.includes(id)];
   if (!status) return h('span', 'cell');
   const note = isChange ? ', and its picture changed here' : status === 'changed' ? ', as in the run before' : '';
-  const label = `Run ${id}: ${status}${note}${review ? `; ${review}` : ''}`;
+  const label = `${nameOf(run)}: ${status}${note}${review ? `; ${review}` : ''}`;
   // Tab stops only where there is something to see.
   return h('a', { class: 'cell', href: href(`runs/${id}`, { shot: name }), title: label, 'aria-label': label, tabindex: status === 'passed' && !isChange ? -1 : null },
     mark(status, isChange, review));
 }
 
 /** @param {RunHead} run */
-function columnHead({ id, branch, commit, started }) {
-  const title = [`Run ${id}`, branch, commit && shortened(commit), new Date(started).toLocaleString()].filter(Boolean).join(' · ');
+function columnHead(run) {
+  const { id, branch, commit, started } = run;
+  const title = [nameOf(run), branch, commit && shortened(commit), new Date(started).toLocaleString()].filter(Boolean).join(' · ');
   return h('a', { class: 'cell', href: href(`runs/${id}`), title, 'aria-label': title }, `#${id}`);
 }
 
@@ -90,8 +92,8 @@ export async function grid(page) {
   /** @param {AbortSignal} stale */
   async function load(stale) {
     /** @type {import('../lib/types.js').Grid} */
-    const reply = await get('v1/grid', { ...scope(), before: page.get('before'), limit: RUNS_SHOWN + 1 }, stale);
-    // The extra run shows that there are older ones, and is what the oldest shown is measured against.
+    const reply = await get('v1/grid', { ...scope(), before: page.get('before'), limit: RUNS_SHOWN + 1, builds: 'true' }, stale);
+    // The extra run shows that there are older ones.
     runs = reply.runs.slice(0, RUNS_SHOWN).reverse();
     shots = reply.shots.filter(({ statuses }) => runs.some(({ id }) => statuses[id])).sort((a, b) => byName(a.name, b.name));
     fill(paging,

@@ -1,7 +1,7 @@
 // One reference through time: each revision against the one before, and the runs that met it.
 import { get, isAbort } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { ago, number } from '../lib/format.js';
+import { ago, number, shortened } from '../lib/format.js';
 import { addShortcuts } from '../lib/keys.js';
 import { href } from '../lib/router.js';
 import { fieldsOf } from '../lib/shot.js';
@@ -10,17 +10,22 @@ import { notice, toastError } from '../ui/notices.js';
 import { MAIN } from '../ui/scope.js';
 import { storedThumbnail } from '../ui/thumbnail.js';
 import { VirtualList } from '../ui/virtual.js';
-import { badge, provenance } from './badges.js';
+import { badge, deedOf, provenance } from './badges.js';
 import { Comparison } from './comparison.js';
 import { describeBuffers } from './stored.js';
 
 /** @typedef {import('../lib/types.js').Revision} Revision */
 
+const TABS = ['revisions', 'runs', 'decisions'];
+
 /** @param {Revision} revision */
-function titleOf({ action, branch, run }) {
-  if (action === 'promote') return branch === MAIN ? 'Promoted from a branch' : `Handed over to ${MAIN}`;
+function titleOf({ action, branch, run, source, landed }) {
+  if (action === 'promote') return branch === MAIN ? `${landed ? 'Landed' : 'Promoted'} from ${source ?? 'a branch'}` : `Handed over to ${MAIN}`;
   return { approve: `Approved in run ${run}`, remove: `Removed in run ${run}`, undo: 'Approval undone', settings: 'Rules changed' }[action];
 }
+
+/** @param {{branch: string, commit: string | null}} source @param {string} time */
+const whereAndWhen = ({ branch, commit }, time) => h('span', 'muted', `${branch} · `, commit && `${shortened(commit)} · `, ago(time));
 
 /** What held on a branch once the first of the revisions, newest first, had been made.
  * @param {Revision[]} revisions @param {string} branch @returns {Revision | undefined} */
@@ -63,8 +68,8 @@ export async function referenceHistory(page) {
     render(revision, gone) {
       const row = h('div', 'entry', h('a', { 'data-key': revision.id },
         storedThumbnail(revision.color, 64, gone, revision.action === 'promote' ? 'branch' : 'minus'),
-        h('span', 'text', h('strong', '', titleOf(revision)), h('span', 'muted', `${revision.branch} · `, ago(revision.made))),
-        revision === current && h('span', 'tag passed', 'current')));
+        h('span', 'text', h('strong', '', titleOf(revision)), whereAndWhen(revision, revision.made)),
+        revision === current ? h('span', 'tag passed', 'current') : revision.withdrawn && h('span', 'tag', 'withdrawn')));
       mark(row, revision);
       return row;
     },
@@ -74,15 +79,23 @@ export async function referenceHistory(page) {
     label: 'Runs',
     height: () => 60,
     render: (outcome) => h('div', 'entry', h('a', { href: href(`runs/${outcome.run}`, { shot: name }), title: outcome.summary },
-      h('span', 'text', h('strong', '', `Run ${outcome.run}`), h('span', 'muted', `${outcome.branch} · `, ago(outcome.started))),
+      h('span', 'text', h('strong', '', `Run ${outcome.run}`), whereAndWhen(outcome, outcome.started)),
       outcome.review && badge(outcome.review), badge(outcome.status))),
   }, signal);
+  /** @type {VirtualList<import('../lib/types.js').Decision>} */
+  const decisionList = new VirtualList({
+    label: 'Decisions',
+    height: () => 60,
+    render: (decision) => h('div', 'entry', h('a', { href: href(`runs/${decision.run}`, { shot: name }), title: decision.comment },
+      h('span', 'text', h('strong', '', deedOf(decision), decision.comment && `: ${decision.comment}`), whereAndWhen(decision, decision.made)))),
+  }, signal);
+  decisionList.setItems(history.decisions);
   revisionList.setItems(revisions);
   runList.setItems(history.results);
 
-  const tab = page.bind('tab', { choices: revisions.length ? ['revisions', 'runs'] : ['runs', 'revisions'] });
-  const panels = [revisionList, runList].map(({ element }) => h('div', 'scroller', element));
-  tab.watch(() => panels.forEach((panel, index) => (panel.hidden = tab.get() !== ['revisions', 'runs'][index])));
+  const tab = page.bind('tab', { choices: TABS, initial: revisions.length ? 'revisions' : 'runs' });
+  const panels = [revisionList, runList, decisionList].map(({ element }) => h('div', 'scroller', element));
+  tab.watch(() => panels.forEach((panel, index) => (panel.hidden = tab.get() !== TABS[index])));
   const comparison = new Comparison(page, { hasCauses: false });
   const [head, blank] = [h('header', 'subject'), h('div', 'blank')];
 
@@ -98,7 +111,7 @@ export async function referenceHistory(page) {
       button(`Run ${revision.run}`, href(`runs/${revision.run}`, { shot: name }), { icon: 'list', kind: 'quiet' }));
     const rules = Object.entries(revision.compare ?? {}).map(([key, value]) => `${key} ${JSON.stringify(value)}`).join(', ');
     fill(head, h('div', 'title', h('h2', '', titleOf(revision))), actions,
-      h('p', 'facts', provenance(revision), ago(revision.made), rules && h('span', '', `Rules: ${rules}`)));
+      h('p', 'facts', provenance(revision), ago(revision.made), revision.who && h('span', '', `by ${revision.who}`), rules && h('span', '', `Rules: ${rules}`)));
     revisionList.reveal(revisions.indexOf(revision));
     const described = sides.at(-1)?.buffers;
     if (!described) return;
@@ -124,6 +137,7 @@ export async function referenceHistory(page) {
     h('aside', { class: 'sidebar', 'aria-label': 'History' }, segmented('List', [
       { value: 'revisions', label: `Revisions (${number(revisions.length)})` },
       { value: 'runs', label: `Runs (${number(history.results.length)})` },
+      { value: 'decisions', label: `Decisions (${number(history.decisions.length)})` },
     ], tab, 'tabs'), panels),
     h('div', 'centre', head, blank, comparison.element));
 }

@@ -3,11 +3,13 @@ import { fill, h } from '../lib/dom.js';
 import { capital, matcher, number } from '../lib/format.js';
 import { button, searchBox } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
+import { mayWrite } from '../ui/sign-in.js';
 import { storedThumbnail } from '../ui/thumbnail.js';
 import { VirtualList } from '../ui/virtual.js';
 import { SIGNS, STATUSES } from './badges.js';
 import { wordsFor } from './causes.js';
 import { isPending, openTo } from './decisions.js';
+import { causeGroups } from './groups.js';
 
 /** @typedef {import('../lib/types.js').Result} Result */
 
@@ -16,14 +18,16 @@ export class ResultList {
   ticked = new Set();
   /** Where a range that is ticked with Shift starts. @type {Result | undefined} */
   #anchor;
+  /** What is on show while the address names no shot. @type {Result | undefined} */
+  #first;
   #filters = h('div', { class: 'chips', role: 'group', 'aria-label': 'Show' });
   #bulk = h('div', 'bulk');
   #none = h('div');
-  #tickAll = h('input', { type: 'checkbox', 'aria-label': 'Select all', onchange: () => this.#tick(this.shown, this.#tickAll.checked) });
+  #tickAll = h('input', { type: 'checkbox', 'aria-label': 'Select all', hidden: !mayWrite(), onchange: () => this.#tick(this.shown, this.#tickAll.checked) });
 
   /** @param {import('../lib/router.js').Page} page @param {import('./decisions.js').Decisions} decisions
-   * @param {(action: import('./decisions.js').Action) => void} decide */
-  constructor(page, decisions, decide) {
+   * @param {(action: import('./decisions.js').Action) => void} decide @param {(results: Result[]) => void} approveTogether */
+  constructor(page, decisions, decide, approveTogether) {
     this.page = page;
     this.decisions = decisions;
     this.decide = decide;
@@ -31,10 +35,10 @@ export class ResultList {
     this.list = new VirtualList({ label: 'Shots', height: () => 60, render: (result, signal) => this.#row(result, signal) }, page.signal);
     this.element = h('aside', { class: 'sidebar', 'aria-label': 'Shots' },
       h('div', 'group', searchBox('Search shots', page.bind('q', { gesture: 'search' }), page.signal), this.#filters),
-      h('div', 'list-head', this.#tickAll, this.#bulk),
+      causeGroups(page, decisions, approveTogether), h('div', 'list-head', this.#tickAll, this.#bulk),
       h('div', 'scroller', this.list.element, this.#none));
     const reveal = () => this.current && this.list.reveal(this.shown.indexOf(this.current));
-    page.watch(() => (this.#filter(), reveal()), ['q', 'show']);
+    page.watch(() => ((this.#first = undefined), this.#filter(), reveal()), ['q', 'show', 'why']);
     page.onChange(reveal, ['shot']);
     page.onChange(() => this.#mark());
     decisions.addEventListener('change', () => this.#filter());
@@ -46,7 +50,7 @@ export class ResultList {
 
   /** @returns {Result | undefined} */
   get current() {
-    return this.page.get('shot') ? this.decisions.byName.get(this.page.get('shot')) : this.shown[0];
+    return this.page.get('shot') ? this.decisions.byName.get(this.page.get('shot')) : this.#first;
   }
 
   /** @param {Result | undefined} result */
@@ -70,7 +74,7 @@ export class ResultList {
   /** @param {Result[]} results @param {boolean} isOn */
   #tick(results, isOn) {
     for (const result of results) {
-      if (isOn && result.reviewable) this.ticked.add(result);
+      if (isOn && result.reviewable && mayWrite()) this.ticked.add(result);
       else this.ticked.delete(result);
     }
     this.#mark();
@@ -89,8 +93,10 @@ export class ResultList {
 
   #filter() {
     const { page, decisions: { results, run } } = this;
-    const [show, matches] = [page.get('show'), matcher(page.get('q'))];
-    const found = results.filter((result) => (show === 'pending' ? isPending(result) : !show || result.status === show) && matches(result.name));
+    const [show, why, matches] = [page.get('show'), page.get('why'), matcher(page.get('q'))];
+    const found = results.filter((result) => (show === 'pending' ? isPending(result) : !show || result.status === show) &&
+      (!why || result.cause === why) && matches(result.name));
+    this.#first = found.find(({ name }) => name === this.#first?.name) ?? found[0];
     if (found.length !== this.shown.length || found.some((result, index) => result !== this.shown[index])) this.list.setItems(found);
     // A decision must never reach a shot that a filter has put out of sight.
     this.ticked = new Set(found.filter((result) => this.ticked.has(result)));
@@ -103,17 +109,17 @@ export class ResultList {
     fill(this.#filters, chip('', 'All', results.length), chip('pending', 'To review', run.counts.pending),
       STATUSES.map((status) => chip(status, capital(status), run.counts[status])));
     fill(this.#none, found.length === 0 && results.length > 0 &&
-      h('p', 'none', 'No shots here. ', h('a', { href: page.href({ q: null, show: null }) }, 'Show them all')));
+      h('p', 'none', 'No shots here. ', h('a', { href: page.href({ q: null, show: null, why: null }) }, 'Show them all')));
     this.#mark();
   }
 
   /** @param {Result} result @param {AbortSignal} signal */
   #row(result, signal) {
-    const { name, status, summary, images, reviewable, causes } = result;
-    const gist = causes?.length ? wordsFor(causes[0]).join(' ') : summary.split(';')[0];
+    const { name, status, summary, images, reviewable, causes, edits, conflict } = result;
+    const gist = conflict ? 'conflict' : edits?.[0] ?? (causes?.length ? wordsFor(causes[0]).join(' ') : summary.split(';')[0]);
     const row = h('div', 'entry',
       h('input', {
-        type: 'checkbox', 'aria-label': `Select ${name}`, disabled: !reviewable,
+        type: 'checkbox', 'aria-label': `Select ${name}`, disabled: !reviewable, hidden: !mayWrite(),
         onclick: (/** @type {MouseEvent} */ event) => this.toggle(result, event.shiftKey),
       }),
       h('a', { 'data-key': name },
@@ -132,9 +138,9 @@ export class ResultList {
     box.checked = this.ticked.has(result);
     link.href = this.page.href({ shot: result.name, cause: null });
     link.ariaCurrent = result === this.current ? 'true' : null;
-    link.lastChild?.replaceWith(review
-      ? h('span', { class: `seal ${review}`, role: 'img', 'aria-label': capital(review), title: capital(review) }, icon(SIGNS[review]))
-      : h('span'));
+    link.lastChild?.replaceWith(this.decisions.sending.has(result) ? h('span', { class: 'spinner', role: 'img', 'aria-label': 'Saving' })
+      : review ? h('span', { class: `seal ${review}`, role: 'img', 'aria-label': capital(review), title: capital(review) }, icon(SIGNS[review]))
+        : h('span'));
   }
 
   #mark() {
@@ -146,7 +152,7 @@ export class ResultList {
     });
     fill(this.#bulk, ticked.length
       ? [h('strong', '', `${number(ticked.length)} selected`), /** @type {const} */ (['undo', 'reject', 'approve']).map((action) =>
-        openTo(action, ticked).length > 0 && button(capital(action), () => this.decide(action), { kind: action === 'approve' ? 'small primary' : 'small' }))]
+        openTo(action, ticked).length > 0 && button(capital(action), () => this.decide(action), { kind: action === 'approve' ? 'small primary' : 'small', once: true }))]
       : h('span', 'muted', `${number(this.shown.length)} of ${number(this.decisions.results.length)} shots`));
   }
 }

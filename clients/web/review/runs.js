@@ -1,4 +1,4 @@
-// The list of runs, newest first.
+// The list of runs, newest first. Those of one build are one row.
 import { get } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { ago } from '../lib/format.js';
@@ -8,22 +8,22 @@ import { button } from '../ui/controls.js';
 import { firstRun } from '../ui/first-run.js';
 import { failure, notice } from '../ui/notices.js';
 import { scopePicker } from '../ui/scope.js';
-import { STATUSES, counted, provenance, runBadge } from './badges.js';
+import { STATUSES, buildBadge, counted, nameOf, provenance } from './badges.js';
 
-/** @typedef {import('../lib/types.js').Run} Run */
+/** @typedef {import('../lib/types.js').Build} Build */
 
 const PAGE_SIZE = 30;
 const REFRESH_MS = 4000;
 
-/** @param {Run} run */
+/** @param {Build} run */
 function runRow(run) {
   const present = STATUSES.filter((status) => run.counts[status] > 0);
   return h('li', '', h('a', { class: 'run', href: href(`runs/${run.id}`), 'data-key': run.id },
-    h('span', 'identity', h('strong', '', `Run ${run.id}`, h('span', 'muted', run.project)), h('span', 'facts', provenance(run))),
+    h('span', 'identity', h('strong', '', nameOf(run), h('span', 'muted', run.project)), h('span', 'facts', provenance(run))),
     h('span', 'tally',
       h('span', 'bar', present.map((status) => h('span', { class: status, style: { 'flex-grow': `${run.counts[status]}` } }))),
       h('span', 'facts', present.length ? present.map((status) => h('span', `keyed ${status}`, counted(status, run.counts[status]))) : 'No shots')),
-    runBadge(run), ago(run.started)));
+    buildBadge(run), ago(run.started)));
 }
 
 /** @param {import('../lib/router.js').Page} page */
@@ -45,8 +45,8 @@ export async function runs(page) {
   /** @param {AbortSignal} stale */
   async function load(stale) {
     const asked = page.href();
-    /** @type {{runs: Run[]}} */
-    const { runs: found } = await get('v1/runs', query(), stale);
+    /** @type {{builds: Build[]}} */
+    const { builds: found } = await get('v1/builds', query(), stale);
     const fresh = h('div', '', found.length
       ? h('ol', { class: 'runs', 'aria-label': 'Runs' }, found.slice(0, PAGE_SIZE).map(runRow))
       : notice('list', 'No runs here', 'They may have been pruned, or made on another branch.', button('Show all runs', href('runs'))),

@@ -5,7 +5,8 @@ import { icon } from './icons.js';
 
 /** @typedef {import('../lib/router.js').Binding} Binding */
 /** @typedef {import('./icons.js').IconName} IconName */
-/** @typedef {{icon?: IconName, kind?: string, key?: string, disabled?: boolean, hint?: string}} Look */
+/** With `once`, the second click of a double click does nothing.
+ * @typedef {{icon?: IconName, kind?: string, key?: string, disabled?: boolean, hint?: string, once?: boolean}} Look */
 /** @typedef {{value: string, label: string, icon?: IconName, key?: string}} Option */
 
 /** @param {string} text @param {string} [key] */
@@ -13,12 +14,12 @@ const withKey = (text, key) => (key ? `${text} (${key})` : text);
 
 /** `action` is a function, or an address to make it a link.
  * @param {string} label @param {(() => void) | string} action @param {Look} [look] */
-export function button(label, action, { icon: name, kind = '', key, disabled, hint } = {}) {
+export function button(label, action, { icon: name, kind = '', key, disabled, hint, once } = {}) {
   const props = { class: `button ${kind}`, 'data-key': label, title: (hint || key) && withKey(hint ?? label, key) };
   const content = [name && icon(name), h('span', 'label', label)];
   return typeof action === 'string'
     ? h('a', { ...props, href: action }, content)
-    : h('button', { ...props, type: 'button', disabled, onclick: () => action() }, content);
+    : h('button', { ...props, type: 'button', disabled, onclick: (/** @type {MouseEvent} */ { detail }) => (once && detail > 1) || action() }, content);
 }
 
 /** @param {IconName} name @param {string} label @param {() => void} action @param {Look} [look] */

@@ -16,10 +16,11 @@ export function openDialog(title, ...content) {
   return dialog;
 }
 
-/** @param {string} title @param {string} consequence @param {string} verb @param {string} [kind] @returns {Promise<boolean>} */
-export function confirmed(title, consequence, verb, kind = 'primary') {
+/** @param {string} title @param {string} consequence @param {string} verb @param {string} [kind] @param {Node} [details]
+ * @returns {Promise<boolean>} */
+export function confirmed(title, consequence, verb, kind = 'primary', details) {
   const yes = button(verb, () => dialog.close('yes'), { kind });
-  const dialog = openDialog(title, h('p', '', consequence), h('footer', '', button('Cancel', () => dialog.close()), yes));
+  const dialog = openDialog(title, h('p', '', consequence), details, h('footer', '', button('Cancel', () => dialog.close()), yes));
   dialog.classList.add('narrow');
   yes.focus();
   return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes')));

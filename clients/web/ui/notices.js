@@ -29,10 +29,13 @@ export function failure(title, error, retry, ...actions) {
 
 export const tray = h('div', { class: 'tray', 'aria-live': 'polite' });
 
+/** Failures have a place of their own beneath the view, as they stay and must cover nothing. */
+export const failures = h('div', 'failures');
+
 /** @type {HTMLElement | undefined} */
 let lastToast;
 
-/** Replaces the one before. A failure stays until it is dismissed.
+/** Replaces the one before. A failure stays until then, or until it is dismissed or its view is left.
  * @param {string} text @param {{failed?: boolean, action?: [string, () => void]}} [options] */
 export function toast(text, { failed, action } = {}) {
   const element = h('div', { class: `toast ${failed ? 'error' : 'passed'}`, role: failed ? 'alert' : null },
@@ -40,7 +43,7 @@ export function toast(text, { failed, action } = {}) {
     action && button(action[0], () => (element.remove(), action[1]()), { kind: 'small' }),
     iconButton('close', 'Dismiss', () => element.remove()));
   lastToast?.remove();
-  tray.append((lastToast = element));
+  (failed ? failures : tray).append((lastToast = element));
   if (!failed) setTimeout(() => element.remove(), 6000);
 }
 

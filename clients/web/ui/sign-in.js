@@ -12,6 +12,8 @@ export const currentSession = async () => (session ??= await get('v1/session'));
 
 export const isSignedIn = () => Boolean(session && session.access !== 'none');
 
+export const mayWrite = () => session?.access === 'write';
+
 export function forgetSession() {
   session = undefined;
 }

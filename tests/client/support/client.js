@@ -52,8 +52,8 @@ export class Workspace {
   }
 
   /** The JSON of a check of suite.json, with its results by name. */
-  async check(code, flags = '') {
-    const report = (await this.run(code, `check suite.json --json ${flags}`.trim())).json();
+  async check(code, flags = '', variables = {}) {
+    const report = (await this.run(code, `check suite.json --json ${flags}`.trim(), variables)).json();
     return { ...report, shots: Object.fromEntries(report.results.map((result) => [result.name, result])) };
   }
 }

@@ -17,6 +17,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("refshot")
     group.addoption("--refshot-update", action="store_true",
                     help="make the failing shots the references; so does --update, unless it is taken")
+    group.addoption("--refshot-allow-missing", action="store_true",
+                    help="update even those whose maps lack a file")
     group.addoption("--refshot-server", metavar="URL",
                     help="the daemon; by default REFSHOT_SERVER, or else a private one")
     parser.addini("refshot_refs", "the references' folder, from the root directory", default="refs")
@@ -91,5 +93,5 @@ def refshot_check(request: pytest.FixtureRequest, refshot_client: Client, _refsh
     config = request.config
     references = References(refshot_client, config.rootpath / str(config.getini("refshot_refs")),
                             config.rootpath / str(config.getini("refshot_output")),
-                            bool(config.getoption("refshot_update")))
+                            bool(config.getoption("refshot_update")), bool(config.getoption("refshot_allow_missing")))
     return Check(references, _name_of_test(request.node.nodeid), _refshot_names)

@@ -41,11 +41,13 @@ class References:
     """Holds shots and pictures against the files in `refs`, and leaves failures in `output`."""
 
     def __init__(self, client: Client, refs: str | os.PathLike[str] = "refs",
-                 output: str | os.PathLike[str] = "refshot-out", update: bool = False) -> None:
+                 output: str | os.PathLike[str] = "refshot-out", update: bool = False,
+                 allow_missing: bool = False) -> None:
         self.client = client
         self.refs = Path(refs)
         self.output = Path(output)
         self.update = update
+        self.allow_missing = allow_missing
 
     def _compare_with_files(self, name: str, actual: Shot | Picture,
                             rules: dict[str, object]) -> dict[str, Any]:
@@ -84,7 +86,12 @@ class References:
         else:
             verdict = self.client.compare(actual, against, **rules)
         files = verdict.pop("files")
+        for lack in verdict.get("missing", ()):
+            warnings.warn(f"{name}: {lack}", stacklevel=2)
         if self.update and against is None and verdict["status"] != "passed":
+            if verdict.get("missing") and not self.allow_missing:
+                raise Error(f"{name!r} was not updated, as its map lacks a file: {verdict['missing'][0]}; "
+                            "--refshot-allow-missing records it as it is")
             for key, ending in ENDINGS.items():
                 _put(self.refs / (name + ending), files.get(key))
             verdict["status"] = "updated"
