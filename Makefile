@@ -47,7 +47,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter engine/%,$(1)),-frounding-math) \
 	$(if $(filter engine/kinds/scene/% render/image/codecs/% render/soft/bins.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench fuzz portability install uninstall deb lint format clean run-scripts run-python run-pictures
+.PHONY: all run test bench fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-python run-pictures
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -144,6 +144,16 @@ $(BUILD)/fuzz/model: $(call objects,$(filter-out %/host.c %/main.c %/sandbox.c e
 node_modules: package-lock.json
 	@npm ci --no-audit --no-fund && touch $@
 
+# Programs that Debian lacks come from conda-forge. Without micromamba, what needs them is skipped.
+TOOLS ?= build-tools
+micromamba = $(shell command -v micromamba)
+packages_of_linters := actionlint check-jsonschema
+$(TOOLS)/%:
+	@micromamba create -q -y -p '$(abspath $@)' -c conda-forge $(packages_of_$*)
+
+lacks-micromamba:
+	@echo 'Skipped: what needs programs from conda-forge, as micromamba is not installed.'
+
 run:
 	@deploy/install-packages build
 	@$(MAKE) --no-print-directory $(JOBS) all
@@ -228,15 +238,20 @@ tidy/%.cpp: %.cpp
 lint:
 	@deploy/install-packages build test lint
 	clang-format --dry-run --Werror $(c_files)
-	shellcheck .ci/run deploy/install-packages deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run
+	shellcheck .ci/run deploy/install-packages deploy/ci-install deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run
 	x86_64-w64-mingw32-gcc -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror -o /dev/null -S clients/recorder/example.c
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .
 	npx tsc
+	@$(MAKE) --no-print-directory $(if $(micromamba),lint-recipes,lacks-micromamba)
 	$(PYTHON) -m flake8 clients/python tests/python
 	$(PYTHON) -m mypy --config-file clients/python/pyproject.toml --cache-dir $(BUILD)/mypy clients/python/src
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going \
 		$(addprefix tidy/,$(filter-out $(not_for_this_cpu),$(filter-out %.h %.def,$(c_files))))
+
+lint-recipes: $(TOOLS)/linters
+	$</bin/actionlint deploy/github-actions.yml
+	$</bin/check-jsonschema --builtin-schema vendor.gitlab-ci deploy/gitlab-ci.yml
 
 format:
 	@clang-format -i $(c_files)

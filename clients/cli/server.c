@@ -112,8 +112,8 @@ static int seek_in(void *body, curl_off_t offset, int origin) {
 /* The curl command reads these variables, and its library does not. */
 static void trust_as_curl_does(CURL *curl) {
     const char *bundle = getenv("CURL_CA_BUNDLE"),
-               *file = bundle ? bundle : getenv("SSL_CERT_FILE"),
-               *folder = bundle ? NULL : getenv("SSL_CERT_DIR");
+               *file = bundle && *bundle ? bundle : getenv("SSL_CERT_FILE"),
+               *folder = file == bundle && bundle ? NULL : getenv("SSL_CERT_DIR");
     if (file && *file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, file);
     if (folder && *folder)

@@ -4,17 +4,17 @@ import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { encodePng } from '../http/support/files.js';
-import { BLUE, BROWN_HAZE, RED, SHADES, cube, drawMap, grey, scene, square, wall } from '../http/support/maps.js';
+import { BLUE, BROWN_HAZE, RED, SHADES, drawMap, grey, scene, square, wall } from '../http/support/maps.js';
 import { MOVED, SMALL, Workspace, hall, hallSuite } from './support/client.js';
 
 const paint = (level) => encodePng(1, [[level, 100, 100, 255]]);
-const lit = (x) => ({ ambient: [0.2, 0.2, 0.2], directional: [{ direction: [x, -1, -1], color: [1, 1, 1] }] });
+const lit = (x) => [{ type: 'distant', direction: [x, -1, -1] }];
 const camera = (eye, target) => ({ cameras: { main: { eye, target } } });
 
 function room({ gate = 'gate', color = RED, ...more } = {}) {
   return scene([
     { name: 'wall', position: [0, 0, -3000], mesh: square(900, { uvs: Array(4).fill([0, 0]), texture: 'wall.png' }) },
-    { name: gate, position: [0, 0, -1000], mesh: cube(100, { color }) },
+    { name: gate, position: [0, 0, -1000], mesh: square(100, { color, normals: Array(4).fill([0, 0, 1]) }) },
   ], { ...SMALL, fog: BROWN_HAZE, lights: lit(1), ...more });
 }
 
@@ -31,7 +31,7 @@ test('each kind of edit is named first, and alone', async () => {
     [camera([0, 0, 0], [1, 0, -Math.sqrt(3)]), 10, 'the camera turned 30 degrees'],
     [{ fog: { ...BROWN_HAZE, far: 6000 } }, 10, "fog's far went from 7500 to 6000"],
     [{}, 200, 'texture wall.png changed'],
-    [{ lights: { ...lit(1), ambient: [0.4, 0.2, 0.2] } }, 10, 'the light changed'],
+    [{ lights: lit(3) }, 10, 'the light changed'],
   ]) {
     space.write('hall.json', room(more));
     space.write('wall.png', paint(level));

@@ -146,10 +146,11 @@ test('openapi.json lists exactly the routes and their fields', async () => {
     Object.keys(item).filter((key) => key !== 'parameters').map((method) => `${method.toUpperCase()} ${route}`));
   const served = (await daemon.request('GET', '/nowhere')).json().detail.replace(/.*: /, '').split(', ');
   assert.deepEqual(served.sort(), documented.sort());
-  const nameOf = ({ $ref, name }) => name ?? components.parameters[$ref.split('/').at(-1)].name;
+  const resolved = (part) => part?.$ref?.split('/').slice(2).reduce((within, key) => within[key], components) ?? part;
   for (const [method, route] of documented.map((line) => line.split(' '))) {
     const { parameters, requestBody } = paths[route][method.toLowerCase()];
-    const fields = parameters?.map(nameOf) ?? Object.keys(requestBody?.content['application/json']?.schema.properties ?? {});
+    const body = resolved(resolved(requestBody)?.content['application/json']?.schema);
+    const fields = parameters?.map((parameter) => resolved(parameter).name) ?? Object.keys(body?.properties ?? {});
     const reply = await daemon.request(method, `${route.replace(/{.*}/, '1')}?zzz=1`);
     const detail = reply.status >= 400 && reply.json().detail;
     const accepted = !detail || detail.endsWith('takes none') ? [] : detail.replace(/.*: /, '').split(' ');

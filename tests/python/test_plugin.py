@@ -15,7 +15,7 @@ def run(pytester, client):
 
 def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.*")
-            if path.is_file() and path.name != "report.html"}
+            if path.is_file() and path.name not in ("report.html", "check.json")}
 
 
 def test_it_has_the_files_and_causes_of_the_command(pytester, run):

@@ -2,9 +2,10 @@
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 
 /** @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {...(Node | string)} children */
+ * @param {Tag} tag @param {object} properties @param {...(Node | string)} children */
 function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
@@ -20,16 +21,16 @@ function filter(search) {
   for (const group of main.querySelectorAll('details')) Object.assign(group, { hidden: !group.querySelector('section:not([hidden])'), open: search !== '' });
 }
 
-/** @type {HTMLInputElement} */
-const search = make('input', { type: 'search', placeholder: 'Filter by name or cause', ariaLabel: 'Filter', oninput: () => filter(search.value) });
+const search = make('input', { type: 'search', placeholder: 'Filter by name or cause', ariaLabel: 'Filter' });
+search.oninput = () => filter(search.value);
 main.before(make('nav', {}, search,
   choices('View', ['Side by side', 'Slider', 'Blink'], (index) => (main.className = ['', 'stacked slider', 'stacked blink'][index])),
   choices('Zoom', ['Fit', '2×', '4×', '8×'], (index) => main.style.setProperty('--zoom', `${2 ** index}`))));
 
 // A shot's pictures are all magnified about the point at which any of them is pointed.
 for (const pictures of /** @type {NodeListOf<HTMLElement>} */ (main.querySelectorAll('.pictures'))) {
-  /** @type {HTMLInputElement} */
-  const slider = make('input', { type: 'range', step: 'any', ariaLabel: 'Reference to result', oninput: () => pictures.style.setProperty('--cut', `${slider.value}%`) });
+  const slider = make('input', { type: 'range', step: 'any', ariaLabel: 'Reference to result' });
+  slider.oninput = () => pictures.style.setProperty('--cut', `${slider.value}%`);
   pictures.classList.toggle('pair', pictures.children.length > 1);
   pictures.append(slider);
   for (const image of pictures.querySelectorAll('img')) {

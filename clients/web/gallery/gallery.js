@@ -59,7 +59,7 @@ async function referenceSection(page, projects) {
   const scope = () => ({ project: picker.project(), branch: picker.branch() });
   /** @type {VirtualList<Revision>} */
   const list = new VirtualList({ ...CARD_LAYOUT, label: 'References', render: (item, gone) => referenceCard(item, scope(), gone) }, signal);
-  const [count, actions, footer] = [h('span', 'count'), h('div', 'row'), h('div', 'more')];
+  const [count, actions, footer] = [h('span', 'count'), h('div', 'row wraps'), h('div', 'more')];
   /** @type {Revision[] | null} */
   let references = null;
   /** The names that the branch has removed. @type {string[]} */
