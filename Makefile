@@ -71,6 +71,7 @@ $(call objects,tests/bench/peer_state.c): tests/bench/peer.glsl
 $(call objects,api/routes/openapi.c): api/openapi.json
 $(call objects,api/routes/dashboard.c): $(BUILD)/web.tar
 $(call objects,api/store/sqlite/sqlite.c): api/store/sqlite/schema.sql
+$(call objects,api/store/postgres/postgres.c): api/store/postgres/schema.sql
 $(call objects,clients/cli/reports/html.c): clients/cli/reports/report.css clients/cli/reports/report.js
 $(call objects,engine/bundled/bundled.c): $(patsubst %,$(BUILD)/maps/%.tar,field town dungeon cutscene rooms) \
 	$(BUILD)/maps/lighthouse.gs
@@ -83,7 +84,7 @@ $(BUILD)/map-maker: $(call objects,$(map_maker) engine/model/algebra.c \
 		engine/kinds/dump/export/writer.c render/gs/local_memory.c \
 		$(call sources,engine/input) \
 		$(patsubst %,render/image/codecs/%.c,png_write png_rows deflate repeats huffman) \
-		render/support/pool.c render/support/error.c render/support/memory.c)
+		$(call sources,render/support))
 	@$(link)
 
 $(BUILD)/maps/%: $(BUILD)/map-maker

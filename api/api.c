@@ -1,8 +1,12 @@
 #include "api/access.h"
 #include "api/request_fields.h"
+#include "api/routes/repeats.h"
 #include "api/routes/routes.h"
+#include "engine/input/disk.h"
 #include "engine/input/limits.h"
+#include "render/support/budget.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The last two are answered without waiting for a worker. A quick route ignores its query; a file
@@ -20,6 +24,24 @@ static const struct {
 #undef ROUTE
 };
 
+StoreSettings api_store_settings(const ApiSettings *s) {
+    return (StoreSettings){s->database ? s->database
+                           : s->data   ? s->data
+                                       : "refshot-data",
+                           s->blobs, s->connections, (size_t)s->upload_quota_mib * MIB};
+}
+
+static bool choose_scratch_folder(const ApiSettings *settings, const StoreSettings *store,
+                                  Error *error) {
+    const char *folder = settings->database ? settings->data : store->place;
+    char file[PATH_MAX];
+    if (!folder)
+        return true;
+    spools_use_folder(folder);
+    snprintf(file, sizeof file, "%s/scratch", folder);
+    return disk_make_folders_for(file, error);
+}
+
 Api *api_open(const ApiSettings *settings, Error *error) {
     Api *api = calloc(1, sizeof *api);
     if (!api) {
@@ -27,17 +49,19 @@ Api *api_open(const ApiSettings *settings, Error *error) {
         return NULL;
     }
     api->settings = *settings;
-    spools_use_folder(settings->data);
-    api->store = store_open(settings->data, error);
+    const StoreSettings store = api_store_settings(settings);
+    if (choose_scratch_folder(settings, &store, error))
+        api->store = store_open(&store, error);
     if (api->store)
         api->maps = registry_open(api->store, settings->maps, settings->root,
                                   (size_t)settings->map_cache_mib * MIB, error);
     api->canvases = canvas_pool_create(settings);
     api->timeline = timeline_create((size_t)settings->checkpoint_mib * MIB);
-    api->replies = reply_cache_create((size_t)settings->shot_cache_mib * MIB);
+    api->replies = reply_cache_create((size_t)settings->shot_cache_mib * MIB, "shots");
+    api->pictures = reply_cache_create(budget_limit() / 8, "pictures");
     api->metrics = metrics_create();
     if (api->maps &&
-        ((api->canvases && api->timeline && api->replies && api->metrics) ||
+        ((api->canvases && api->timeline && api->replies && api->pictures && api->metrics) ||
          error_no_memory(error)) &&
         dashboard_unpack(&api->dashboard, error) &&
         (!settings->webhook || (api->webhook = webhook_start(api->store, settings->webhook,
@@ -51,6 +75,7 @@ void api_close(Api *api) {
     webhook_stop(api->webhook);
     files_close(&api->dashboard);
     metrics_destroy(api->metrics);
+    reply_cache_destroy(api->pictures);
     reply_cache_destroy(api->replies);
     canvas_pool_destroy(api->canvases);
     timeline_destroy(api->timeline);
@@ -158,6 +183,20 @@ static bool read_fields(Call *call, Manner manner) {
                 request->query.items[0].key);
 }
 
+/* A write that has been done already fails, one way or another, and is then answered as it was. */
+static bool run_route(size_t route, Call *call) {
+    enum { MOST_TRIES = 4 };
+    for (int tries = 1;; tries++) {
+        call->reply->status = 200;
+        if (routes[route].route(call) ||
+            (routes[route].needs == ACCESS_WRITE && repeat_answer(call)))
+            return true;
+        if (call->error->code != ERROR_COLLIDED || tries == MOST_TRIES)
+            return false;
+        reply_free(call->reply);
+    }
+}
+
 void api_handle(Api *api, const Request *request, Reply *reply) {
     size_t i = find_route(request);
     if (i == COUNT_OF(routes)) {
@@ -169,10 +208,8 @@ void api_handle(Api *api, const Request *request, Reply *reply) {
     bool ok = read_name(i, request->path, &name, &error);
     Call call = {api,   request, (const char *)name.data,
                  reply, &error,  field_root(NULL, &(Reader){&error})};
-    reply->status = 200;
-    ok = ok && read_fields(&call, routes[i].manner) && routes[i].route(&call);
+    ok = ok && read_fields(&call, routes[i].manner) && run_route(i, &call);
     json_decref(call.fields.json);
-    json_return_allowance();
     if (!ok || ((reply->body.failed || reply->headers.failed) && !error_no_memory(&error)))
         reply_problem(reply, error.code, error.text);
     buffer_free(&name);

@@ -1,13 +1,16 @@
 /* What each route does, with no knowledge of sockets. Any number of threads may call at once. */
 #pragma once
 
+#include "api/store/store.h"
 #include "engine/input/spool.h"
 #include "engine/input/version.h"
 #include "render/list/canvas.h"
 #include "render/soft/soft.h"
 
 typedef struct {
-    const char *data;      /* the store's folder */
+    /* The store's folder, or with a database only that of scratch files. Each may be NULL. */
+    const char *data, *database, *blobs;
+    int connections;
     const char *maps;      /* a folder of maps; may be NULL */
     const char *root;      /* where those may find their files; may be NULL */
     const char *gl_device; /* may be NULL */
@@ -15,23 +18,31 @@ typedef struct {
     const char *read_tokens, *write_tokens, *allowed_hosts;
     const char *webhook, *webhook_secret; /* each may be NULL */
     int no_auth;
-    int workers, queue, in_flight_mib; /* for the server to keep to */
+    int cores, workers, queue, memory_mib, in_flight_mib; /* for the server to keep to */
+    int time_limit, stall_limit;                          /* likewise, in seconds */
     int threads;
     int simd; /* a SimdLevel */
     int map_cache_mib, checkpoint_mib, shot_cache_mib, gl_texture_mib;
-    int time_limit; /* in seconds, for drawing */
+    int upload_quota_mib; /* 0 if there is none */
 } ApiSettings;
 
 typedef enum { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } Access;
+
+typedef enum { WAIT_IN_QUEUE, WAIT_FOR_MEMORY, WAIT_FOR_PLACE, WAIT_FOR_CORE, WAIT_COUNT } Wait;
+/* These follow the states in which a job can end. */
+enum { REFUSAL_IN_FLIGHT = JOB_STATE_COUNT, REFUSAL_TOO_SLOW, REFUSAL_COUNT };
 
 /* What the server has in hand, which it keeps up to date. */
 typedef struct {
     atomic_int waiting, running;
     atomic_size_t bytes, dropped_lines;
+    atomic_size_t waits[WAIT_COUNT], refusals[REFUSAL_COUNT];
     atomic_bool is_stopping;
 } Load;
 
 typedef struct Api Api;
+
+StoreSettings api_store_settings(const ApiSettings *settings);
 
 /* The settings' strings outlive it. NULL on failure. */
 Api *api_open(const ApiSettings *settings, Error *error);
@@ -49,11 +60,10 @@ typedef struct {
     ARRAY(QueryItem) query;
     /* Headers; NULL where there is none. */
     const char *host, *origin, *fetch_site, *fetch_dest, *authorization, *cookie;
-    const char *if_match, *if_none_match;
+    const char *if_match, *if_none_match, *idempotency_key;
     bool wants_fresh; /* no cache may answer */
     Bytes body;
     const Spool *upload; /* in its place, if the request `api_is_upload` */
-    Deadline deadline;
 } Request;
 
 /* A body that a cache holds too. Releasing accepts NULL. */
@@ -75,7 +85,7 @@ Bytes reply_content(const Reply *reply);
 bool api_admit(Api *api, const Request *request, Reply *reply);
 
 /* For a request that was admitted. Fills a zeroed reply, and may take long unless the route is
- * quick. */
+ * quick. If the thread's job is stopped meanwhile, the reply means nothing. */
 void api_handle(Api *api, const Request *request, Reply *reply);
 bool api_is_quick(const Request *request);
 /* Likewise, if a reply to the very same request is at hand. It never takes long. */

@@ -2,6 +2,7 @@
 
 #include "api/routes/routes.h"
 #include "engine/input/limits.h"
+#include "render/support/budget.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -100,6 +101,44 @@ static void write_requests(Metrics *metrics, Buffer *out) {
     pthread_mutex_unlock(&metrics->lock);
 }
 
+static void write_by(Buffer *out, const char *name, const char *label, const char *value,
+                     size_t number) {
+    if (value)
+        buffer_printf(out, "refshot_%s{%s=\"%s\"} %zu\n", name, label, value, number);
+}
+
+static void write_memory(const Load *load, Buffer *out) {
+    const BudgetUse use = budget_use();
+    const size_t importers = budget_elsewhere, bodies = load->bytes,
+                 work = use.of_jobs > importers ? use.of_jobs - importers : 0;
+    size_t known = importers + bodies + work;
+    write_heading(out, "memory_bytes", "gauge", "What is charged to --memory.");
+    for (const Shelf *shelf = use.shelves; shelf; shelf = shelf->next) {
+        write_by(out, "memory_bytes", "kind", shelf->kind, shelf->bytes);
+        known += shelf->bytes;
+    }
+    write_by(out, "memory_bytes", "kind", "in_flight", bodies);
+    write_by(out, "memory_bytes", "kind", "importers", importers);
+    write_by(out, "memory_bytes", "kind", "work", work);
+    write_by(out, "memory_bytes", "kind", "other", use.total > known ? use.total - known : 0);
+}
+
+static void write_turns(const Load *load, Buffer *out) {
+    static const char *const waits[WAIT_COUNT] = {"queue", "memory", "place", "core"};
+    static const char *const refusals[REFUSAL_COUNT] = {
+        [JOB_PAST_TIME_LIMIT] = "time_limit", [JOB_WAITED_TOO_LONG] = "waited_too_long",
+        [JOB_CANCELLED] = "hang_up",          [JOB_SHUT_DOWN] = "stopping",
+        [JOB_QUEUE_FULL] = "queue_full",      [JOB_TOO_LARGE] = "never_fits",
+        [JOB_NO_MEMORY] = "memory",           [REFUSAL_IN_FLIGHT] = "in_flight",
+        [REFUSAL_TOO_SLOW] = "too_slow"};
+    write_heading(out, "waits_total", "counter", "Requests that had to wait, by what for.");
+    for (size_t i = 0; i < WAIT_COUNT; i++)
+        write_by(out, "waits_total", "reason", waits[i], load->waits[i]);
+    write_heading(out, "refusals_total", "counter", "Requests that were stopped or turned away.");
+    for (size_t i = 0; i < REFUSAL_COUNT; i++)
+        write_by(out, "refusals_total", "reason", refusals[i], load->refusals[i]);
+}
+
 bool get_metrics(Call *call) {
     Api *api = call->api;
     const struct {
@@ -109,7 +148,9 @@ bool get_metrics(Call *call) {
         {"queue_length", "Requests that wait for a worker.", (size_t)api->load.waiting},
         {"queue_limit", "Requests that may wait.", (size_t)api->settings.queue},
         {"workers_busy", "Requests being served.", (size_t)api->load.running},
-        {"workers", "Requests that may be served at once.", (size_t)api->settings.workers},
+        {"memory_limit_bytes", "The budget.", budget_limit()},
+        {"memory_used_bytes", "All that is charged to it.", budget_use().total},
+        {"workers", "Short requests that may be served at once.", (size_t)api->settings.workers},
         {"in_flight_bytes", "Bodies being received, and replies being sent.", api->load.bytes},
         {"map_cache_bytes", "Loaded maps.", registry_bytes(api->maps)},
         {"map_loads_total", "Maps that were not in the cache.", registry_loads(api->maps)},
@@ -119,6 +160,7 @@ bool get_metrics(Call *call) {
         {"shot_cache_hits_total", "Requests answered from those.", api->shot_hits},
         {"shot_cache_misses_total", "Requests that were looked for there in vain.",
          api->shot_misses},
+        {"store_statements_total", "Queries of the store.", store_statements(api->store)},
         {"log_lines_dropped_total", "Lines that the log's reader was too slow for.",
          api->load.dropped_lines},
     };
@@ -128,6 +170,8 @@ bool get_metrics(Call *call) {
                       values[i].help);
         buffer_printf(out, "refshot_%s %zu\n", values[i].name, values[i].value);
     }
+    write_memory(&api->load, out);
+    write_turns(&api->load, out);
     write_requests(api->metrics, out);
     reply_header(call->reply, "Content-Type", "text/plain; version=0.0.4");
     return true;

@@ -62,6 +62,8 @@ static int status_of(ErrorCode code) {
     case ERROR_NO_MEMORY:
     case ERROR_NO_GL:
     case ERROR_GL_CONTEXT_LOST:
+    case ERROR_NO_STORE:
+    case ERROR_COLLIDED:
     case ERROR_UNAVAILABLE:
         return 503;
     case ERROR_DISK_FULL:
@@ -96,7 +98,8 @@ void reply_problem(Reply *reply, ErrorCode code, const char *detail) {
              json_pack("{sssssisoss}", "type", "about:blank", "title", title_of(reply->status),
                        "status", reply->status, "detail", json_lossy_string(detail), "code",
                        error_code_names[code]));
-    if (code == ERROR_BUSY || code == ERROR_STOPPING)
+    if (code == ERROR_BUSY || code == ERROR_STOPPING || code == ERROR_NO_STORE ||
+        code == ERROR_COLLIDED)
         reply_header(reply, "Retry-After", "1");
     if (code == ERROR_NO_TOKEN)
         reply_header(reply, "WWW-Authenticate", "Bearer realm=\"refshot\"");

@@ -1,91 +1,76 @@
 #include "server/http.h"
 
 #include "engine/input/limits.h"
+#include "render/support/budget.h"
 #include "render/support/clock.h"
+#include "render/support/integer.h"
+#include "server/allocator.h"
+#include "server/links.h"
 #include "server/log.h"
-#include "server/workers.h"
+#include "server/scheduler.h"
 
-#include <malloc.h>
 #include <microhttpd.h>
-#include <poll.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <xxhash.h>
 
-enum {
-    MOST_CONNECTIONS = 16384,
-    IDLE_SECONDS = 120,
-    GRACE_MS = 5000,
-    FAREWELL_MS = 2000,
-    LONG_JOB_MS = 250,
-    HANG_UP_CHECK_MS = 1000
-};
+enum { IDLE_SECONDS = 120, GRACE_MS = 5000, FAREWELL_MS = 2000 };
+/* These get through however many bytes are in flight. */
+enum { SMALL_BODY = 128 << 10, SMALL_REPLY = 2 << 20 };
 
 struct Http {
     struct MHD_Daemon *daemon;
-    Workers *workers;
+    Scheduler *scheduler;
+    Links links;
+    pthread_t watch;
     Api *api;
     Load *load;
     const Settings *settings;
-    int socket;
-    _Atomic double closing_time; /* by clock_ms; drawing stops then. 0 until stopping. */
+    int socket, most_connections;
+    size_t most_in_flight;
+    _Atomic double crowded;  /* by clock_ms: when a body or a reply was last refused for that */
+    _Atomic double answered; /* likewise, when a worker last ended */
     atomic_int exchanges;
 };
 
 /* One request and its reply. */
 typedef struct {
-    Job job;
+    Errand errand;
     Http *http;
     struct MHD_Connection *connection;
+    Link *link;
     Request request;
     Buffer body;
     Spool *upload; /* in its place; may be NULL */
     size_t received, body_limit;
-    size_t held;                    /* of the bytes in flight */
-    double began, queued, queue_ms; /* by clock_ms */
-    int socket;
-    _Atomic double due;        /* by clock_ms; 0 once the client has gone */
-    _Atomic double next_check; /* of whether it has */
-    Reply reply;               /* its status is 0 until there is one */
+    size_t held;  /* of the bytes in flight */
+    double began; /* by clock_ms */
+    Reply reply;  /* its status is 0 until there is one */
 } Exchange;
-
-static bool has_hung_up(int socket) {
-    return poll(&(struct pollfd){socket, POLLRDHUP}, 1, 0) > 0;
-}
-
-/* A suspended connection is not watched by the library, so its socket is looked at here. Not
- * at once: a client such as nc closes its own side and still waits for the reply. */
-static bool is_due(const void *context) {
-    Exchange *exchange = (Exchange *)context;
-    double now = clock_ms(), closing = exchange->http->closing_time;
-    if (now > exchange->next_check) {
-        exchange->next_check = now + HANG_UP_CHECK_MS;
-        if (has_hung_up(exchange->socket))
-            exchange->due = 0;
-    }
-    return now > exchange->due || (closing > 0 && now > closing);
-}
-
-/* The routes take every deadline for the time limit. */
-static void explain_stop(Exchange *exchange) {
-    if (exchange->due == 0)
-        reply_problem(&exchange->reply, ERROR_CANCELLED,
-                      "drawing was stopped: the client closed its side of the connection");
-    else if (exchange->http->closing_time > 0)
-        reply_problem(&exchange->reply, ERROR_STOPPING, "the daemon is stopping");
-}
 
 static void hold(Exchange *exchange, size_t bytes) {
     exchange->http->load->bytes += bytes - exchange->held;
     exchange->held = bytes;
 }
 
-/* One exchange on its own may be as large as the other limits allow. */
-static bool is_crowded(const Exchange *exchange) {
-    enum { SMALL = 1 << 16 };
-    const size_t all = exchange->http->load->bytes,
-                 budget = (size_t)exchange->http->settings->api.in_flight_mib * MIB;
-    return all - exchange->held > budget ||
-           (all > budget && exchange->held > SMALL && all - exchange->held > budget / 4);
+/* One exchange on its own may be as large as the budget allows. */
+static void refuse_if_crowded(Exchange *exchange, size_t bytes) {
+    Http *http = exchange->http;
+    const size_t others = http->load->bytes - exchange->held;
+    if (others + bytes <= http->most_in_flight || others <= http->most_in_flight / 4)
+        return;
+    http->crowded = clock_ms();
+    http->load->refusals[REFUSAL_IN_FLIGHT]++;
+    reply_problem(&exchange->reply, ERROR_BUSY,
+                  "too many bytes are being received and sent at once");
+}
+
+static void refuse_for(Exchange *exchange, const Job *job) {
+    Error error;
+    job_explain(job, &error);
+    reply_problem(&exchange->reply, error.code, error.text);
 }
 
 static void drop_body(Exchange *exchange) {
@@ -94,40 +79,39 @@ static void drop_body(Exchange *exchange) {
         spool_free(exchange->upload);
 }
 
-static void answer(Exchange *exchange) {
-    exchange->due = clock_ms() + 1000.0 * exchange->http->settings->api.time_limit;
-    exchange->next_check = clock_ms() + HANG_UP_CHECK_MS;
-    exchange->request.deadline = (Deadline){is_due, exchange};
+/* A reply that tells of a change to the store is never refused. */
+static void run_errand(Errand *errand) {
+    Exchange *exchange = (Exchange *)errand;
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
-    if (exchange->reply.code == ERROR_TIME_LIMIT)
-        explain_stop(exchange);
-    drop_body(exchange);
-    hold(exchange, exchange->reply.body.size);
+    if (job_is_stopped())
+        reply_free(&exchange->reply);
+    else if (job_state() == JOB_RUNNING && exchange->reply.body.size > SMALL_REPLY)
+        refuse_if_crowded(exchange, exchange->reply.body.size);
 }
 
-static void run_job(Job *job) {
-    Exchange *exchange = (Exchange *)job;
-    double start = clock_ms();
-    Load *load = exchange->http->load;
-    load->running++;
-    load->waiting--;
-    exchange->queue_ms = start - exchange->queued;
-    answer(exchange);
-    load->running--;
+static void finish_errand(Errand *errand) {
+    Exchange *exchange = (Exchange *)errand;
+    if (errand->job.state != JOB_SETTLED)
+        refuse_for(exchange, &errand->job);
+    drop_body(exchange);
+    hold(exchange, exchange->reply.body.size);
+    exchange->http->answered = clock_ms();
     MHD_resume_connection(exchange->connection);
-    /* The heap would keep all that parsing a large map took from it. */
-    if (clock_ms() - start > LONG_JOB_MS)
-        malloc_trim(0);
+}
+
+static const struct sockaddr *address_of(const Exchange *exchange) {
+    return MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+        ->client_addr;
 }
 
 static void note_reply(const Exchange *exchange, size_t size) {
     const Http *http = exchange->http;
     const int status = exchange->reply.status;
-    const LogFacts facts = {
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
-            ->client_addr,
-        exchange->received, size, clock_ms() - exchange->began};
-    api_note_reply(http->api, &exchange->request, status, exchange->queue_ms, facts.ms);
+    const Errand *errand = &exchange->errand;
+    const LogFacts facts = {address_of(exchange), exchange->received, size,
+                            clock_ms() - exchange->began};
+    api_note_reply(http->api, &exchange->request, status,
+                   errand->started ? errand->started - errand->arrived : -1, facts.ms);
     if (http->settings->log == LOG_ALL || (http->settings->log == LOG_ERRORS && status >= 400))
         http->load->dropped_lines += !log_request(&exchange->request, &exchange->reply, &facts);
 }
@@ -166,6 +150,7 @@ static struct MHD_Response *response_of(Reply *reply) {
 static enum MHD_Result send_reply(Exchange *exchange) {
     Reply *reply = &exchange->reply;
     note_reply(exchange, reply_content(reply).size);
+    link_enter(exchange->link, LINK_MOVING);
     struct MHD_Response *response = response_of(reply);
     if (!response)
         return MHD_NO;
@@ -186,11 +171,6 @@ static void refuse_size(Exchange *exchange) {
     snprintf(detail, sizeof detail, "the body is over the limit of %zu MiB",
              exchange->body_limit / MIB);
     reply_problem(&exchange->reply, ERROR_TOO_LARGE, detail);
-}
-
-static void refuse_crowd(Exchange *exchange) {
-    reply_problem(&exchange->reply, ERROR_BUSY,
-                  "too many bytes are being received and sent at once");
 }
 
 static const char *header(const Exchange *exchange, const char *name) {
@@ -217,17 +197,40 @@ static void read_headers(Exchange *exchange) {
     request->authorization = header(exchange, "Authorization");
     request->cookie = header(exchange, "Cookie");
     request->wants_fresh = caching && strcasestr(caching, "no-cache");
+    request->idempotency_key = header(exchange, "Idempotency-Key");
     request->if_match = header(exchange, "If-Match");
     request->if_none_match = header(exchange, "If-None-Match");
 }
 
+/* Turns are shared between those who differ in their address or in any of these. */
+static uint64_t client_key(const Exchange *exchange) {
+    static const char *const names[] = {"Authorization", "X-Forwarded-For", "User-Agent",
+                                        "Refshot-Client"};
+    const struct sockaddr *address = address_of(exchange);
+    uint64_t key = address->sa_family == AF_INET6
+                       ? XXH3_64bits(&((const struct sockaddr_in6 *)address)->sin6_addr, 16)
+                       : ((const struct sockaddr_in *)address)->sin_addr.s_addr;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *text = header(exchange, names[i]);
+        key = text ? XXH3_64bits_withSeed(text, strlen(text), key) : key;
+    }
+    return key;
+}
+
+static void judge_length(Exchange *exchange, size_t length) {
+    if (length > exchange->body_limit) {
+        refuse_size(exchange);
+    } else if (!exchange->upload && length > budget_most()) {
+        exchange->http->load->refusals[JOB_TOO_LARGE]++;
+        refuse_for(exchange, &(Job){JOB_TOO_LARGE, .needs = length});
+    }
+}
+
 /* The headers have come. Replying now ends the connection, and a client that is still sending may
- * miss the reply. So a refusal waits for a small body, unless the client has asked first. */
+ * miss the reply. So a refusal waits for a short body, unless the client has asked first. */
 static enum MHD_Result begin(Exchange *exchange) {
-    enum { SMALL_BODY = 4 << 20 };
-    exchange->socket =
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-            ->connect_fd;
+    enum { SHORT_BODY = 4 << 20 };
+    link_enter(exchange->link, LINK_MOVING);
     read_headers(exchange);
     const size_t length = header(exchange, "Content-Length")
                               ? strtoull(header(exchange, "Content-Length"), NULL, 10)
@@ -238,64 +241,78 @@ static enum MHD_Result begin(Exchange *exchange) {
         spool_begin(exchange->upload, SPOOL_FEW_BLOCKS);
     }
     exchange->body_limit = api_body_limit(&exchange->request);
-    if (api_admit(exchange->http->api, &exchange->request, &exchange->reply) &&
-        length > exchange->body_limit)
-        refuse_size(exchange);
-    return exchange->reply.status && (length > SMALL_BODY || header(exchange, "Expect"))
+    if (api_admit(exchange->http->api, &exchange->request, &exchange->reply))
+        judge_length(exchange, length);
+    return exchange->reply.status && (length > SHORT_BODY || header(exchange, "Expect"))
                ? send_reply(exchange)
                : MHD_YES;
 }
 
+/* It has a job of its own for that long, so that the caches give way and the budget may refuse. */
 static void keep(Exchange *exchange, Bytes part) {
     Error error;
+    Job job = {.held = (ptrdiff_t)exchange->held};
+    job_bind((JobBinding){&job, JOB_HELPER});
     if (!exchange->upload)
         buffer_append(&exchange->body, part.data, part.size);
-    else if (!spool_append(exchange->upload, part, &error))
+    const bool is_kept = !exchange->upload || spool_append(exchange->upload, part, &error);
+    job_bind((JobBinding){0});
+    if (job.state != JOB_RUNNING) {
+        exchange->http->load
+            ->refusals[job.state == JOB_TOO_LARGE ? JOB_TOO_LARGE : JOB_NO_MEMORY]++;
+        refuse_for(exchange, &job);
+    } else if (!is_kept) {
         reply_problem(&exchange->reply, error.code, error.text);
+    }
 }
 
-/* No reply can be sent in the middle of a body, so one that is refused is read on for a while. */
+static size_t memory_of_body(const Exchange *exchange) {
+    return exchange->upload ? spool_memory(exchange->upload) : exchange->body.capacity;
+}
+
+/* No reply can be sent in the middle of a body, so one that is refused is read on for a while. A
+ * quick route needs no token, and nothing that is sent to it is kept. */
 static enum MHD_Result receive(Exchange *exchange, const char *data, size_t size) {
     exchange->received += size;
-    if (!exchange->reply.status && exchange->received > exchange->body_limit)
-        refuse_size(exchange);
-    if (!exchange->reply.status && is_crowded(exchange))
-        refuse_crowd(exchange);
     if (!exchange->reply.status)
+        judge_length(exchange, exchange->received);
+    if (!exchange->reply.status && !api_is_quick(&exchange->request))
         keep(exchange, (Bytes){(const uint8_t *)data, size});
+    if (!exchange->reply.status && exchange->received > SMALL_BODY &&
+        memory_of_body(exchange) > exchange->held)
+        refuse_if_crowded(exchange, memory_of_body(exchange));
     if (exchange->reply.status)
         drop_body(exchange);
-    hold(exchange, exchange->upload ? spool_memory(exchange->upload) : exchange->body.size);
+    hold(exchange, memory_of_body(exchange));
     return exchange->received <= exchange->body_limit + 2 * LIMIT_FILE_BYTES ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result finish(Exchange *exchange) {
+    Http *http = exchange->http;
+    Reply *reply = &exchange->reply;
+    if (!reply->status && exchange->body.failed)
+        reply_problem(reply, ERROR_BUSY, "out of memory");
+    if (reply->status)
+        return send_reply(exchange);
     exchange->request.body = buffer_bytes(&exchange->body);
     if (exchange->upload)
         spool_end(exchange->upload);
-    if (exchange->reply.status ||
-        (!exchange->body.failed && !exchange->http->load->is_stopping &&
-         api_answer_at_once(exchange->http->api, &exchange->request, &exchange->reply)))
+    if (api_is_quick(&exchange->request))
+        api_handle(http->api, &exchange->request, reply);
+    if (reply->status ||
+        (!http->load->is_stopping && api_answer_at_once(http->api, &exchange->request, reply)))
         return send_reply(exchange);
-    if (exchange->body.failed) {
-        reply_problem(&exchange->reply, ERROR_BUSY, "out of memory");
-    } else if (api_is_quick(&exchange->request)) {
-        answer(exchange);
-    } else if (is_crowded(exchange)) {
-        refuse_crowd(exchange);
-    } else if (!workers_reserve(exchange->http->workers)) {
-        const bool is_stopping = exchange->http->closing_time > 0;
-        reply_problem(&exchange->reply, is_stopping ? ERROR_STOPPING : ERROR_BUSY,
-                      is_stopping ? "the daemon is stopping" : "the queue is full");
-    } else {
-        /* In this order: a worker must not resume a connection that is not yet suspended. */
-        exchange->queued = clock_ms();
-        exchange->http->load->waiting++;
-        MHD_suspend_connection(exchange->connection);
-        workers_submit(exchange->http->workers, &exchange->job);
-        return MHD_YES;
-    }
-    return send_reply(exchange);
+    exchange->errand =
+        (Errand){.run = run_errand,
+                 finish_errand,
+                 client_key(exchange),
+                 MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                     ->connect_fd};
+    link_enter(exchange->link, LINK_SERVED);
+    /* In this order: a connection must not be resumed before it is suspended. */
+    MHD_suspend_connection(exchange->connection);
+    scheduler_submit(http->scheduler, &exchange->errand);
+    return MHD_YES;
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
@@ -307,8 +324,12 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *state = exchange = malloc(sizeof *exchange);
         if (!exchange)
             return MHD_NO;
-        *exchange = (Exchange){{.run = run_job},    context,       connection, {method, path},
-                               .began = clock_ms(), .queue_ms = -1};
+        *exchange = (Exchange){
+            .http = context,
+            connection,
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
+            {method, path},
+            .began = clock_ms()};
         exchange->http->exchanges++;
         return begin(exchange);
     }
@@ -326,6 +347,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     if (!exchange)
         return;
     hold(exchange, 0);
+    link_enter(exchange->link, LINK_RESTING);
     exchange->http->exchanges--;
     free(exchange->request.query.items);
     drop_body(exchange);
@@ -342,24 +364,77 @@ static size_t leave_encoded(void *context, struct MHD_Connection *connection, ch
     return strlen(text);
 }
 
+static void on_connection(void *context, struct MHD_Connection *connection, void **link,
+                          enum MHD_ConnectionNotificationCode code) {
+    Http *http = context;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        *link = links_add(
+            &http->links,
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    else
+        links_remove(&http->links, *link);
+}
+
+/* It ends once the daemon is stopping and has nothing in hand. */
+static void *watch(void *context) {
+    enum { STILL_CROWDED_MS = 3000, IDLE_AFTER_MS = 200 };
+    Http *http = context;
+    for (bool is_busy = true, is_stopping = false; is_busy || !is_stopping;) {
+        is_stopping = http->load->is_stopping;
+        is_busy = scheduler_tick(http->scheduler);
+        allocator_trim(!is_busy && clock_ms() > http->answered + IDLE_AFTER_MS);
+        http->load->refusals[REFUSAL_TOO_SLOW] +=
+            (size_t)links_sweep(&http->links,
+                                http->load->bytes > 2 * http->most_in_flight ||
+                                    clock_ms() < http->crowded + STILL_CROWDED_MS,
+                                http->links.count > http->most_connections / 8 * 7);
+    }
+    return NULL;
+}
+
+/* Each takes a buffer of the library's, and a descriptor. */
+static int most_connections(const ApiSettings *settings) {
+    enum { MOST = 16384, BYTES_OF_EACH = 32 << 10, SPARE = 256 };
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    const size_t afforded = budget_limit() / 16 / BYTES_OF_EACH;
+    const int wanted = max_int(afforded < MOST ? (int)afforded : MOST,
+                               min_int(MOST, settings->workers + settings->queue + SPARE));
+    return files.rlim_cur / 4 * 3 < (rlim_t)wanted ? (int)files.rlim_cur / 4 * 3 : wanted;
+}
+
+static void stop_watch(Http *http) {
+    scheduler_close(http->scheduler, GRACE_MS);
+    http->load->is_stopping = true;
+    pthread_join(http->watch, NULL);
+}
+
 Http *http_start(int socket, Api *api, const Settings *settings, Error *error) {
-    Http *http = calloc(1, sizeof *http);
-    if (http && (http->workers = workers_start(settings->api.workers, settings->api.queue))) {
-        http->api = api;
-        http->load = api_load(api);
-        http->settings = settings;
-        http->socket = socket;
+    Http *http = malloc(sizeof *http);
+    const size_t in_flight = (size_t)settings->api.in_flight_mib * MIB;
+    if (http)
+        *http = (Http){.scheduler = scheduler_create(&settings->api, api_load(api)),
+                       {PTHREAD_MUTEX_INITIALIZER, 1000.0 * settings->api.stall_limit},
+                       .api = api,
+                       api_load(api),
+                       settings,
+                       socket,
+                       most_connections(&settings->api),
+                       in_flight < budget_limit() / 4 ? in_flight : budget_limit() / 4};
+    if (http && http->scheduler && pthread_create(&http->watch, NULL, watch, http) == 0) {
         http->daemon = MHD_start_daemon(
             MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
             http, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_TIMEOUT,
-            (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+            (unsigned)max_int(IDLE_SECONDS, settings->api.stall_limit), MHD_OPTION_CONNECTION_LIMIT,
+            (unsigned)http->most_connections, MHD_OPTION_NOTIFY_CONNECTION, on_connection, http,
             MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_UNESCAPE_CALLBACK,
             leave_encoded, NULL, MHD_OPTION_END);
         if (http->daemon)
             return http;
-        workers_drain(http->workers);
-        workers_free(http->workers);
+        stop_watch(http);
     }
+    if (http && http->scheduler)
+        scheduler_destroy(http->scheduler);
     free(http);
     error_set(error, ERROR_UNAVAILABLE, "cannot start the server's threads");
     return NULL;
@@ -367,14 +442,12 @@ Http *http_start(int socket, Api *api, const Settings *settings, Error *error) {
 
 /* Stopping the library aborts if a connection is suspended, and loses replies not yet sent. */
 void http_stop(Http *http) {
-    http->closing_time = clock_ms() + GRACE_MS;
-    http->load->is_stopping = true;
     MHD_quiesce_daemon(http->daemon);
     shutdown(http->socket, SHUT_RDWR); /* so that a proxy turns to another daemon at once */
-    workers_drain(http->workers);
+    stop_watch(http);
     for (double end = clock_ms() + FAREWELL_MS; http->exchanges > 0 && clock_ms() < end;)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     MHD_stop_daemon(http->daemon);
-    workers_free(http->workers);
+    scheduler_destroy(http->scheduler);
     free(http);
 }

@@ -1,29 +1,25 @@
-#include "api/store/store.h"
+#include "api/store/copy.h"
 #include "engine/input/importer.h"
+#include "server/allocator.h"
 #include "server/http.h"
 #include "server/listener.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void set_up_process(void) {
+static void set_up_process(const Settings *settings) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    /* A heap for each thread would reserve most of a gigabyte, and each would keep its own peak. */
-    mallopt(M_ARENA_MAX, 1);
-    /* A request's buffers stay in the heap for the next: fresh pages cost as much as encoding. */
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    allocator_start((size_t)settings->api.memory_mib << 20);
 }
 
 /* Serves until one of the signals comes. */
 static bool serve(const Settings *settings, const sigset_t *stop_signals, Error *error) {
     Listener listener;
-    set_up_process();
+    set_up_process(settings);
     if (!listener_open(&listener, settings, error))
         return false;
     Api *api = api_open(&settings->api, error);
@@ -45,6 +41,22 @@ static bool serve(const Settings *settings, const sigset_t *stop_signals, Error 
     return http != NULL;
 }
 
+/* A folder takes everything in, and PostgreSQL leaves content to the bucket if there is one. */
+static bool copy_store(const Settings *settings, Error *error) {
+    const StoreSettings from = api_store_settings(&settings->api),
+                        to = {settings->copy_to,
+                              store_place_is_url(settings->copy_to) ? from.blobs : NULL,
+                              from.connections};
+    Copied copied;
+    if (settings->backup)
+        return store_back_up(from.place, settings->backup, error);
+    if (settings->api.data)
+        spools_use_folder(settings->api.data);
+    return store_copy(&from, &to, &copied, error) &&
+           printf("copied and checked %zu images, %zu uploads and %zu other rows\n", copied.images,
+                  copied.uploads, copied.rows) > 0;
+}
+
 int main(int argc, char **argv) {
     /* Blocked before any thread starts, so that only sigwait sees them. */
     sigset_t stop_signals;
@@ -58,12 +70,12 @@ int main(int argc, char **argv) {
     Settings settings;
     Error error;
     SettingsResult result = settings_read(&settings, argc, argv, &error);
-    if (result == SETTINGS_READ && settings.backup)
+    const bool copies = result == SETTINGS_READ && (settings.backup || settings.copy_to);
+    if (copies)
         pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
     if (result == SETTINGS_ANSWERED ||
         (result == SETTINGS_READ &&
-         (settings.backup ? store_back_up(settings.api.data, settings.backup, &error)
-                          : serve(&settings, &stop_signals, &error))))
+         (copies ? copy_store(&settings, &error) : serve(&settings, &stop_signals, &error))))
         return 0;
     fprintf(stderr, "refshotd: %s\n", error.text);
     return result == SETTINGS_WRONG ? 2 : 1;

@@ -2,13 +2,14 @@
 
 #include "api/access.h"
 #include "render/support/integer.h"
+#include "server/allocator.h"
 
 #include <ctype.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum { IS_TEXT, IS_NUMBER, IS_SWITCH, IS_SIMD, IS_LOG, IS_TOKENS } Type;
+typedef enum { IS_TEXT, IS_URL, IS_NUMBER, IS_SWITCH, IS_SIMD, IS_LOG, IS_TOKENS } Type;
 
 typedef struct {
     const char *name, *argument;
@@ -21,21 +22,35 @@ typedef struct {
 
 #define AT(member) offsetof(Settings, member)
 
-enum { MOST_THREADS = 256, MOST_MIB = 1 << 20 };
+enum { MOST_THREADS = 256, LEAST_MIB = 128, MOST_MIB = 1 << 20 };
 
 static const Setting table[] = {
     {"host", "ADDRESS", AT(host), IS_TEXT, 0, 0, "127.0.0.1", "where to listen"},
     {"port", "N", AT(port), IS_NUMBER, 0, 65535, "8152", "0 picks a free one"},
-    {"data", "DIR", AT(api.data), IS_TEXT, 0, 0, "refshot-data", "where uploads are kept"},
+    {"data", "DIR", AT(api.data), IS_TEXT, 0, 0, NULL,
+     "for the store, and for scratch files (refshot-data)"},
+    {"database", "URL", AT(api.database), IS_URL, 0, 0, NULL,
+     "keep the store in PostgreSQL; better as a variable"},
+    {"connections", "N", AT(api.connections), IS_NUMBER, 2, 64, "8",
+     "to that, besides one that watches it"},
+    {"blobs", "URL", AT(api.blobs), IS_URL, 0, 0, NULL,
+     "keep pictures and uploads in s3://BUCKET/PREFIX"},
+    {"upload-quota", "MIB", AT(api.upload_quota_mib), IS_NUMBER, 0, INT32_MAX, NULL,
+     "for uploads; unused ones make room (none)"},
     {"maps", "DIR", AT(api.maps), IS_TEXT, 0, 0, NULL, "serve the maps and models under it"},
     {"root", "DIR", AT(api.root), IS_TEXT, 0, 0, NULL,
      "where those may find their files (each map's own folder)"},
     {"threads", "N", AT(api.threads), IS_NUMBER, 1, MOST_THREADS, NULL,
      "that draw one frame (one for each core)"},
-    {"workers", "N", AT(api.workers), IS_NUMBER, 1, MOST_THREADS, "8", "requests served at once"},
+    {"workers", "N", AT(api.workers), IS_NUMBER, 1, MOST_THREADS, "8",
+     "short requests served at once"},
     {"queue", "N", AT(api.queue), IS_NUMBER, 0, 100000, "512", "requests that may wait"},
     {"time-limit", "SECONDS", AT(api.time_limit), IS_NUMBER, 1, 86400, "300",
-     "for drawing one request"},
+     "for one request, once it has been received"},
+    {"stall-limit", "SECONDS", AT(api.stall_limit), IS_NUMBER, 1, 86400, "20",
+     "that a connection may fall behind"},
+    {"memory", "MIB", AT(api.memory_mib), IS_NUMBER, LEAST_MIB, MOST_MIB, NULL,
+     "for everything (half of the machine's)"},
     {"map-cache", "MIB", AT(api.map_cache_mib), IS_NUMBER, 0, MOST_MIB, "1024", "for loaded maps"},
     {"checkpoints", "MIB", AT(api.checkpoint_mib), IS_NUMBER, 0, MOST_MIB, "240",
      "for frames that later steps need"},
@@ -63,11 +78,15 @@ static const Setting table[] = {
     {"log", "LEVEL", AT(log), IS_LOG, 0, 0, "all", "requests to log: all, errors or off"},
     {"backup", "DIR", AT(backup), IS_TEXT, 0, 0, NULL,
      "copy the store there and exit; a daemon may be using it"},
+    {"copy-to", "PLACE", AT(copy_to), IS_TEXT, 0, 0, NULL,
+     "copy the store to a folder or a PostgreSQL URL, and exit"},
 };
 
 static bool set(Settings *settings, const Setting *setting, const char *text, Error *error) {
     void *place = (char *)settings + setting->offset;
-    if (setting->type == IS_TEXT || setting->type == IS_TOKENS) {
+    if (setting->type == IS_URL && !strstr(text, "://"))
+        return FAIL(error, ERROR_INVALID, "expected a URL");
+    if (setting->type == IS_TEXT || setting->type == IS_URL || setting->type == IS_TOKENS) {
         *(const char **)place = text;
         return setting->type == IS_TOKENS
                    ? access_check_tokens(text, error)
@@ -143,14 +162,19 @@ static bool read_flag(Settings *settings, char ***argument, Error *error) {
         error_prefix(error, "--%s", s->name);
         return false;
     }
-    return FAIL(error, ERROR_INVALID, "unknown flag %s; --help lists them", flag);
+    /* What follows may be a secret. */
+    return FAIL(error, ERROR_INVALID, "unknown flag %.*s; --help lists them",
+                (int)strcspn(flag, "=:"), flag);
 }
 
 SettingsResult settings_read(Settings *settings, int argc, char **argv, Error *error) {
     cpu_set_t cores;
     int core_count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    *settings =
-        (Settings){.api = {.threads = min_int(core_count, MOST_THREADS), .simd = (int)simd_best()}};
+    *settings = (Settings){.api = {.cores = core_count,
+                                   .memory_mib = clamp_int((int)(allocator_default_budget() >> 20),
+                                                           LEAST_MIB, MOST_MIB),
+                                   .threads = min_int(core_count, MOST_THREADS),
+                                   .simd = (int)simd_best()}};
     if (!read_environment(settings, error))
         return SETTINGS_WRONG;
     for (char **argument = argv + 1; argument < argv + argc; argument++) {
@@ -165,5 +189,12 @@ SettingsResult settings_read(Settings *settings, int argc, char **argv, Error *e
         if (!read_flag(settings, &argument, error))
             return SETTINGS_WRONG;
     }
-    return SETTINGS_READ;
+    const char *fault = settings->api.data && store_place_is_url(settings->api.data)
+                            ? "--data: expected a folder; --database takes a URL"
+                        : settings->backup && (settings->api.database || settings->api.blobs ||
+                                               store_place_is_url(settings->backup))
+                            ? "--backup is between folders; with --database or --blobs, --copy-to "
+                              "makes a whole copy"
+                            : NULL;
+    return !fault || FAIL(error, ERROR_INVALID, "%s", fault) ? SETTINGS_READ : SETTINGS_WRONG;
 }

@@ -8,8 +8,8 @@ typedef enum { LOG_ALL, LOG_ERRORS, LOG_OFF } LogLevel;
 typedef struct {
     const char *host;
     int port;
-    int log;            /* a LogLevel */
-    const char *backup; /* may be NULL */
+    int log;                      /* a LogLevel */
+    const char *backup, *copy_to; /* each may be NULL */
     ApiSettings api;
 } Settings;
 

@@ -4,33 +4,20 @@
 #include "engine/input/limits.h"
 #include "render/gl/gl.h"
 #include "render/reference/reference.h"
+#include "render/support/budget.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 /* What idle canvases may hold between them. */
 #define IDLE_BYTES (128 * MIB)
 
 struct CanvasPool {
-    pthread_mutex_t lock;
+    Shelf shelf;
     PooledCanvas *idle; /* the last returned is first */
     Pool *threads;
     SimdLevel simd;
     Gl *gl;
 };
-
-CanvasPool *canvas_pool_create(const ApiSettings *settings) {
-    CanvasPool *pool = malloc(sizeof *pool);
-    if (!pool)
-        return NULL;
-    *pool = (CanvasPool){PTHREAD_MUTEX_INITIALIZER, NULL, pool_create(settings->threads),
-                         settings->simd,
-                         gl_create(settings->gl_device, (size_t)settings->gl_texture_mib * MIB)};
-    if (pool->threads && pool->gl)
-        return pool;
-    canvas_pool_destroy(pool);
-    return NULL;
-}
 
 static void close_all(PooledCanvas *pooled) {
     for (PooledCanvas *next; pooled; pooled = next) {
@@ -44,6 +31,7 @@ static void close_all(PooledCanvas *pooled) {
 void canvas_pool_destroy(CanvasPool *pool) {
     if (!pool)
         return;
+    shelf_remove(&pool->shelf);
     close_all(pool->idle);
     gl_destroy(pool->gl);
     pool_destroy(pool->threads);
@@ -65,25 +53,54 @@ static PooledCanvas *open_canvas(CanvasPool *pool, Backend backend, Error *error
     return NULL;
 }
 
-PooledCanvas *canvas_pool_borrow(CanvasPool *pool, Backend backend, Error *error) {
-    pthread_mutex_lock(&pool->lock);
-    PooledCanvas **link = &pool->idle;
-    while (*link && (*link)->backend != backend)
-        link = &(*link)->next;
-    PooledCanvas *pooled = *link;
-    if (pooled) {
-        *link = pooled->next;
-        pooled->next = NULL;
-    }
-    pthread_mutex_unlock(&pool->lock);
-    return pooled ? pooled : open_canvas(pool, backend, error);
-}
-
 static size_t bytes_of(const DrawList *list) {
     bool has_spares = list->surfaces.count > 64 || list->stream.capacity;
     return MIB + (has_spares ? HOST_SPARE_BYTES : 0) + list->stream.capacity +
            16 * (size_t)list->width * (size_t)list->height + list->draws.capacity * sizeof(Draw) +
            list->vertices.capacity * sizeof(Vertex) + list->indices.capacity * sizeof(uint32_t);
+}
+
+/* The last to be returned of those that are wanted; NULL if there is none. */
+static PooledCanvas *take_idle(CanvasPool *pool, unsigned backends) {
+    shelf_lock(&pool->shelf);
+    PooledCanvas **link = &pool->idle;
+    while (*link && !(backends >> (*link)->backend & 1))
+        link = &(*link)->next;
+    PooledCanvas *pooled = *link;
+    if (pooled) {
+        *link = pooled->next;
+        pooled->next = NULL;
+        pool->shelf.bytes -= bytes_of(&pooled->list);
+    }
+    shelf_unlock(&pool->shelf);
+    return pooled;
+}
+
+PooledCanvas *canvas_pool_borrow(CanvasPool *pool, Backend backend, Error *error) {
+    PooledCanvas *pooled = take_idle(pool, 1U << backend);
+    return pooled ? pooled : open_canvas(pool, backend, error);
+}
+
+/* Closing one of GL's would wait for its thread. */
+static bool shed(Shelf *shelf) {
+    PooledCanvas *pooled = take_idle((CanvasPool *)shelf, ~(1U << BACKEND_GL));
+    const bool has_any = pooled != NULL;
+    close_all(pooled);
+    return has_any;
+}
+
+CanvasPool *canvas_pool_create(const ApiSettings *settings) {
+    CanvasPool *pool = malloc(sizeof *pool);
+    if (!pool)
+        return NULL;
+    *pool = (CanvasPool){.threads = pool_create(settings->threads),
+                         settings->simd,
+                         gl_create(settings->gl_device, (size_t)settings->gl_texture_mib * MIB)};
+    shelf_add(&pool->shelf, "canvases", shed);
+    if (pool->threads && pool->gl)
+        return pool;
+    canvas_pool_destroy(pool);
+    return NULL;
 }
 
 /* Unlinks the idle canvases that have failed or are over the budget, and all of a lost back end. */
@@ -101,18 +118,20 @@ static PooledCanvas *take_surplus(CanvasPool *pool, Backend lost) {
         pooled->next = surplus;
         surplus = pooled;
     }
+    pool->shelf.bytes = bytes;
     return surplus;
 }
 
 void canvas_pool_return(CanvasPool *pool, PooledCanvas *pooled) {
     if (!pooled)
         return;
-    pthread_mutex_lock(&pool->lock);
+    pooled->canvas->has_failed |= job_is_stopped();
+    shelf_lock(&pool->shelf);
     pooled->next = pool->idle;
     pool->idle = pooled;
     PooledCanvas *surplus =
         take_surplus(pool, pooled->canvas->is_lost ? pooled->backend : BACKEND_COUNT);
-    pthread_mutex_unlock(&pool->lock);
+    shelf_unlock(&pool->shelf);
     close_all(surplus);
 }
 

@@ -7,6 +7,7 @@ typedef struct MapCache MapCache;
 
 MapCache *map_cache_create(size_t budget);
 void map_cache_destroy(MapCache *cache);
+/* Leaves out the few maps that are kept although each is larger than the whole cache. */
 size_t map_cache_bytes(MapCache *cache);
 /* How often it has had to load a map. */
 size_t map_cache_loads(MapCache *cache);

@@ -98,8 +98,20 @@ const char *registry_source_of(const MapRegistry *registry, const char *name) {
                                                                     : "upload";
 }
 
-bool registry_may_be_file(const MapRegistry *registry, const char *name) {
-    return registry->folder && !bundled_find(name) && !is_hash_name(name);
+bool registry_is_upload(const MapRegistry *registry, const char *name) {
+    return strcmp(registry_source_of(registry, name), "upload") == 0;
+}
+
+/* Another daemon may have changed a name, so the store is asked. */
+bool registry_glance(MapRegistry *registry, const char *name, const Map *map, Hash *hash) {
+    const bool is_fixed = bundled_find(name) != NULL;
+    *hash = map && !is_fixed ? map_info(map)->hash : (Hash){""};
+    if (is_fixed || (registry->folder && !is_hash_name(name)))
+        return is_fixed;
+    if (!map && is_hash_name(name))
+        snprintf(hash->hex, sizeof hash->hex, "%s", name + strlen(HASH_PREFIX));
+    return map || store_find_upload(registry->store, STORE_GLANCE, is_hash_name(name) ? NULL : name,
+                                    hash, &(Error){0});
 }
 
 static Map *load_bundled(const char *name, void *context, Error *error) {
@@ -118,7 +130,7 @@ static Map *get_upload(MapRegistry *registry, const char *name, Error *error) {
         strspn(hex, "0123456789abcdefABCDEF") == strlen(hex))
         for (size_t i = 0; hex[i]; i++)
             hash.hex[i] = (char)(hex[i] | ' '); /* lower case */
-    else if (!store_find_upload(registry->store, name, &hash, error))
+    if (!store_find_upload(registry->store, STORE_READ, hash.hex[0] ? NULL : name, &hash, error))
         return NULL;
     return uploaded_map_get(registry->store, registry->cache, hash.hex, error);
 }
@@ -196,7 +208,7 @@ Map *registry_put(MapRegistry *registry, const char *name, const Spool *content,
 bool registry_delete(MapRegistry *registry, const char *name, UploadGuard guard, Error *error) {
     if (is_hash_name(name))
         return FAIL(error, ERROR_READ_ONLY_MAP,
-                    "a map's hash stays reachable; only names are deleted");
+                    "only names are deleted; prune takes the content that nothing needs");
     if (!is_writable(registry, name, error))
         return false;
     bool ok = store_delete_upload_name(registry->store, name, guard, error);

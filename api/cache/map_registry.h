@@ -17,8 +17,11 @@ size_t registry_loads(MapRegistry *registry);
 /* "bundled", "folder" or "upload": where a map of that name comes from, if there is one. */
 const char *registry_source_of(const MapRegistry *registry, const char *name);
 
-/* Whether a change in the folder could make the name mean another map. */
-bool registry_may_be_file(const MapRegistry *registry, const char *name);
+bool registry_is_upload(const MapRegistry *registry, const char *name);
+
+/* The hash of the map that has the name, or "" if the name can never mean another. It is `map`'s,
+ * unless that is NULL. False if finding out could take time. */
+bool registry_glance(MapRegistry *registry, const char *name, const Map *map, Hash *hash);
 
 /* A reference; NULL on failure. */
 Map *registry_get(MapRegistry *registry, const char *name, Error *error);

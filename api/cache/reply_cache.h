@@ -1,4 +1,4 @@
-/* Replies to shots, kept for when the same is asked again. Any thread may call. */
+/* Replies, kept for when the same is asked again. Any thread may call. */
 #pragma once
 
 #include "api/api.h"
@@ -6,8 +6,8 @@
 
 typedef struct ReplyCache ReplyCache;
 
-/* NULL if memory ran out. */
-ReplyCache *reply_cache_create(size_t budget);
+/* `kind` names it in the metrics. NULL if memory ran out. */
+ReplyCache *reply_cache_create(size_t budget, const char *kind);
 void reply_cache_destroy(ReplyCache *cache);
 
 /* If it has the key, gives the reply its headers and a share in its body. */

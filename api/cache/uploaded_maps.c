@@ -47,6 +47,9 @@ static Map *load_and_prepare(Store *store, MapCache *cache, const char *hash, co
     Map *map = map_cache_get(cache, hash, load_content, (void *)content, error);
     preparing.stop = !map;
     task_wait(&task);
+    /* A prune may have taken its parts while it loaded. */
+    if (map && preparing.ok)
+        prepare(&preparing);
     if (!map || preparing.ok)
         return map;
     *error = preparing.error;

@@ -43,7 +43,9 @@ static bool is_numbers(const json_t *json, size_t least, size_t most) {
 
 /* Whether it is short enough to quote. */
 static bool is_plain(const json_t *json) {
-    return !json || is_numbers(json, 1, 4) || !(json_is_array(json) || json_is_object(json));
+    return !json || is_numbers(json, 1, 4) ||
+           (json_is_string(json_array_get(json, 0)) && json_dumpb(json, NULL, 0, 0) < 100) ||
+           !(json_is_array(json) || json_is_object(json));
 }
 
 typedef struct {

@@ -1,16 +1,20 @@
 #include "api/outbound/fetch.h"
 
+#include "api/outbound/library.h"
+#include "render/support/job.h"
+
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #define CURL_FUNCTIONS(X)                                                                          \
     X(global_init)                                                                                 \
     X(easy_init)                                                                                   \
-    X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup)  \
-        X(slist_append) X(slist_free_all)
+    X(easy_setopt)                                                                                 \
+    X(easy_perform)                                                                                \
+    X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup) X(slist_append)                 \
+        X(slist_free_all)
 
 static struct {
 #define DECLARE(name)                                                                              \
@@ -20,19 +24,14 @@ static struct {
     pthread_key_t handles; /* each thread's keeps its connections */
 } curl;
 
-static void load(void) {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW);
-    curl.is_loaded = library != NULL;
-#define FIND(name) curl.is_loaded = curl.is_loaded && (curl.name = dlsym(library, "curl_" #name));
-    CURL_FUNCTIONS(FIND)
-    curl.is_loaded = curl.is_loaded && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK &&
-                     pthread_key_create(&curl.handles, curl.easy_cleanup) == 0;
-}
-
 bool fetch_prepare(Error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return curl.is_loaded || FAIL(error, ERROR_UNAVAILABLE, "libcurl.so.4 could not be loaded");
+#define NAME(name) {"curl_" #name, (void **)&curl.name},
+    const Symbol symbols[] = {CURL_FUNCTIONS(NAME){0}};
+    return curl.is_loaded ||
+           (library_load("libcurl.so.4", symbols, error) &&
+            ((curl.is_loaded = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK &&
+                               pthread_key_create(&curl.handles, curl.easy_cleanup) == 0) ||
+             FAIL(error, ERROR_UNAVAILABLE, "libcurl did not start")));
 }
 
 typedef struct {
@@ -51,7 +50,7 @@ static size_t take_bytes(const char *data, size_t size, size_t count, void *cont
 
 static int is_stopped(void *stop, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d) {
     (void)a, (void)b, (void)c, (void)d;
-    return stop && *(const atomic_bool *)stop;
+    return job_is_stopped() || (stop && *(const atomic_bool *)stop);
 }
 
 static void set_up(CURL *handle, const Fetch *request) {
@@ -67,8 +66,12 @@ static void set_up(CURL *handle, const Fetch *request) {
     curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, is_stopped);
     curl.easy_setopt(handle, CURLOPT_XFERINFODATA, request->stop);
-    if (getenv("SSL_CERT_FILE"))
-        curl.easy_setopt(handle, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
+    const char *authorities = request->authorities ? request->authorities : getenv("SSL_CERT_FILE");
+    if (authorities)
+        curl.easy_setopt(handle, CURLOPT_CAINFO, authorities);
+    curl.easy_setopt(handle, CURLOPT_AWS_SIGV4, request->signing);
+    curl.easy_setopt(handle, CURLOPT_USERNAME, request->key_id);
+    curl.easy_setopt(handle, CURLOPT_PASSWORD, request->secret);
     if (request->body.data) {
         curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
         curl.easy_setopt(handle, CURLOPT_POSTFIELDS, request->body.data);
@@ -86,7 +89,9 @@ int fetch(const Fetch *request, Buffer *reply, Error *error) {
     curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     Sink sink = {reply, request->most};
     curl.easy_setopt(handle, CURLOPT_WRITEDATA, &sink);
+    job_begin_waiting();
     const CURLcode code = curl.easy_perform(handle);
+    job_end_waiting();
     long status = 0;
     curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     curl.slist_free_all(headers);

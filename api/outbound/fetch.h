@@ -1,7 +1,4 @@
-/* Requests that the daemon makes itself.
- *
- * libcurl and all that it needs take longer to load than the rest of the daemon, which mostly has
- * no use for them. So it is loaded when it is first wanted. */
+/* Requests that the daemon makes itself. */
 #pragma once
 
 #include "render/support/error.h"
@@ -15,9 +12,13 @@ typedef struct {
     Bytes body;
     int seconds;             /* for all of it */
     size_t most;             /* of the reply's body; any more is an error */
-    const atomic_bool *stop; /* gives up once this is set; may be NULL */
+    const atomic_bool *stop; /* gives up once this is set, or the job is stopped; may be NULL */
+    /* To sign it as AWS asks: "aws:amz:REGION:SERVICE", and a key. Each may be NULL. */
+    const char *signing, *key_id, *secret;
+    const char *authorities; /* a file of CAs; may be NULL */
 } Fetch;
 
+/* Before any thread fetches. */
 bool fetch_prepare(Error *error);
 
 /* After that. Appends the reply's body, and returns its status; 0, with an error, if there was

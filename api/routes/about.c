@@ -14,7 +14,7 @@ bool get_readiness(Call *call) {
         return FAIL(call->error, ERROR_STOPPING, "the daemon is stopping");
     if (api->load.waiting + api->load.running >= api->settings.workers + api->settings.queue)
         return FAIL(call->error, ERROR_BUSY, "the queue is full");
-    return get_health(call);
+    return store_is_ready(api->store, call->error) && get_health(call);
 }
 
 static json_t *limits_json(const ApiSettings *settings) {
@@ -46,6 +46,9 @@ static json_t *limits_json(const ApiSettings *settings) {
         {"import_memory_bytes", LIMIT_IMPORT_MEMORY},
         {"drawing_seconds", (size_t)settings->time_limit},
         {"rom_bytes", LIMIT_ROM_BYTES},
+        {"stall_seconds", (size_t)settings->stall_limit},
+        {"memory_bytes", (size_t)settings->memory_mib * MIB},
+        {"upload_quota_bytes", (size_t)settings->upload_quota_mib * MIB},
         {"workers", (size_t)settings->workers},
         {"queue_length", (size_t)settings->queue},
         {"in_flight_bytes", (size_t)settings->in_flight_mib * MIB},

@@ -32,7 +32,6 @@ static bool open_side(Comparison *c, int side) {
     const bool ok = field_allocated(&fields, fields.json != NULL) &&
                     shot_request_open(&c->sides[side], c->call, fields, 0) &&
                     shot_request_borrow(&c->sides[side]);
-    c->sides[side].view.deadline = c->call->request->deadline;
     if (!ok)
         error_prefix(c->call->error, "%s", keys[side]);
     return ok;

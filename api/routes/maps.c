@@ -1,6 +1,7 @@
 /* The routes under /v1/maps. */
 #include "api/conditions.h"
 #include "api/routes/routes.h"
+#include "api/store/prune.h"
 #include "engine/map/own_fields.h"
 
 json_t *objects_json(const Map *map) {
@@ -42,6 +43,8 @@ bool get_map(Call *call) {
     reply_header(call->reply, "Cache-Control", "no-store");
     if (ok && call->reply->status != 304)
         describe(call, map);
+    if (ok && registry_is_upload(call->api->maps, call->name))
+        store_touch_upload(call->api->store, map_info(map)->hash.hex);
     map_release(map);
     return ok;
 }
@@ -54,7 +57,6 @@ bool put_map(Call *call) {
     bool is_new = false;
     Map *map = registry_put(call->api->maps, call->name, call->request->upload,
                             (UploadGuard){conditions_allow, call->request}, &is_new, call->error);
-    call->api->name_changes++;
     if (!map)
         return false;
     call->reply->status = is_new ? 201 : 200;
@@ -68,6 +70,8 @@ bool delete_map(Call *call) {
     call->reply->status = 204;
     const bool ok = registry_delete(call->api->maps, call->name,
                                     (UploadGuard){conditions_allow, call->request}, call->error);
-    call->api->name_changes++;
+    /* Its content usually stays until a prune, but then nothing else could be written either. */
+    if (ok && store_is_full(call->api->store))
+        store_prune(call->api->store, (Pruning){.keep = -1}, &(Pruned){0}, &(Error){0});
     return ok;
 }

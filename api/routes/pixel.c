@@ -60,12 +60,12 @@ static void add_fragment(void *context, size_t number, const Draw *draw, const P
 static bool trace_plainly(Pixel *p) {
     const Call *call = p->shot->call;
     Canvas *canvas = reference_open(&(PixelProbe){p->x, p->y, add_fragment, p});
-    const bool ok = (canvas || error_no_memory(call->error)) &&
-                    canvas_draw(canvas, p->shot->head.list,
-                                &(DrawOptions){true, true, call->request->deadline}, call->error) &&
-                    (json_array_size(p->fragments) <= LIMIT_PIXEL_FRAGMENTS ||
-                     fail_too_many_fragments(call->error)) &&
-                    send_pixel(p, canvas);
+    const bool ok =
+        (canvas || error_no_memory(call->error)) &&
+        canvas_draw(canvas, p->shot->head.list, &(DrawOptions){true, true}, call->error) &&
+        (json_array_size(p->fragments) <= LIMIT_PIXEL_FRAGMENTS ||
+         fail_too_many_fragments(call->error)) &&
+        send_pixel(p, canvas);
     canvas_close(canvas);
     return ok;
 }
@@ -152,8 +152,8 @@ static bool trace_followed(Pixel *p, const MemoryFrame *frame) {
                              : canvas_pool_borrow(call->api->canvases, BACKEND_SOFT, call->error);
     Canvas *canvas = shot->backend == BACKEND_SOFT ? shot->head.canvas : soft ? soft->canvas : NULL;
     PixelHistory history = {0};
-    bool ok = canvas && history_trace(&history, frame, shot->head.list, canvas, p->x, p->y,
-                                      call->request->deadline, call->error);
+    bool ok =
+        canvas && history_trace(&history, frame, shot->head.list, canvas, p->x, p->y, call->error);
     if (ok)
         list_history(p, &frame->display, &history, word_of(p, canvas, PLANE_COLOR));
     ok = ok && send_pixel(p, canvas);

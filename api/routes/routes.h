@@ -16,9 +16,8 @@ struct Api {
     MapRegistry *maps;
     CanvasPool *canvases;
     Timeline *timeline;
-    ReplyCache *replies;
+    ReplyCache *replies, *pictures; /* the second is of the store's bucket */
     atomic_size_t shot_hits, shot_misses;
-    atomic_size_t name_changes; /* rises once a name may have come to mean another map */
     Metrics *metrics;
     Webhook *webhook; /* may be NULL */
     Load load;

@@ -213,7 +213,6 @@ bool shot_request_borrow(ShotRequest *shot) {
     *head = (Playhead){
         call->api->timeline, shot->map,     shot->pooled->canvas, backend_names[shot->backend],
         &shot->pooled->list, head->options, head->last_step};
-    head->options.deadline = call->request->deadline;
     return true;
 }
 
@@ -289,7 +288,6 @@ bool shot_request_run(Call *call, FieldGroup groups, bool (*answer)(ShotRequest 
 bool shot_request_run_on(Call *call, Field fields, FieldGroup groups,
                          bool (*answer)(ShotRequest *shot)) {
     ShotRequest shot;
-    const size_t changes = call->api->name_changes;
     bool ok = shot_request_open(&shot, call, fields, groups);
     shot.own_fields = fields.json == call->fields.json ? NULL : call->fields.json;
     ok = ok && answer(&shot) && field_ok(&shot.fields);
@@ -297,9 +295,8 @@ bool shot_request_run_on(Call *call, Field fields, FieldGroup groups,
         reply_cache_put(call->api->replies, &shot.key, call->reply);
     if (ok) {
         add_headers(&shot);
-        if (call->reply->shared && shot.map_name &&
-            !registry_may_be_file(call->api->maps, shot.map_name))
-            url_cache_keep(call, changes);
+        if (call->reply->shared)
+            url_cache_keep(call, shot.map);
         add_timings(&shot);
     }
     shot_request_close(&shot);

@@ -53,9 +53,11 @@ const Commit *store_find_tip(Transaction *t, const char *project) {
                           sql_text(project)));
 }
 
-/* Of the ids from `first` on, the deepest on each line. */
-static Commits deepest_among(Transaction *t, const char *project, const json_t *ids, size_t first,
-                             size_t count) {
+enum { AT_ONCE = 200 };
+
+/* Of so many ids from `first` on, the deepest on each line. */
+static Commits deepest_among(Transaction *t, const char *project, const json_t *ids, size_t first) {
+    const size_t count = AT_ONCE;
     Value *values = transaction_alloc(t, count + 1, sizeof *values);
     Commits list = {0};
     if (!values)
@@ -79,11 +81,9 @@ static Commits deepest_among(Transaction *t, const char *project, const json_t *
 
 const Commit *store_cover_commits(Transaction *t, const char *project, const json_t *ids,
                                   json_t *clock) {
-    enum { AT_ONCE = 200 };
     const Commit *nearest = NULL;
     for (size_t first = 0, total = json_array_size(ids); first < total; first += AT_ONCE) {
-        const Commits found = deepest_among(t, project, ids, first,
-                                            total - first < AT_ONCE ? total - first : AT_ONCE);
+        const Commits found = deepest_among(t, project, ids, first);
         for (size_t i = 0; i < found.count; i++) {
             raise_clock(t, clock, found.items[i].clock);
             nearest = !nearest || found.items[i].id > nearest->id ? &found.items[i] : nearest;

@@ -3,7 +3,8 @@
 #include <assert.h>
 #include <time.h>
 
-static bool run(Transaction *t, Statement statement, RowSink sink) {
+bool query_each(Transaction *t, Statement statement, RowSink sink) {
+    t->store->statements += !t->failed;
     t->failed = t->failed || !t->store->run(t->connection, statement, sink, t->error);
     return !t->failed;
 }
@@ -16,34 +17,12 @@ static bool count_row(void *count, const Value *row) {
 
 size_t query_run(Transaction *t, Statement statement) {
     size_t count = 0;
-    return run(t, statement, (RowSink){count_row, &count}) ? count : 0;
-}
-
-static bool take_whole(void *whole, const Value *row) {
-    *(int64_t *)whole = row->kind == VALUE_WHOLE ? row->whole : 0;
-    return true;
+    return query_each(t, statement, (RowSink){count_row, &count}) ? count : 0;
 }
 
 int64_t query_whole(Transaction *t, Statement statement) {
     int64_t whole = 0;
-    return run(t, statement, (RowSink){take_whole, &whole}) ? whole : 0;
-}
-
-typedef struct {
-    Buffer *out;
-    bool is_found;
-} BytesSink;
-
-static bool take_bytes(void *context, const Value *row) {
-    BytesSink *sink = context;
-    if ((sink->is_found = row->kind == VALUE_BYTES))
-        buffer_append(sink->out, row->bytes.data, row->bytes.size);
-    return !sink->out->failed;
-}
-
-bool query_bytes(Transaction *t, Statement statement, Buffer *out) {
-    BytesSink sink = {out};
-    return run(t, statement, (RowSink){take_bytes, &sink}) && sink.is_found;
+    return query_each(t, statement, (RowSink){take_whole, &whole}) ? whole : 0;
 }
 
 static int word_number(const Column *column, const char *text) {
@@ -140,8 +119,8 @@ const void *query_list(Transaction *t, const Record *record, Statement from, siz
     from.text = (const char *)text.data;
     RecordSink sink = {t, record};
     void *items = NULL;
-    if (transaction_allocated(t, !text.failed) && run(t, from, (RowSink){take_record, &sink}) &&
-        sink.items.size &&
+    if (transaction_allocated(t, !text.failed) &&
+        query_each(t, from, (RowSink){take_record, &sink}) && sink.items.size &&
         transaction_allocated(t, (items = arena_alloc(&t->arena, sink.items.size, 1)) != NULL))
         memcpy(items, sink.items.data, sink.items.size);
     *count = items ? sink.items.size / record->size : 0;
@@ -188,4 +167,10 @@ const char *query_now(Transaction *t) {
     const char *kept = arena_string(&t->arena, text);
     transaction_allocated(t, kept != NULL);
     return kept;
+}
+
+int64_t query_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }

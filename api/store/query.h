@@ -28,8 +28,8 @@ static inline Value sql_json(const json_t *json) {
 size_t query_run(Transaction *t, Statement statement);
 /* The one number that it gives; 0 if there is none. */
 int64_t query_whole(Transaction *t, Statement statement);
-/* Appends the bytes that it gives. False if there is no row. */
-bool query_bytes(Transaction *t, Statement statement, Buffer *out);
+/* Hands each row to the sink. */
+bool query_each(Transaction *t, Statement statement, RowSink sink);
 
 /* A member's type, and what stands for NULL in it. */
 typedef enum {
@@ -75,6 +75,8 @@ int64_t query_insert(Transaction *t, const Record *record, const void *item);
 
 /* The time in UTC, as the store keeps it: "2026-01-31T12:00:00Z". */
 const char *query_now(Transaction *t);
+/* In milliseconds since 1970. */
+int64_t query_now_ms(void);
 
 #define AT_PLACE "WHERE project = $1 AND branch = $2 AND name = $3 "
 #define PLACE(place) sql_text((place).project), sql_text((place).branch), sql_text((place).name)

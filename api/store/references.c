@@ -20,6 +20,7 @@ static const Column revision_columns[] = {
     {"origin", offsetof(Revision, origin), COLUMN_WHOLE},
     {"fork", offsetof(Revision, fork), COLUMN_WHOLE},
     {"size", offsetof(Revision, picture.size), COLUMN_TEXT},
+    {"map", offsetof(Revision, picture.map), COLUMN_TEXT},
     {"who", offsetof(Revision, who), COLUMN_TEXT},
     {"since", offsetof(Revision, since), COLUMN_TEXT},
     {"is_after", offsetof(Revision, is_after), COLUMN_FLAG},
@@ -96,15 +97,27 @@ Revisions store_list_revisions(Transaction *t, Place place) {
                                  PLACE(place)));
 }
 
+/* The table's projects and branches, by leaping from each to the next in an index. */
+#define BRANCHES_OF(table)                                                                         \
+    table "_firsts (id) AS (SELECT (SELECT id FROM " table                                         \
+          " ORDER BY project, branch LIMIT 1) UNION ALL"                                           \
+          " SELECT coalesce((SELECT id FROM " table                                                \
+          " WHERE project = one.project AND branch > one.branch"                                   \
+          " ORDER BY branch LIMIT 1), (SELECT id FROM " table                                      \
+          " WHERE project > one.project ORDER BY project,"                                         \
+          " branch LIMIT 1)) FROM " table "_firsts JOIN " table " AS one USING (id))"
+
 Branches store_list_branches(Transaction *t) {
     Branches list;
     list.items = query_list(
         t, &branch_record,
-        (Statement){
-            "FROM (SELECT DISTINCT project, branch FROM runs UNION SELECT project, branch"
-            " FROM (SELECT DISTINCT project, branch FROM revisions) AS revised WHERE EXISTS"
-            " (SELECT 1 FROM heads WHERE project = revised.project AND branch = revised.branch))"
-            " AS branches ORDER BY project, branch"},
+        (Statement){"FROM (WITH RECURSIVE " BRANCHES_OF("runs") ", " BRANCHES_OF(
+            "revisions") " SELECT project, branch FROM runs_firsts JOIN runs USING (id) UNION "
+                         "SELECT project, branch"
+                         " FROM revisions_firsts JOIN revisions AS revised USING (id) WHERE EXISTS"
+                         " (SELECT 1 FROM heads WHERE project = revised.project AND branch = "
+                         "revised.branch))"
+                         " AS branches ORDER BY project, branch"},
         &list.count);
     return list;
 }

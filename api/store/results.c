@@ -21,6 +21,7 @@ static const Column result_columns[] = {
     {"review", offsetof(Result, review), WORDS(review_names)},
     {"origin", offsetof(Result, origin), COLUMN_ID},
     {"size", offsetof(Result, picture.size), COLUMN_TEXT},
+    {"map", offsetof(Result, picture.map), COLUMN_TEXT},
     {"base", offsetof(Result, base), COLUMN_ID},
     {"is_change", offsetof(Result, is_change), COLUMN_FLAG},
 };
@@ -84,9 +85,9 @@ Outcomes store_list_outcomes(Transaction *t, int64_t run) {
 PastResults store_list_past_results(Transaction *t, Place place, int64_t limit) {
     PastResults list;
     list.items = query_list(t, &past_record,
-                            SQL("FROM runs JOIN results ON run = id WHERE project = $1"
+                            SQL("FROM results CROSS JOIN runs WHERE run = id AND project = $1"
                                 " AND branch = coalesce($2, branch) AND name = $3"
-                                " ORDER BY id DESC LIMIT $4",
+                                " ORDER BY run DESC LIMIT $4",
                                 PLACE(place), sql_whole(limit)),
                             &list.count);
     return list;

@@ -136,11 +136,11 @@ CountedRuns store_list_runs_of_build(Transaction *t, int64_t lead) {
         t, list_runs(t, SQL("FROM runs WHERE lead = $1 ORDER BY id DESC", sql_whole(lead))));
 }
 
-size_t store_prune_runs(Transaction *t, const char *project, int64_t keep) {
+size_t store_prune_runs(Transaction *t, const char *project, int64_t keep, int64_t most) {
     return query_run(
-        t, SQL("DELETE FROM runs WHERE project = coalesce($1, project) AND lead NOT IN (SELECT "
-               "lead FROM"
-               " (SELECT lead, row_number() OVER (PARTITION BY project, branch ORDER BY id DESC)"
-               "  AS age FROM runs) AS aged WHERE age <= $2) RETURNING 1",
-               sql_text(project), sql_whole(keep)));
+        t, SQL("DELETE FROM runs WHERE lead IN (SELECT lead FROM (SELECT lead, row_number()"
+               " OVER (PARTITION BY project, branch ORDER BY id DESC) AS age FROM runs"
+               " WHERE project = coalesce($1, project)) AS aged"
+               " GROUP BY lead HAVING min(age) > $2 ORDER BY lead LIMIT $3) RETURNING 1",
+               sql_text(project), sql_whole(keep), sql_whole(most)));
 }

@@ -58,5 +58,5 @@ CountedRuns store_list_counted_runs(Transaction *t, RunFilter filter);
 /* Newest first. */
 CountedRuns store_list_runs_of_build(Transaction *t, int64_t lead);
 /* Deletes all but each branch's newest `keep` and the rest of their builds, with their results; in
- * every project if that is NULL. Returns how many. */
-size_t store_prune_runs(Transaction *t, const char *project, int64_t keep);
+ * every project if that is NULL. It takes up to `most` builds, and returns how many runs. */
+size_t store_prune_runs(Transaction *t, const char *project, int64_t keep, int64_t most);

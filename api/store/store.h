@@ -8,16 +8,40 @@
 
 typedef struct Store Store;
 
+typedef struct {
+    const char *place;   /* a folder, or a PostgreSQL URL */
+    const char *blobs;   /* an s3:// URL, for pictures and uploads; may be NULL */
+    int connections;     /* to PostgreSQL, at most */
+    size_t upload_quota; /* in bytes; 0 if there is none */
+} StoreSettings;
+
+bool store_place_is_url(const char *place);
+
 /* Makes the folder and the tables if need be. NULL on failure. */
-Store *store_open(const char *folder, Error *error);
+Store *store_open(const StoreSettings *settings, Error *error);
 /* Accepts NULL. */
 void store_close(Store *store);
+
+/* Whether its database answered when it was last asked. This never waits. */
+bool store_is_ready(Store *store, Error *error);
+/* Whether writes are being refused for lack of room. */
+bool store_is_full(Store *store);
+/* How many it has run, besides those that begin and end transactions. */
+size_t store_statements(Store *store);
+/* Gives the room of what has been deleted back to the disk, as far as it can. */
+void store_shrink(Store *store);
 
 /* Copies one moment of the store into another folder. A daemon may be using it. */
 bool store_back_up(const char *folder, const char *to, Error *error);
 
-/* A dry run writes, and is then rolled back, but counts as done. */
-typedef enum { STORE_READ, STORE_WRITE, STORE_DRY_RUN } StoreAccess;
+typedef enum {
+    STORE_READ,
+    STORE_GLANCE,  /* likewise, but it fails if it would have to wait */
+    STORE_WRITE,   /* committing settles the thread's job, and fails if that is stopped */
+    STORE_PREPARE, /* likewise, but it can be done twice, so it settles nothing */
+    STORE_FREE,    /* it deletes, and so may use the room that a full disk keeps for that */
+    STORE_DRY_RUN, /* it writes, and is then rolled back, but counts as done */
+} StoreAccess;
 
 /* It sees one moment of the store, and is on the disk before it ends. Its first error sticks: later
  * calls do nothing and find nothing, and at the end all of it is rolled back.
@@ -31,9 +55,14 @@ typedef struct {
     bool failed;
     Arena arena;
     json_t *held;
+    json_t *unnamed; /* the bucket's objects to delete once it has committed; may be NULL */
 } Transaction;
 
 Transaction transaction_begin(Store *store, StoreAccess access, Error *error);
+/* Writes act as if they took turns. One that names its subject, such as a shot, promises to depend
+ * on no other's, and may then run beside those that name another. */
+Transaction transaction_begin_on(Store *store, StoreAccess access, const char *subject,
+                                 Error *error);
 bool transaction_end(Transaction *t);
 
 /* Records an error. Always false. */

@@ -30,18 +30,26 @@ bool store_prepare_upload(Store *store, const char *hash, const Spool *content,
  * content. */
 bool store_add_upload(Store *store, const Upload *upload, const Spool *content, UploadGuard guard,
                       bool *is_new, Error *error);
-/* Deletes content that was prepared, and never added. */
+/* Deletes content that was prepared, and never added; with NULL, all such. That does no harm to an
+ * upload in hand, which stores it again. */
 void store_abandon_upload(Store *store, const char *hash);
 bool store_read_upload(Store *store, const char *hash, Spool *out, Error *error);
-/* Deletes what is left of uploads that were cut short. */
-void store_drop_unfinished_uploads(Store *store);
 
 /* Points the name at content that is already there. */
 bool store_name_upload(Store *store, const char *name, const char *hash, UploadGuard guard,
                        bool *is_new, Error *error);
-bool store_find_upload(Store *store, const char *name, Hash *hash, Error *error);
+/* By its name, or if that is NULL by its hash. The access is one that reads. */
+bool store_find_upload(Store *store, StoreAccess access, const char *name, Hash *hash,
+                       Error *error);
+/* Under a quota, what was used longest ago goes first. */
+void store_touch_upload(Store *store, const char *hash);
 /* The content stays. */
 bool store_delete_upload_name(Store *store, const char *name, UploadGuard guard, Error *error);
 
 /* Those that have a name, by name. */
 Uploads store_list_uploads(Transaction *t);
+
+/* Keeps the content for as long as the run. False if there is none. */
+bool store_need_upload(Transaction *t, int64_t run, const char *hash);
+/* Deletes one that no name, revision or run has, and adds its size. False if there is none. */
+bool store_reclaim_upload(Transaction *t, int64_t *bytes);

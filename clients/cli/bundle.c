@@ -52,7 +52,6 @@ static void search_text(Search *s, const Spool *text) {
     json_stream_open(&stream, text, MAP_FRAMES_KEY, &(Error){0});
     search_json(s, stream.head);
     json_decref(stream.head);
-    json_return_allowance();
 }
 
 static void search_file(Search *s) {

@@ -109,7 +109,7 @@ static const Entry commands[] = {
      "project branch force dry-run " DAEMON_FLAGS, "Move a branch's references to main",
      "  refshot promote --project demo --branch fog-fix"},
     {"prune", "SUITE | --keep N", 0, 1, command_prune, "keep project dry-run " DAEMON_FLAGS,
-     "Delete references that no shot has, or old runs",
+     "Delete references that no shot has, or old runs and unused uploads",
      "  refshot prune suite.json --dry-run\n  refshot prune --keep 50"},
     {"diff", "A.png B.png", 2, 2, command_diff,
      "output threshold include-aa tolerance max-pixels max-share mask json",

@@ -18,7 +18,7 @@ static char scratch[PATH_MAX];
 /* The store survives a kill, so there is no need to wait for a clean stop. Safe in a handler. */
 void private_daemon_stop(void) {
     static const char *const store_files[] = {"refshot.db", "refshot.db-wal", "refshot.db-shm",
-                                              "refshot.db-journal"};
+                                              "refshot.db-journal", "refshot.reserve"};
     if (daemon_id > 0) {
         kill(daemon_id, SIGKILL);
         waitpid(daemon_id, NULL, 0);
@@ -43,7 +43,8 @@ static _Noreturn void become_daemon(const char *program, const char *data, int o
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const char *const *name =
              (const char *const[]){"REFSHOT_READ_TOKEN", "REFSHOT_WRITE_TOKEN", "REFSHOT_BACKUP",
-                                   "REFSHOT_WEBHOOK", NULL};
+                                   "REFSHOT_WEBHOOK", "REFSHOT_DATABASE", "REFSHOT_BLOBS",
+                                   "REFSHOT_COPY_TO", NULL};
          *name; name++)
         unsetenv(*name);
     if (getppid() == parent && dup2(output, STDOUT_FILENO) >= 0)

@@ -3,6 +3,7 @@
 #include "clients/cli/bundle.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 /* Threads take turns, and all but the first find it there. */
 static bool send_again(Server *server, const char *map, const char *file, const char *route,
@@ -45,13 +46,29 @@ bool routed_request(Server *server, const char *map, const char *method, const c
                                   error);
 }
 
-json_t *routed_call(Server *server, const char *map, const char *method, const char *path,
-                    json_t *body, Error *error) {
+static json_t *call_for(Server *server, const char *const *maps, const char *method,
+                        const char *path, json_t *body, Error *error) {
     Buffer text = {0}, reply = {0};
-    bool ok = server_encode(body, &text, error) &&
-              routed_request(server, map, method, path, buffer_bytes(&text), &reply, error);
+    bool ok =
+        server_encode(body, &text, error) && (maps || error_no_memory(error)) &&
+        routed_request_for_all(server, maps, method, path, buffer_bytes(&text), &reply, error);
     json_t *value = ok ? json_parse(buffer_bytes(&reply), error) : NULL;
     buffer_free(&text);
     buffer_free(&reply);
+    return value;
+}
+
+json_t *routed_call(Server *server, const char *map, const char *method, const char *path,
+                    json_t *body, Error *error) {
+    return call_for(server, (const char *[]){map, NULL}, method, path, body, error);
+}
+
+json_t *routed_call_for_all(Server *server, const json_t *maps, const char *method,
+                            const char *path, json_t *body, Error *error) {
+    const char **names = calloc(json_array_size(maps) + 1, sizeof *names);
+    for (size_t i = 0; names && i < json_array_size(maps); i++)
+        names[i] = json_string_value(json_array_get(maps, i));
+    json_t *value = call_for(server, names, method, path, body, error);
+    free(names);
     return value;
 }

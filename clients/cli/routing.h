@@ -12,3 +12,6 @@ json_t *routed_call(Server *server, const char *map, const char *method, const c
 /* For a request about several, which end with NULL. It goes where the first does. */
 bool routed_request_for_all(Server *server, const char *const *maps, const char *method,
                             const char *path, Bytes body, Buffer *reply, Error *error);
+/* Likewise; the maps are an array. */
+json_t *routed_call_for_all(Server *server, const json_t *maps, const char *method,
+                            const char *path, json_t *body, Error *error);

@@ -6,17 +6,21 @@
 #include <curl/curl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 
-enum { CONNECT_SECONDS = 20, MOST_TRIES = 30, MOST_BLIND_TRIES = 7, MOST_BREAKS = 3 };
+enum { CONNECT_SECONDS = 20, MOST_TRIES = 30, MOST_BLIND_TRIES = 7 };
 
 struct Server {
     pthread_mutex_t lock;
     ARRAY(CURL *) idle; /* each keeps its connection */
     bool is_private, keeps;
     const char *token, *root;
+    unsigned long long id; /* by which a daemon gives each client its turns */
+    atomic_ullong requests;
+    atomic_bool has_answered;
     json_t *sources;
     char url[1024], address[1024];
 };
@@ -40,6 +44,7 @@ Server *server_open(const Invocation *call, bool keeps) {
                        .token = url ? flag_or_variable(call, "token", "REFSHOT_TOKEN") : NULL,
                        .root = flag_or_variable(call, "root", "REFSHOT_ROOT"),
                        .sources = json_object()};
+    (void)!getrandom(&server->id, sizeof server->id, GRND_NONBLOCK);
     snprintf(server->url, sizeof server->url, "%s", url ? url : "");
     for (size_t length = strlen(server->url); length > 0 && server->url[length - 1] == '/';)
         server->url[--length] = 0;
@@ -194,10 +199,10 @@ static void pause_before(int tries, curl_off_t seconds) {
     poll(NULL, 0, (int)(ms * (1 + chance / 512.0)));
 }
 
-/* A daemon that is busy says when to come back. A request that is safe to repeat is also repeated
- * if it breaks off, as a proxy will by then have turned to another daemon. */
-static bool perform(const Server *server, CURL *curl, bool may_repeat, Body *body, Buffer *reply,
-                    Error *error) {
+/* A daemon that is busy says when to come back. A request is also repeated if it breaks off, as a
+ * proxy will by then have turned to another daemon, or if one that has answered is gone, as it may
+ * be restarting. Its key sees that no write is done twice. */
+static bool perform(Server *server, CURL *curl, Body *body, Buffer *reply, Error *error) {
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
     for (int tries = 1, breaks = 0;; tries++) {
         body->at = 0;
@@ -206,21 +211,25 @@ static bool perform(const Server *server, CURL *curl, bool may_repeat, Body *bod
         curl_off_t wait = 0;
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
         curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
-        bool goes_on = broke_off(code, status) ? may_repeat && breaks++ < MOST_BREAKS
-                       : (status == 503 || status == 429) && wait > 0
-                           ? tries < MOST_TRIES
-                           : is_turned_away(curl, status) && tries < MOST_BLIND_TRIES;
+        const bool is_broken =
+            broke_off(code, status) || (code == CURLE_COULDNT_CONNECT && server->has_answered);
+        const bool goes_on = is_broken ? !server->is_private && ++breaks < MOST_BLIND_TRIES
+                             : (status == 503 || status == 429) && wait > 0
+                                 ? tries < MOST_TRIES
+                                 : is_turned_away(curl, status) && tries < MOST_BLIND_TRIES;
+        if (code == CURLE_OK)
+            server->has_answered = true;
         if (!goes_on && code != CURLE_OK)
             return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
                         curl_easy_strerror(code));
         if (!goes_on)
             return status / 100 == 2 || refusal(status, buffer_bytes(reply), error);
         buffer_free(reply);
-        pause_before(breaks ? tries + 2 : tries, wait);
+        pause_before(is_broken ? breaks : tries, wait);
     }
 }
 
-static struct curl_slist *headers_for(const Server *server, const char *map) {
+static struct curl_slist *headers_for(Server *server, const char *map) {
     Buffer line = {0};
     struct curl_slist *headers = NULL;
     if (map && !server->keeps) {
@@ -228,6 +237,14 @@ static struct curl_slist *headers_for(const Server *server, const char *map) {
         percent_encode(&line, map);
         headers = line.failed ? NULL : curl_slist_append(headers, (const char *)line.data);
     }
+    line.size = 0;
+    buffer_printf(&line, "Refshot-Client: %016llx", server->id);
+    headers = line.failed ? headers : curl_slist_append(headers, (const char *)line.data);
+    line.size = 0;
+    buffer_printf(&line, "Idempotency-Key: %016llx-%llu", server->id, server->requests++);
+    headers = line.failed || server->is_private
+                  ? headers
+                  : curl_slist_append(headers, (const char *)line.data);
     line.size = 0;
     if (server->token) {
         const char *token = server->token + strspn(server->token, " ");
@@ -252,7 +269,7 @@ bool server_send(Server *server, const char *map, const char *method, const char
         set_up(server, curl, method, (const char *)url.data, &body);
         curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     }
-    ok = ok && perform(server, curl, map && !server->is_private, &body, reply, error);
+    ok = ok && perform(server, curl, &body, reply, error);
     ok &= spool_reader_close(&body.reader, error);
     curl_slist_free_all(headers);
     buffer_free(&url);

@@ -22,9 +22,9 @@ json_t *server_sources(Server *server);
 const char *server_root(const Server *server);
 void server_set_root(Server *server, const char *root);
 
-/* Whether no other request would fare better: the daemon cannot be reached, or used. */
+/* Whether no other request would fare better: the daemon cannot be reached, or used, for now. */
 static inline bool server_is_unusable(const Error *error) {
-    return error->code == ERROR_UNAVAILABLE || error->code == ERROR_NO_TOKEN ||
+    return error_is_passing(error->code) || error->code == ERROR_NO_TOKEN ||
            error->code == ERROR_READ_ONLY_TOKEN || error->code == ERROR_FOREIGN_REQUEST;
 }
 

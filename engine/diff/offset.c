@@ -32,7 +32,7 @@ static void add_vertices(Digest *d, const Vertex *vertices, size_t count) {
 
 static bool digest_step(Digest *d, const Map *map, View view, int step, Error *error) {
     view.step = step;
-    if (!deadline_check(view.deadline, error))
+    if (!job_check(error))
         return false;
     DrawList list = {0};
     MemoryFrame frame = {0};

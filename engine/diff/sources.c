@@ -234,8 +234,6 @@ bool transcript_find_sources(Transcript *s, Error *error) {
     memory_plan(fill_without_draws, s, &(View){.width = 1, .height = 1, .marks_draws = true},
                 head->list);
     return (!s->frame.failed || error_no_memory(error)) &&
-           canvas_draw(head->canvas, head->list,
-                       &(DrawOptions){.deadline = head->options.deadline, .watch = read_sampled, s},
-                       error) &&
+           canvas_draw(head->canvas, head->list, &(DrawOptions){.watch = read_sampled, s}, error) &&
            (!s->frame.failed || error_no_memory(error));
 }

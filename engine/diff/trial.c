@@ -291,11 +291,7 @@ void trial_build(const StepDiff *diff, int side, const Difference *d, DrawList *
     if (d && !t.failed)
         mark_touched(&t);
     if (!t.failed && transcript_has_memory(host))
-        memory_plan(fill_frame, &t,
-                    &(View){.width = host->view.width,
-                            host->view.height,
-                            .deadline = host->head->options.deadline},
-                    list);
+        memory_plan(fill_frame, &t, &(View){.width = host->view.width, host->view.height}, list);
     else if (!t.failed)
         build_list(&t, host->head->list, list);
     list->failed |= t.failed;

@@ -62,9 +62,7 @@ static bool draw(const Scales *s, int side, const Difference *d, Outcome *out) {
     DrawList own = {0}, *list = transcript_has_memory(transcript) ? head->list : &own;
     trial_build(s->diff, side, d, list, &textures);
     head->steps_on_canvas = 0;
-    bool ok = deadline_check(head->options.deadline, s->error) &&
-              canvas_draw(head->canvas, list, &(DrawOptions){.deadline = head->options.deadline},
-                          s->error) &&
+    bool ok = job_check(s->error) && canvas_draw(head->canvas, list, &(DrawOptions){0}, s->error) &&
               ((out->images[0] = image_copy(canvas_read(head->canvas, PLANE_COLOR, s->error))) ||
                error_no_memory(s->error));
     if (ok && !rect_is_empty(area) &&

@@ -4,6 +4,7 @@
 #include "engine/input/file_type.h"
 #include "engine/input/find.h"
 #include "engine/input/limits.h"
+#include "render/support/budget.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -22,16 +23,19 @@ static bool damaged(struct archive *archive, Error *error) {
  * past a limit takes no memory to refuse. */
 #define TRUSTED_BYTES (64 * MIB)
 
-static bool read_content(struct archive *archive, size_t stated, Buffer *content, Error *error) {
+/* Keeps it unless `content` is NULL, and stops once `size` is past `most`. */
+static bool read_content(struct archive *archive, size_t most, Buffer *content, size_t *size,
+                         Error *error) {
     uint8_t block[1 << 16];
-    for (la_ssize_t size; (size = archive_read_data(archive, block, sizeof block)) != 0;) {
-        if (size < 0)
+    *size = 0;
+    for (la_ssize_t got; *size <= most && (got = archive_read_data(archive, block, sizeof block));
+         *size += (size_t)got) {
+        if (got < 0)
             return damaged(archive, error);
-        buffer_append(content, block, (size_t)size);
-        if (content->failed)
-            return error_no_memory(error);
-        if (content->size > stated)
-            return FAIL(error, ERROR_INVALID, "it is longer than the archive says");
+        if (content)
+            buffer_append(content, block, (size_t)got);
+        if (!job_check(error) || (content && content->failed && !error_no_memory(error)))
+            return false;
     }
     return true;
 }
@@ -66,45 +70,62 @@ static bool add_links(Unpacking *u, Error *error) {
     return true;
 }
 
-static bool add_member(Unpacking *u, struct archive *archive, struct archive_entry *entry,
-                       Error *error) {
+/* False for what is no part of a map: a folder, a link, or what macOS adds. */
+static bool find_path(Unpacking *u, struct archive_entry *entry, char path[PATH_MAX]) {
     const char *name = archive_entry_pathname(entry);
     if (!name || strstr(name, "__MACOSX/"))
-        return true;
+        return false;
     while (strncmp(name, "./", 2) == 0)
         name += 2;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", u->folder, name);
+    snprintf(path, PATH_MAX, "%s%s", u->folder, name);
     if (archive_entry_hardlink(entry) || archive_entry_symlink(entry)) {
         note_link(u, entry, path);
-        return true;
+        return false;
     }
     if (archive_entry_filetype(entry) != AE_IFREG)
-        return true;
+        return false;
     json_object_del(u->links, path);
-    Buffer content = {0};
-    if (read_content(archive,
-                     archive_entry_size_is_set(entry) ? (size_t)archive_entry_size(entry)
-                                                      : TRUSTED_BYTES,
-                     &content, error))
-        return files_add(u->files, path, &content, error);
-    buffer_free(&content);
-    error_prefix(error, "%.300s", path);
-    return false;
+    return true;
 }
 
-static bool check_size(struct archive_entry *entry, size_t *total, Error *error) {
+static bool check_size(struct archive_entry *entry, size_t size, size_t before, Error *error) {
     const char *path = archive_entry_pathname(entry);
-    const uint64_t size = (uint64_t)archive_entry_size(entry);
     if (size > LIMIT_FILE_BYTES)
         return FAIL(error, ERROR_TOO_LARGE, "%.300s: over the limit of %zu MiB",
                     path ? path : "a file", LIMIT_FILE_BYTES / MIB);
-    return (*total += size) <= LIMIT_UNPACKED_BYTES ||
+    return before + size <= LIMIT_UNPACKED_BYTES ||
            FAIL(error, ERROR_TOO_LARGE, "the map's files are over the limit of %zu MiB",
                 LIMIT_UNPACKED_BYTES / MIB);
 }
 
-/* Adds the members that end between `from` and `to` bytes into all of them. */
+/* Adds it if it ends between `from` and `to` bytes into all the members, of which `total` came
+ * before. One whose size follows its data can only be measured by unpacking it. */
+static bool read_member(Unpacking *u, struct archive *archive, struct archive_entry *entry,
+                        size_t from, size_t to, size_t *total, Error *error) {
+    const bool is_stated = archive_entry_size_is_set(entry);
+    size_t size = (size_t)archive_entry_size(entry), rest = 0;
+    char path[PATH_MAX] = "";
+    if (!check_size(entry, size, *total, error))
+        return false;
+    const bool may_keep =
+        find_path(u, entry, path) && *total + size <= to && (!is_stated || *total + size >= from);
+    const size_t most = is_stated ? size : to - *total;
+    Buffer content = {0};
+    bool ok = !may_keep || read_content(archive, most, &content, &size, error);
+    if (ok && may_keep && is_stated && size > most)
+        ok = FAIL(error, ERROR_INVALID, "it is longer than the archive says");
+    if (ok && !is_stated && (!may_keep || size > most))
+        ok = read_content(archive, LIMIT_FILE_BYTES, NULL, &rest, error);
+    if (!ok)
+        error_prefix(error, "%.300s", path);
+    ok = ok && check_size(entry, size + rest, *total, error);
+    *total += size + rest;
+    if (ok && may_keep && *total >= from && *total <= to)
+        ok = files_add(u->files, path, &content, error);
+    buffer_free(&content);
+    return ok;
+}
+
 static bool read_members(Unpacking *u, struct archive *archive, size_t from, size_t *to,
                          Error *error) {
     support_compressions(archive);
@@ -122,8 +143,7 @@ static bool read_members(Unpacking *u, struct archive *archive, size_t from, siz
         }
         if (status < ARCHIVE_WARN)
             return damaged(archive, error);
-        if (!check_size(entry, &total, error) ||
-            (total >= from && total <= *to && !add_member(u, archive, entry, error)))
+        if (!job_check(error) || !read_member(u, archive, entry, from, *to, &total, error))
             return false;
     }
     return FAIL(error, ERROR_TOO_LARGE, "the archive has over %d files", LIMIT_ARCHIVE_FILES);
@@ -151,7 +171,8 @@ static bool unpack_into(Files *files, const char *folder, Bytes bytes, Error *er
     Unpacking u = {files, bytes, folder, json_object()};
     size_t size = TRUSTED_BYTES;
     bool ok = unpack_range(&u, 0, &size, error) &&
-              (size <= TRUSTED_BYTES || unpack_range(&u, TRUSTED_BYTES + 1, &size, error)) &&
+              (size <= TRUSTED_BYTES ||
+               (budget_expect(size, error) && unpack_range(&u, TRUSTED_BYTES + 1, &size, error))) &&
               add_links(&u, error);
     json_decref(u.links);
     uselocale(before);

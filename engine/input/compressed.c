@@ -1,5 +1,7 @@
 #include "engine/input/compressed.h"
 
+#include "render/support/job.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -34,6 +36,8 @@ static bool unpack(struct archive *archive, Input *input, BlockSink sink, bool *
     status = status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
     size_t total = 0;
     for (bool goes_on = true; goes_on && status == ARCHIVE_OK;) {
+        if (!job_check(error))
+            return false;
         const void *block;
         size_t size;
         status = archive_read_data_block(archive, &block, &size, &(la_int64_t){0});
@@ -71,7 +75,7 @@ void compressed_peek(Bytes start, Buffer *out) {
 static la_ssize_t append_block(struct archive *archive, void *out, const void *data, size_t size) {
     (void)archive;
     buffer_append(out, data, size);
-    return (la_ssize_t)size;
+    return job_check(&(Error){0}) ? (la_ssize_t)size : -1;
 }
 
 bool write_to_buffer(struct archive *archive, Buffer *out) {

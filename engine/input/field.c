@@ -2,6 +2,7 @@
 
 #include "engine/input/words.h"
 #include "render/image/image.h"
+#include "render/support/job.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -76,6 +77,8 @@ static bool is_object(const Field *field) {
 }
 
 bool field_is_object(const Field *field, const char *required, const char *optional) {
+    if (field_ok(field) && !job_check(field->reader->error))
+        field->reader->failed = true;
     if (!is_object(field))
         return false;
     for (Field member = {0}; optional && field_next_member(field, &member);)

@@ -9,8 +9,10 @@ enum { IMPORTER_NAME_SIZE = 64 };
 
 /* One process, started by its first job. Zeroed, there is none. */
 typedef struct {
-    int socket;
+    Wire wire;
     pid_t process;
+    size_t charged;              /* to the budget */
+    double measured, last_heard; /* by clock_ms */
 } Importer;
 
 typedef struct {

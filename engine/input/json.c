@@ -4,35 +4,23 @@
 #include "engine/input/json_text.h"
 #include "engine/input/limits.h"
 #include "render/image/image.h"
+#include "render/support/budget.h"
 
 #include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* Jansson can take 80 bytes for each byte of text, so parses share an allowance. A thread claims
- * its part a step at a time, and holds it until its request is over. */
-enum { CLAIM_STEP = 4 << 20 };
-
-static atomic_size_t claimed_by_all;
+/* Jansson can take 80 bytes for each byte of text, so a parse is measured as it goes. */
 static _Thread_local struct {
     bool is_parsing, has_run_out;
-    size_t used, claimed;
+    size_t used;
 } parse;
 
-/* The first step is free, so that a small document is never refused. */
-static bool claim_enough(Error *error) {
-    if (parse.has_run_out)
-        return error_no_memory(error);
+static bool may_go_on(Error *error) {
     if (parse.used > LIMIT_JSON_MEMORY)
         return FAIL(error, ERROR_TOO_LARGE, "the JSON is over the limit of %zu MiB once parsed",
                     LIMIT_JSON_MEMORY / MIB);
-    for (; parse.used > parse.claimed + CLAIM_STEP; parse.claimed += CLAIM_STEP) {
-        if (atomic_fetch_add(&claimed_by_all, CLAIM_STEP) + CLAIM_STEP > LIMIT_JSON_MEMORY) {
-            claimed_by_all -= CLAIM_STEP;
-            return FAIL(error, ERROR_BUSY, "other requests are using the memory for large JSON");
-        }
-    }
-    return true;
+    return job_check(error) && (!parse.has_run_out || error_no_memory(error));
 }
 
 static size_t cost_of(void *block) {
@@ -49,18 +37,13 @@ static void *allocate(size_t size) {
 }
 
 static void release(void *block) {
-    if (parse.is_parsing)
+    if (parse.is_parsing && !shelf_is_locked())
         parse.used -= cost_of(block);
     free(block);
 }
 
 __attribute__((constructor)) static void install_allocator(void) {
     json_set_alloc_funcs(allocate, release);
-}
-
-void json_return_allowance(void) {
-    claimed_by_all -= parse.claimed;
-    parse.claimed = 0;
 }
 
 Bytes without_bom(Bytes text) {
@@ -85,7 +68,7 @@ typedef struct {
 static size_t feed_text(void *out, size_t size, void *context) {
     Feed *feed = context;
     size = size < feed->rest.size ? size : feed->rest.size;
-    if ((feed->is_refused = !claim_enough(feed->error)) || size == 0)
+    if ((feed->is_refused = !may_go_on(feed->error)) || size == 0)
         return 0;
     memcpy(out, feed->rest.data, size);
     feed->rest = (Bytes){feed->rest.data + size, feed->rest.size - size};
@@ -108,7 +91,7 @@ static json_t *parse_with(Bytes text, size_t flags, JsonPlace place, Error *erro
     }
     Feed feed = {without_bom(text), error};
     json_error_t problem;
-    parse = (__typeof__(parse)){.is_parsing = true, .claimed = parse.claimed};
+    parse = (__typeof__(parse)){.is_parsing = true};
     json_t *value = json_load_callback(feed_text, &feed, JSON_REJECT_DUPLICATES | flags, &problem);
     parse.is_parsing = false;
     if (feed.is_refused || (parse.has_run_out && !error_no_memory(error))) {
@@ -151,7 +134,7 @@ json_t *json_parse_gltf(Bytes text, Error *error) {
 
 static int append_text(const char *text, size_t size, void *out) {
     buffer_append(out, text, size);
-    return 0;
+    return job_is_stopped() ? -1 : 0;
 }
 
 void json_append_new(Buffer *out, json_t *value, size_t flags) {

@@ -28,9 +28,6 @@ json_t *json_parse_piece(Bytes text, JsonPlace place, Error *error);
  * 0. Every number is a real. */
 json_t *json_parse_gltf(Bytes text, Error *error);
 
-/* Says that this thread is done with what it has parsed. */
-void json_return_allowance(void);
-
 /* Appends compact JSON, and releases the value. A NULL value fails the buffer. */
 void json_append_new(Buffer *out, json_t *value, size_t flags);
 

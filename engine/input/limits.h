@@ -7,7 +7,7 @@
 #define LIMIT_UNPACKED_BYTES (2048 * MIB) /* all the files of one map */
 #define LIMIT_JSON_BYTES (256 * MIB)      /* a document, or one frame of a draw map */
 #define LIMIT_DRAW_MAP_BYTES (2048 * MIB) /* the draws and vertices of all its frames */
-#define LIMIT_JSON_MEMORY (640 * MIB)     /* for all the documents that requests have parsed */
+#define LIMIT_JSON_MEMORY (640 * MIB)     /* that, once parsed */
 #define LIMIT_TEXTURE_BYTES (2048 * MIB)  /* all the decoded textures of one map */
 #define LIMIT_IMPORT_MEMORY (4096 * MIB)
 #define LIMIT_DUMP_BYTES (4096 * MIB)     /* packed or unpacked; also a draw map's text */

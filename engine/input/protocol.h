@@ -27,6 +27,12 @@ typedef enum {
     MESSAGE_BROKEN, /* never sent: the other side has gone, or is too slow */
 } MessageType;
 
-bool message_send(int socket, MessageType type, Bytes body);
+typedef struct Wire {
+    int socket;
+    /* Asked whenever bytes have moved, or the socket has timed out. False gives up. May be NULL. */
+    bool (*goes_on)(struct Wire *wire, bool has_moved);
+} Wire;
+
+bool message_send(Wire *wire, MessageType type, Bytes body);
 /* Replaces what `body` holds. */
-MessageType message_receive(int socket, Buffer *body);
+MessageType message_receive(Wire *wire, Buffer *body);

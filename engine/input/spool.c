@@ -1,5 +1,7 @@
 #include "engine/input/spool.h"
 
+#include "render/support/budget.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -15,13 +17,37 @@ void spools_use_folder(const char *folder) {
     scratch_folder = folder;
 }
 
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+typedef struct {
+    size_t number, start, end;
+} Block;
+
+static Block block_at(size_t offset) {
+    enum { START_BYTES = 128 << 10 };
+    const size_t whole = offset / SPOOL_BLOCK_BYTES;
+    return offset < START_BYTES
+               ? (Block){0, 0, START_BYTES}
+               : (Block){whole + 1, whole ? whole * SPOOL_BLOCK_BYTES : START_BYTES,
+                         (whole + 1) * SPOOL_BLOCK_BYTES};
+}
+
+size_t spool_memory(const Spool *spool) {
+    return spool->size ? least(block_at(spool->size - 1).end, spool->kept) : 0;
+}
+
 static void make_empty(Spool *spool) {
     *spool = (Spool){.file = -1, .lock = PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 }
 
 void spool_begin(Spool *spool, int blocks_in_memory) {
     make_empty(spool);
-    spool->kept = (size_t)blocks_in_memory * SPOOL_BLOCK_BYTES;
+    const size_t wanted = (size_t)blocks_in_memory,
+                 ample = 4UL * SPOOL_MOST_BLOCKS * SPOOL_BLOCK_BYTES,
+                 afforded = budget_limit() ? wanted * budget_limit() / ample : wanted;
+    spool->kept = least(wanted, afforded ? afforded : 1) * SPOOL_BLOCK_BYTES;
     spool->is_growing = true;
 }
 
@@ -42,15 +68,11 @@ bool spool_open(Spool *spool, const char *path) {
 }
 
 void spool_free(Spool *spool) {
-    for (size_t i = 0; i < SPOOL_MOST_BLOCKS; i++)
+    for (size_t i = 0; i < COUNT_OF(spool->blocks); i++)
         free(spool->blocks[i]);
     if (spool->file >= 0)
         close(spool->file);
     make_empty(spool);
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 static bool make_file(Spool *spool) {
@@ -69,12 +91,12 @@ static size_t write_some(Spool *spool, size_t offset, Bytes bytes, Error *error)
         error_set(error, ERROR_DISK_FULL, "cannot write a scratch file: %s", strerror(errno));
         return 0;
     }
-    uint8_t **block = &spool->blocks[offset / SPOOL_BLOCK_BYTES];
-    const size_t start = offset % SPOOL_BLOCK_BYTES,
-                 size = least(bytes.size, SPOOL_BLOCK_BYTES - start);
-    if (!*block && !(*block = allocate_large(SPOOL_BLOCK_BYTES)))
+    const Block at = block_at(offset);
+    uint8_t **block = &spool->blocks[at.number];
+    const size_t size = least(bytes.size, at.end - offset);
+    if (!*block && !(*block = allocate_large(at.end - at.start)))
         return error_no_memory(error);
-    memcpy(*block + start, bytes.data, size);
+    memcpy(*block + (offset - at.start), bytes.data, size);
     return size;
 }
 
@@ -118,9 +140,8 @@ static Bytes in_memory(const Spool *spool, size_t offset, size_t end) {
         return (Bytes){spool->borrowed.data + offset, end - offset};
     if (offset >= spool->kept)
         return (Bytes){0};
-    const size_t start = offset % SPOOL_BLOCK_BYTES;
-    return (Bytes){spool->blocks[offset / SPOOL_BLOCK_BYTES] + start,
-                   least(end - offset, SPOOL_BLOCK_BYTES - start)};
+    const Block at = block_at(offset);
+    return (Bytes){spool->blocks[at.number] + (offset - at.start), least(end, at.end) - offset};
 }
 
 static bool copy_out(const Spool *spool, size_t offset, size_t end, uint8_t *out) {
@@ -142,7 +163,9 @@ static void move_window(SpoolReader *reader, size_t offset, size_t size) {
     spool_reaches(spool, offset + size);
     const size_t end = spool->size;
     reader->offset = offset;
-    reader->window = offset < end ? in_memory(spool, offset, end) : (Bytes){0};
+    reader->copy.failed |= !job_check(&(Error){0});
+    reader->window =
+        offset < end && !reader->copy.failed ? in_memory(spool, offset, end) : (Bytes){0};
     if (offset >= end || reader->window.size >= least(size, end - offset))
         return;
     size = least(offset >= spool->kept && size < READ_AHEAD ? READ_AHEAD : size, end - offset);
@@ -173,7 +196,7 @@ bool spool_hash(const Spool *spool, Hash *hash, Error *error) {
     SpoolReader reader = {spool};
     Hasher hasher;
     hasher_begin(&hasher);
-    for (size_t at = 0; spool_reaches(spool, at + 1); at += HELPING)
+    for (size_t at = 0; spool_reaches(spool, at + 1) && !reader.copy.failed; at += HELPING)
         hasher_add(&hasher, spool_read(&reader, at, HELPING));
     *hash = hasher_end(&hasher);
     return spool_reader_close(&reader, error);

@@ -8,14 +8,15 @@
 
 #include <pthread.h>
 
-/* What is only passing through keeps few blocks in memory, and what will be read again the most. */
+/* What is only passing through keeps few blocks in memory, and what will be read again the most.
+ * Under a small budget both keep fewer. */
 enum { SPOOL_BLOCK_BYTES = 8 << 20, SPOOL_FEW_BLOCKS = 16, SPOOL_MOST_BLOCKS = 32 };
 
 typedef struct {
-    Bytes borrowed; /* all of it, or else none */
-    uint8_t *blocks[SPOOL_MOST_BLOCKS];
-    size_t kept; /* the most that is in blocks; the file starts there */
-    int file;    /* -1 if there is none */
+    Bytes borrowed;                         /* all of it, or else none */
+    uint8_t *blocks[1 + SPOOL_MOST_BLOCKS]; /* the first has its start apart, for small files */
+    size_t kept;                            /* the most that is in blocks; the file starts there */
+    int file;                               /* -1 if there is none */
     _Atomic size_t size;
     _Atomic bool is_growing;
     pthread_mutex_t lock;
@@ -36,9 +37,8 @@ bool spool_append(Spool *spool, Bytes bytes, Error *error);
 /* Nothing more will be appended. */
 void spool_end(Spool *spool);
 
-static inline size_t spool_memory(const Spool *spool) {
-    return spool->size < spool->kept ? spool->size : spool->kept;
-}
+/* What it has allocated. */
+size_t spool_memory(const Spool *spool);
 
 /* Whether it has that many bytes. If it is growing, this waits to see. */
 bool spool_reaches(const Spool *spool, size_t size);

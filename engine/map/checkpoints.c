@@ -1,6 +1,5 @@
 #include "engine/map/checkpoints.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { PASSING_FRAMES = 6, MOST_FRAMES = 8192 };
@@ -17,27 +16,20 @@ struct Run {
     Checkpoints *all;
     Hash key;
     int users;
-    unsigned tickets, serving;
+    Claim *claims;
     ARRAY(Checkpoint) kept;
 };
 
 struct Checkpoints {
-    pthread_mutex_t lock;
-    pthread_cond_t turn_ended;
+    Shelf shelf;
+    pthread_cond_t claim_ended;
     Run *runs;
-    size_t budget, bytes, count;
+    size_t budget, count;
     uint64_t uses;
 };
 
-Checkpoints *checkpoints_create(size_t budget) {
-    Checkpoints *all = malloc(sizeof *all);
-    if (all)
-        *all = (Checkpoints){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .budget = budget};
-    return all;
-}
-
 static void drop(Run *run, Checkpoint *checkpoint) {
-    run->all->bytes -= image_bytes(checkpoint->frame);
+    run->all->shelf.bytes -= image_bytes(checkpoint->frame);
     run->all->count--;
     image_release(checkpoint->frame);
     *checkpoint = run->kept.items[--run->kept.count];
@@ -60,18 +52,16 @@ void checkpoints_destroy(Checkpoints *all) {
         while (run->kept.count)
             drop(run, run->kept.items);
     free_idle_runs(all);
+    shelf_remove(&all->shelf);
     free(all);
 }
 
 size_t checkpoints_bytes(Checkpoints *all) {
-    pthread_mutex_lock(&all->lock);
-    size_t bytes = all->bytes;
-    pthread_mutex_unlock(&all->lock);
-    return bytes;
+    return all->shelf.bytes;
 }
 
 Run *run_open(Checkpoints *all, Hash key) {
-    pthread_mutex_lock(&all->lock);
+    shelf_lock(&all->shelf);
     Run *run = all->runs;
     while (run && strcmp(run->key.hex, key.hex) != 0)
         run = run->next;
@@ -81,16 +71,16 @@ Run *run_open(Checkpoints *all, Hash key) {
     }
     if (run)
         run->users++;
-    pthread_mutex_unlock(&all->lock);
+    shelf_unlock(&all->shelf);
     return run;
 }
 
 void run_close(Run *run) {
     Checkpoints *all = run->all;
-    pthread_mutex_lock(&all->lock);
+    shelf_lock(&all->shelf);
     run->users--;
     free_idle_runs(all);
-    pthread_mutex_unlock(&all->lock);
+    shelf_unlock(&all->shelf);
 }
 
 static Checkpoint *touch(Run *run, int step) {
@@ -104,14 +94,14 @@ static Checkpoint *touch(Run *run, int step) {
 }
 
 Image *run_find_before(Run *run, int step, int *found) {
-    pthread_mutex_lock(&run->all->lock);
+    shelf_lock(&run->all->shelf);
     *found = -1;
     for (size_t i = 0; i < run->kept.count; i++)
         if (run->kept.items[i].step < step && run->kept.items[i].step > *found)
             *found = run->kept.items[i].step;
     const Checkpoint *checkpoint = touch(run, *found);
     Image *frame = checkpoint ? image_retain(checkpoint->frame) : NULL;
-    pthread_mutex_unlock(&run->all->lock);
+    shelf_unlock(&run->all->shelf);
     return frame;
 }
 
@@ -142,30 +132,70 @@ static void drop_least_used(Checkpoints *all) {
         drop(owner, oldest);
 }
 
+static bool shed(Shelf *shelf) {
+    Checkpoints *all = (Checkpoints *)shelf;
+    shelf_lock(shelf);
+    const bool has_any = all->count > 0;
+    drop_least_used(all);
+    shelf_unlock(shelf);
+    return has_any;
+}
+
+Checkpoints *checkpoints_create(size_t budget) {
+    Checkpoints *all = malloc(sizeof *all);
+    if (!all)
+        return NULL;
+    *all = (Checkpoints){.claim_ended = PTHREAD_COND_INITIALIZER, .budget = budget};
+    shelf_add(&all->shelf, "checkpoints", shed);
+    return all;
+}
+
 void run_save(Run *run, int step, Image *frame, bool lasting) {
     Checkpoints *all = run->all;
-    pthread_mutex_lock(&all->lock);
-    if (image_bytes(frame) <= all->budget && !touch(run, step) &&
+    shelf_lock(&all->shelf);
+    if (!job_is_stopped() && image_bytes(frame) <= all->budget && !touch(run, step) &&
         ARRAY_PUSH(run->kept, (Checkpoint){step, lasting, ++all->uses, image_retain(frame)})) {
-        all->bytes += image_bytes(frame);
+        all->shelf.bytes += image_bytes(frame);
         all->count++;
         drop_surplus_passing(run);
-        while (all->bytes > all->budget || all->count > MOST_FRAMES)
+        while (all->shelf.bytes > all->budget || all->count > MOST_FRAMES)
             drop_least_used(all);
     }
-    pthread_mutex_unlock(&all->lock);
+    shelf_unlock(&all->shelf);
 }
 
-void run_take_turn(Run *run) {
-    pthread_mutex_lock(&run->all->lock);
-    for (unsigned ticket = run->tickets++; run->serving != ticket;)
-        pthread_cond_wait(&run->all->turn_ended, &run->all->lock);
-    pthread_mutex_unlock(&run->all->lock);
+static Claim *claim_on(const Run *run, int step) {
+    Claim *claim = run->claims;
+    while (claim && claim->step != step)
+        claim = claim->next;
+    return claim;
 }
 
-void run_end_turn(Run *run) {
-    pthread_mutex_lock(&run->all->lock);
-    run->serving++;
-    pthread_cond_broadcast(&run->all->turn_ended);
-    pthread_mutex_unlock(&run->all->lock);
+bool run_claim(Run *run, int step, Claim *claim) {
+    Checkpoints *all = run->all;
+    shelf_lock(&all->shelf);
+    const Claim *other = claim_on(run, step);
+    const bool is_free = !other;
+    if (is_free) {
+        *claim = (Claim){run->claims, step, job_binding.job};
+        run->claims = claim;
+    }
+    for (; other;
+         other = job_wait(&all->claim_ended, &all->shelf.lock) ? claim_on(run, step) : NULL)
+        if (other->job)
+            other->job->is_awaited = true;
+    shelf_unlock(&all->shelf);
+    return is_free;
+}
+
+void run_end_claim(Run *run, Claim *claim) {
+    shelf_lock(&run->all->shelf);
+    Claim **link = &run->claims;
+    while (*link != claim)
+        link = &(*link)->next;
+    *link = claim->next;
+    if (claim->job)
+        claim->job->is_awaited = false;
+    pthread_cond_broadcast(&run->all->claim_ended);
+    shelf_unlock(&run->all->shelf);
 }

@@ -3,6 +3,7 @@
 
 #include "engine/input/encoding.h"
 #include "render/image/image.h"
+#include "render/support/budget.h"
 
 typedef struct Checkpoints Checkpoints;
 typedef struct Run Run;
@@ -22,6 +23,13 @@ Image *run_find_before(Run *run, int step, int *found);
  * that stepping along does not push out the evenly spaced ones. */
 void run_save(Run *run, int step, Image *frame, bool lasting);
 
-/* One thread at a time has a run's turn, in the order of asking. */
-void run_take_turn(Run *run);
-void run_end_turn(Run *run);
+/* On drawing the span from a step on. */
+typedef struct Claim {
+    struct Claim *next;
+    int step;
+    Job *job; /* may be NULL */
+} Claim;
+
+/* If another has claimed that span, this waits until they end or the job stops, and is false. */
+bool run_claim(Run *run, int step, Claim *claim);
+void run_end_claim(Run *run, Claim *claim);

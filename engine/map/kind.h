@@ -103,6 +103,7 @@ const char *map_string(Map *map, const Field *field, const char *text);
 
 /* Hands the image, which may be NULL after a failure, to the map; NULL on failure. */
 const Image *map_keep_image(Map *map, Image *image, Error *error);
+bool map_check_texture_bytes(size_t bytes, Error *error);
 
 /* Accepts a NULL image. The name is only for reports, so it is no failure if memory runs out. */
 void map_name_texture(Map *map, const Image *image, const char *name);

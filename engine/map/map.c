@@ -45,6 +45,10 @@ Map *map_retain(Map *map) {
     return map;
 }
 
+bool map_is_shared(const Map *map) {
+    return map->references > 1;
+}
+
 static void destroy(Map *map) {
     map->kind->free(map);
     json_decref(map->info.cameras);
@@ -90,14 +94,18 @@ const char *map_string(Map *map, const Field *field, const char *text) {
     return field_allocated(field, copy != NULL) ? copy : "";
 }
 
+bool map_check_texture_bytes(size_t bytes, Error *error) {
+    return bytes <= LIMIT_TEXTURE_BYTES ||
+           FAIL(error, ERROR_TOO_LARGE, "the map's textures are over the limit of %zu MiB",
+                LIMIT_TEXTURE_BYTES / MIB);
+}
+
 const Image *map_keep_image(Map *map, Image *image, Error *error) {
     if (!image)
         return NULL;
     map->texture_bytes += image_bytes(image);
-    if (map->texture_bytes > LIMIT_TEXTURE_BYTES)
-        error_set(error, ERROR_TOO_LARGE, "the map's textures are over the limit of %zu MiB",
-                  LIMIT_TEXTURE_BYTES / MIB);
-    else if (ARRAY_PUSH(map->images, image) || error_no_memory(error))
+    if (map_check_texture_bytes(map->texture_bytes, error) &&
+        (ARRAY_PUSH(map->images, image) || error_no_memory(error)))
         return image;
     image_release(image);
     return NULL;
@@ -239,7 +247,7 @@ static bool build_in_memory(const Map *map, const View *view, DrawList *list, Er
         return FAIL(error, ERROR_TOO_LARGE,
                     "step %d needs over the limit of %d passes to and from local memory",
                     view->step, LIMIT_MEMORY_PASSES);
-    return !list->failed || (deadline_check(view->deadline, error) && error_no_memory(error));
+    return !list->failed || (job_check(error) && error_no_memory(error));
 }
 
 bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
@@ -251,7 +259,7 @@ bool map_build(const Map *map, const View *view, DrawList *list, Error *error) {
     map->kind->builder->build(map, view, list);
     fesetround(rounding);
     if (list->failed)
-        return deadline_check(view->deadline, error) && error_no_memory(error);
+        return job_check(error) && error_no_memory(error);
     list->aspect = view->aspect;
     if (view->has_upto)
         drawlist_truncate(list, view->upto);

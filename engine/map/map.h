@@ -64,6 +64,8 @@ Map *map_load_json(json_t *document, Error *error);
 bool map_is_likely(const char *name, Bytes start);
 
 Map *map_retain(Map *map);
+/* Whether there is more than one reference to it. */
+bool map_is_shared(const Map *map);
 /* Accepts NULL. */
 void map_release(Map *map);
 

@@ -3,6 +3,14 @@
 #include "engine/input/file_type.h"
 #include "render/image/codecs/jpeg.h"
 #include "render/image/codecs/png.h"
+#include "render/support/budget.h"
+
+bool picture_expect(size_t *total, Bytes start, Error *error) {
+    const size_t width = png_side(start, 0), height = png_side(start, 1);
+    if (width <= IMAGE_MAX_SIDE && height <= IMAGE_MAX_SIDE)
+        *total += sizeof(uint32_t) * width * height;
+    return map_check_texture_bytes(*total, error) && budget_expect(*total, error);
+}
 
 const Image *picture_keep(Map *map, Image *image, bool mipmaps, Error *error) {
     if (image && mipmaps) {

@@ -120,8 +120,7 @@ static const Image *draw_marks(Sketcher *s, Playhead *head, const View *view, Er
         return NULL;
     }
     head->steps_on_canvas = 0;
-    return canvas_draw(head->canvas, &s->shapes, &(DrawOptions){.deadline = head->options.deadline},
-                       error)
+    return canvas_draw(head->canvas, &s->shapes, &(DrawOptions){0}, error)
                ? canvas_read(head->canvas, PLANE_COLOR, error)
                : NULL;
 }

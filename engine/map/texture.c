@@ -153,9 +153,30 @@ static void add(TextureSet *set, json_t *names, const Field *field, const char *
                                        json_integer((json_int_t)set->textures.count - 1)) == 0);
 }
 
+static void expect(const Source *source, const Field *field, size_t *total) {
+    const char *path = json_is_string(field->json) ? json_string_value(field->json)
+                                                   : json_text(field->json, "file"),
+               *base64 = path && is_data_uri(path) ? strchr(path, ',') : NULL;
+    Error error;
+    const File *file = path && !is_data_uri(path)
+                           ? find_file(source->files, source->file->path, path, &error)
+                           : NULL;
+    base64 = base64 ? base64 + 1 : json_text(field->json, "data");
+    char head[33];
+    snprintf(head, sizeof head, "%.32s", base64 ? base64 : "");
+    Buffer start = {0};
+    base64_decode(&start, head, &error);
+    if (!picture_expect(total, buffer_bytes(file ? &file->content : &start), &error))
+        field_fail_with(field, NULL, &error);
+    buffer_free(&start);
+}
+
 void texture_set_read(TextureSet *set, const Source *source, const Field *textures) {
     set->numbers = json_object();
     set->written = json_object();
+    size_t total = 0;
+    for (Field member = {0}; field_next_member(textures, &member);)
+        expect(source, &member, &total);
     for (Field member = {0}; field_next_member(textures, &member);)
         add(set, set->numbers, &member, member.key, read_texture(set, source, &member));
 }

@@ -76,12 +76,6 @@ static View at_step(const View *view, int step) {
     return other;
 }
 
-static bool build_list(const Playhead *head, const View *view, DrawList *list, Error *error) {
-    View timed = *view;
-    timed.deadline = head->options.deadline;
-    return map_build(head->map, &timed, list, error);
-}
-
 /* The previous frame is `head->previous` if set, or else on the canvas. Before step 0 it is black,
  * unless the map has brought its own. */
 static bool build(Playhead *head, const View *view, Error *error) {
@@ -90,7 +84,7 @@ static bool build(Playhead *head, const View *view, Error *error) {
         const DrawList used = *head->list;
         *head->list = head->ahead;
         head->ahead = used;
-    } else if (!build_list(head, view, head->list, error)) {
+    } else if (!map_build(head->map, view, head->list, error)) {
         return false;
     }
     head->is_ahead = false;
@@ -127,7 +121,7 @@ static void draw_or_build(void *context, size_t turn) {
     if (turn == 0)
         o->is_drawn = canvas_draw(head->canvas, head->list, o->options, o->error);
     else
-        head->is_ahead = build_list(head, &o->next, &head->ahead, &(Error){0});
+        head->is_ahead = map_build(head->map, &o->next, &head->ahead, &(Error){0});
 }
 
 /* `goes_on` says that the next step follows, for its colour alone. A dump's list is built on one
@@ -187,10 +181,9 @@ static int latest_drawable(Playhead *head, Run *run, const View *view, bool unbr
 
 /* Draws from `step` up to the next checkpoint, or the frame before the view's, and saves that. */
 static bool draw_span(Playhead *head, Run *run, const View *view, int step, Error *error) {
-    const DrawOptions color_only = {.deadline = head->options.deadline};
     const int interval = interval_of(head, view);
     for (View at = at_step(view, step);; at.step++) {
-        if (!draw(head, &at, &color_only, at.step < view->step - 1, error))
+        if (!draw(head, &at, &(DrawOptions){0}, at.step < view->step - 1, error))
             return false;
         set_previous(head, NULL);
         if (at.step % interval == 0 || at.step == view->step - 1)
@@ -198,16 +191,17 @@ static bool draw_span(Playhead *head, Run *run, const View *view, int step, Erro
     }
 }
 
-/* Makes the frame before the view's ready. Threads take turns, a span at a time, and each goes
- * on from the newest checkpoint, so no span is drawn twice. */
+/* Makes the frame before the view's ready. Whoever needs a span that another is drawing waits for
+ * its checkpoint, so no span is drawn twice. */
 static bool catch_up(Playhead *head, Run *run, const View *view, Error *error) {
-    bool ok = true;
-    for (bool drew = false; ok && latest_drawable(head, run, view, drew) < view->step;) {
-        run_take_turn(run);
-        int step = latest_drawable(head, run, view, drew);
-        if (step < view->step)
+    bool ok = true, drew = false;
+    for (int step; ok && (step = latest_drawable(head, run, view, drew)) < view->step;) {
+        Claim claim;
+        if (run_claim(run, step, &claim)) {
             drew = ok = draw_span(head, run, view, step, error);
-        run_end_turn(run);
+            run_end_claim(run, &claim);
+        }
+        ok = ok && job_check(error);
     }
     return ok;
 }

@@ -35,8 +35,7 @@ typedef struct {
     bool is_traced;
     /* Nobody will read the list, so it may lack triangles that cover no pixel. */
     bool is_only_drawn;
-    Pool *pool;        /* for building the list; may be NULL */
-    Deadline deadline; /* gives up building the list */
+    Pool *pool; /* for building the list; may be NULL */
 } View;
 
 typedef enum { HIDES_OBJECT = 1, HIDES_LAYER = 2 } Hides;

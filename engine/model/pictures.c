@@ -7,16 +7,20 @@
 
 enum { OPAQUE = 128 };
 
-static bool load_picture(Model *model, size_t i, bool mipmaps, const Source *source, Error *error) {
+/* Its data is NULL on failure. */
+static Bytes content_of(const Model *model, size_t i, const Source *source, Error *error) {
     const Picture *picture = &model->pictures.items[i];
-    const char *name = model_text(model, picture->name);
-    const Bytes embedded = {(const uint8_t *)model_text(model, picture->content.first),
-                            picture->content.count};
-    const File *file = embedded.size ? NULL : files_get(source->files, name, error);
-    const Image *image = NULL;
-    if (file || embedded.size)
-        image = picture_load(source, name, file ? buffer_bytes(&file->content) : embedded, mipmaps,
-                             error);
+    if (picture->content.count)
+        return (Bytes){(const uint8_t *)model_text(model, picture->content.first),
+                       picture->content.count};
+    const File *file = files_get(source->files, model_text(model, picture->name), error);
+    return file ? buffer_bytes(&file->content) : (Bytes){0};
+}
+
+static bool load_picture(Model *model, size_t i, bool mipmaps, const Source *source, Error *error) {
+    const char *name = model_text(model, model->pictures.items[i].name);
+    const Bytes content = content_of(model, i, source, error);
+    const Image *image = content.data ? picture_load(source, name, content, mipmaps, error) : NULL;
     if (!image)
         error_prefix(error, "%.300s", name);
     if (!image && error->code != ERROR_INVALID)
@@ -37,6 +41,8 @@ static bool load_all(Model *model, const Source *source, Error *error) {
             mipmaps[material->picture] |= material->mip != MIP_NONE;
     }
     bool ok = true;
+    for (size_t i = 0, total = source->map->texture_bytes; ok && i < model->pictures.count; i++)
+        ok = picture_expect(&total, content_of(model, i, source, error), error);
     for (size_t i = 0; ok && i < model->pictures.count; i++)
         ok = load_picture(model, i, mipmaps[i], source, error);
     free(mipmaps);

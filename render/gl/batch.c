@@ -73,7 +73,7 @@ static const Vertex *vertex_at(const DrawList *list, const uint32_t *indices, ui
 }
 
 /* Adds up the work of primitives from `first`, until `end` or the limit. Returns where it stopped.
- * A dispatch cannot be interrupted, so this is what bounds the time until a deadline is noticed. */
+ * A dispatch cannot be interrupted, so this is what bounds the time until a stop is noticed. */
 static uint32_t weigh(GlBatch *batch, const DrawList *list, const Draw *draw, uint32_t first,
                       uint32_t end, uint64_t limit) {
     const uint64_t target = (uint64_t)rect_size(batch->header.area);

@@ -1,5 +1,7 @@
 #include "render/gl/buffers.h"
 
+#include "render/support/job.h"
+
 #include <string.h>
 
 enum { SPARES_MAX_BYTES = 192 << 20, SMALLEST_SIZE = 64 << 10 };
@@ -15,7 +17,7 @@ bool gl_buffer_create(GlBuffer *buffer, GlBufferKind kind, size_t size, Error *e
     if (is_mapped)
         buffer->mapped = glMapNamedBufferRange(buffer->name, 0, (GLsizeiptr)size, mapping);
     GLenum code = glGetError();
-    if (code == GL_NO_ERROR)
+    if (code == GL_NO_ERROR && !job_is_stopped())
         return true;
     gl_buffer_delete(buffer);
     return FAIL(error, ERROR_NO_MEMORY, "the GL device has no room for %zu bytes (GL error 0x%x)",

@@ -1,6 +1,7 @@
 #include "render/gl/canvas.h"
 
 #include "render/list/lifetimes.h"
+#include "render/support/budget.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,8 @@ typedef struct {
     GlBatchBuffers buffers;
     size_t pass;
     GlCursor cursor;
-    size_t wave; /* the next */
+    int rows_done; /* of the batch at the cursor */
+    size_t wave;   /* the next */
     bool has_begun, ok;
     Error *error;
 } Walk;
@@ -116,14 +118,34 @@ static void end_frame(Walk *walk) {
     glFlush();
 }
 
+/* One large primitive can be more work than a step should do. It is then drawn in bands of rows,
+ * for each of which the batch is planned again. */
+static void narrow_to_band(Walk *walk, GlCursor start) {
+    const uint64_t most = 2 * walk->canvas->device->limits.work;
+    GlBatch *batch = &walk->canvas->device->batch;
+    Rect *area = &batch->header.area;
+    const int height = area->y1 - area->y0,
+              bands = 1 + (int)((batch->work + (uint64_t)rect_size(*area)) / most),
+              rows = (height / bands / TILE_SIDE + 1) * TILE_SIDE;
+    area->y0 += walk->rows_done;
+    batch->work /= (uint64_t)bands;
+    walk->rows_done = walk->rows_done + rows < height ? walk->rows_done + rows : 0;
+    if (walk->rows_done) {
+        area->y1 = area->y0 + rows;
+        walk->cursor = start;
+    }
+}
+
 static bool run_batch(Walk *walk, const Pass *pass) {
     GlDevice *device = walk->canvas->device;
     GlBatch *batch = &device->batch;
     const Target *targets = walk->canvas->targets.items;
+    const GlCursor start = walk->cursor;
     if (!gl_batch_plan(batch, walk->list, pass, &walk->cursor, device->limits))
         return error_no_memory(walk->error);
     if (!batch->header.clear && batch->header.primitive_count == 0)
         return true;
+    narrow_to_band(walk, start);
     for (size_t i = 0; i < batch->sources.count; i++)
         batch->sources.items[i].buffer = targets[batch->surfaces.items[i]].buffer.name;
     if (!gl_heap_place(&device->heap, &device->uploader, batch->sources.items, batch->sources.count,
@@ -160,12 +182,12 @@ static bool run_waves(Walk *walk) {
 
 static void advance(Walk *walk) {
     const Pass *pass = &walk->list->passes.items[walk->pass];
-    if (walk->cursor.draw == 0 && walk->cursor.primitive == 0)
+    if (walk->cursor.draw == 0 && walk->cursor.primitive == 0 && !walk->rows_done)
         lifetimes_visit(walk->list, pass, open_surface, walk);
     if (walk->ok && pass->transfer_count && !run_waves(walk))
         return;
     walk->ok = walk->ok && (pass->transfer_count || run_batch(walk, pass));
-    if (walk->cursor.draw == pass->draw_count) {
+    if (walk->cursor.draw == pass->draw_count && !walk->rows_done) {
         lifetimes_visit(walk->list, pass, close_surface, walk);
         walk->pass++;
         walk->cursor = (GlCursor){0};
@@ -179,8 +201,7 @@ static bool draw_step(void *context) {
     walk->has_begun = true;
     if (walk->ok)
         advance(walk);
-    walk->ok = gl_device_check(device, walk->error) && walk->ok &&
-               deadline_check(walk->options->deadline, walk->error);
+    walk->ok = gl_device_check(device, walk->error) && walk->ok && job_check(walk->error);
     if (walk->ok && walk->pass < walk->list->passes.count)
         return true;
     if (!device->is_lost)
@@ -213,6 +234,9 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
     Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .ok = true, .error = error};
     if (!walk.last_pass)
         return error_no_memory(error);
+    /* A software driver's buffers are our memory, and the GL thread cannot make room for them. */
+    if (canvas->device->context.is_software && !list->scratch)
+        budget_make_room(lifetimes_peak_bytes(list, walk.last_pass));
     gl_thread_run(canvas->thread, draw_step, &walk);
     free(walk.last_pass);
     return walk.ok;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { MAX_DEVICES = 32 };
 
@@ -50,6 +51,13 @@ static EGLContext create_context(EGLDisplay display, EGLint on_reset) {
     return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
 }
 
+static bool may_make_code(void) {
+    void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const bool may = mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
+    munmap(page, 1);
+    return may;
+}
+
 /* On failure the description says what went wrong. The display is never terminated: it is one
  * handle for the whole process, and others may be using it. */
 static bool open_candidate(GlContext *context, const Candidates *candidates, int index) {
@@ -73,7 +81,13 @@ static bool open_candidate(GlContext *context, const Candidates *candidates, int
     context->is_software = strstr(renderer, "llvmpipe") != NULL;
     snprintf(context->description, sizeof context->description, "%s, OpenGL %s", renderer,
              (const char *)glGetString(GL_VERSION));
-    return true;
+    if (!context->is_software || may_make_code())
+        return true;
+    snprintf(context->description, sizeof context->description,
+             "llvmpipe, which must compile code, and this process may not (as under systemd's "
+             "MemoryDenyWriteExecute)");
+    gl_context_close(context);
+    return false;
 }
 
 /* -1 if the choice is not a number. */

@@ -7,7 +7,7 @@
 enum {
     /* Pixels' worth of work in a batch, and in flight: a fraction of a second on a slow device. */
     GPU_WORK = 1 << 28,
-    SOFTWARE_WORK = 1 << 22,
+    SOFTWARE_WORK = 1 << 18,
     WORTH_A_FLUSH = 512, /* primitives */
     MASK_BYTES = 2 * (TARGET_MAX_SIDE / TILE_SIDE) * (BATCH_PRIMITIVES / 8),
     /* Drivers keep a buffer's size in a signed 32-bit word. */

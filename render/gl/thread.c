@@ -1,26 +1,47 @@
 #include "render/gl/thread.h"
 
+#include "render/support/clock.h"
+#include "render/support/job.h"
+
 #include <fenv.h>
 
 typedef struct GlJob {
     GlStep *step;
     void *context;
+    Job *owner;    /* may be NULL */
+    double queued; /* by clock_ms */
     bool is_done;
     pthread_cond_t done;
     struct GlJob *next;
 } GlJob;
 
 static void enqueue(GlThread *thread, GlJob *job) {
+    GlJob **end = &thread->first;
+    while (*end)
+        end = &(*end)->next;
     job->next = NULL;
-    *(thread->first ? &thread->last->next : &thread->first) = job;
-    thread->last = job;
+    job->queued = clock_ms();
+    *end = job;
+}
+
+static int urgency_of(const GlJob *job) {
+    enum { LONGEST_WAIT_MS = 500 };
+    return !job->owner || job->owner->state > JOB_SETTLED ||
+                   clock_ms() > job->queued + LONGEST_WAIT_MS
+               ? 0
+               : -job->owner->level;
 }
 
 static void take_turn(GlThread *thread) {
-    GlJob *job = thread->first;
-    thread->first = job->next;
+    GlJob **best = &thread->first;
+    for (GlJob **link = best; *link; link = &(*link)->next)
+        best = urgency_of(*link) > urgency_of(*best) ? link : best;
+    GlJob *job = *best;
+    *best = job->next;
     pthread_mutex_unlock(&thread->lock);
+    job_bind((JobBinding){job->owner, JOB_DRIVER});
     bool has_more = job->step(job->context);
+    job_bind((JobBinding){0});
     pthread_mutex_lock(&thread->lock);
     job->is_done = !has_more;
     if (has_more)
@@ -67,15 +88,17 @@ bool gl_thread_is_running(GlThread *thread) {
 }
 
 bool gl_thread_run(GlThread *thread, GlStep *step, void *context) {
-    GlJob job = {.step = step, .context = context, .done = PTHREAD_COND_INITIALIZER};
+    GlJob job = {step, context, job_binding.job, .done = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&thread->lock);
     if (!thread->is_running)
         thread->is_running = pthread_create(&thread->thread, NULL, serve, thread) == 0;
     if (thread->is_running) {
         enqueue(thread, &job);
         pthread_cond_signal(&thread->has_job);
+        job_begin_waiting();
         while (!job.is_done)
             pthread_cond_wait(&job.done, &thread->lock);
+        job_end_waiting();
     }
     pthread_mutex_unlock(&thread->lock);
     pthread_cond_destroy(&job.done);

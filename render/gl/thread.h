@@ -1,6 +1,7 @@
 /* The one thread that talks to the driver, since a context can be current on only one.
  *
- * Jobs take turns, a step each, so a long frame delays a short one but does not hold it up. */
+ * Jobs take turns, a step each and those of short requests first, so a long frame holds up no
+ * other. */
 #pragma once
 
 #include <pthread.h>
@@ -14,7 +15,7 @@ typedef struct {
     pthread_cond_t has_job;
     pthread_t thread;
     bool is_running, is_stopping;
-    struct GlJob *first, *last;
+    struct GlJob *first;
 } GlThread;
 
 /* The thread itself starts with the first job. */

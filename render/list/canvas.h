@@ -2,11 +2,12 @@
  *
  * It remembers its last frame, which a list may sample as SURFACE_PREVIOUS, so a run of feedback
  * frames stays wherever the back end keeps its pixels. One thread uses a canvas at a time. Every
- * back end gives the same words for the same list. */
+ * back end gives the same words for the same list. Drawing gives up soon after the thread's job is
+ * stopped. */
 #pragma once
 
 #include "render/list/drawlist.h"
-#include "render/support/error.h"
+#include "render/support/job.h"
 
 /* A frame's buffers, numbered as their surfaces are. A tag is a draw's id << 8 | F. Local memory
  * can be read too, after a list that had it. */
@@ -15,12 +16,6 @@ typedef enum { PLANE_COLOR, PLANE_DEPTH, PLANE_TAG, PLANE_COUNT, PLANE_MEMORY = 
 _Static_assert((int)PLANE_TAG == SURFACE_TAGS && (int)PLANE_MEMORY == SURFACE_MEMORY, "");
 
 enum { TAG_NOTHING = 255 };
-
-/* Asked now and then, from any thread, while a frame is drawn; true gives the frame up. */
-typedef struct {
-    bool (*is_due)(const void *context);
-    const void *context;
-} Deadline;
 
 /* How many fragments of the draws with these ids pass every test for their colour. */
 typedef struct {
@@ -32,7 +27,6 @@ typedef struct HostPass HostPass;
 
 typedef struct {
     bool depth, tags; /* which planes will be read, besides colour */
-    Deadline deadline;
     /* Only the back ends on the CPU take these. `watch` is called before each pass that has a draw
      * or a mark. */
     Tally tally;
@@ -74,14 +68,4 @@ static inline const Image *canvas_read(Canvas *canvas, Plane plane, Error *error
 static inline void canvas_close(Canvas *canvas) {
     if (canvas)
         canvas->close(canvas);
-}
-
-static inline bool deadline_is_due(Deadline deadline) {
-    return deadline.is_due && deadline.is_due(deadline.context);
-}
-
-/* False, with the error set, once the deadline is due. */
-static inline bool deadline_check(Deadline deadline, Error *error) {
-    return !deadline_is_due(deadline) ||
-           FAIL(error, ERROR_TIME_LIMIT, "drawing was stopped: it ran past the time limit");
 }

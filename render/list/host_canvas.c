@@ -1,6 +1,7 @@
 #include "render/list/host_canvas.h"
 
 #include "render/list/lifetimes.h"
+#include "render/support/budget.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,13 +120,12 @@ static bool run_pass(Walk *walk, const DrawOptions *options, Error *error) {
         .keep_depth = pass->has_depth &&
                       (walk->last_pass[pass->depth] > walk->pass || !rect_is_empty(pass->area) ||
                        (options->depth && pass->depth == SURFACE_DEPTH)),
-        .deadline = options->deadline,
         .tally = options->tally,
         .memory = walk->list->scratch ? canvas->targets.items[SURFACE_MEMORY]->pixels : NULL,
     };
     if (options->watch && (pass->draw_count || pass->mark))
         options->watch(options->context, &run);
-    bool ok = canvas->run_pass(canvas, &run, error) && deadline_check(options->deadline, error);
+    bool ok = canvas->run_pass(canvas, &run, error) && job_check(error);
     lifetimes_visit(walk->list, pass, close_surface, walk);
     return ok;
 }
@@ -149,7 +149,9 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
     }
 
     Walk walk = {.canvas = canvas, .list = list, .last_pass = lifetimes_of_surfaces(list)};
-    bool ok = walk.last_pass ? start_memory(&walk, error) : error_no_memory(error);
+    bool ok = (walk.last_pass || error_no_memory(error)) &&
+              (list->scratch || budget_expect(lifetimes_peak_bytes(list, walk.last_pass), error)) &&
+              start_memory(&walk, error);
     for (; ok && walk.pass < list->passes.count; walk.pass++)
         ok = run_pass(&walk, options, error);
     free(walk.last_pass);

@@ -18,7 +18,6 @@ struct HostPass {
     HostPlane color, depth, tags;
     Rect area;
     bool keep_depth; /* someone will read the depth surface after this pass */
-    Deadline deadline;
     Tally tally;
     const uint32_t *memory; /* if the list has local memory */
 };

@@ -58,7 +58,7 @@ static bool draw_area(Drawing *d, Rect area) {
                     rect_intersect(clip, primitive_bounds(d->draw, v + c[0], v + c[1], v + c[2]))))
                 continue;
             coverage_scan(list, d->draw, c, clip, take_fragment, d);
-            if (deadline_is_due(pass->deadline))
+            if (!job_check(&(Error){0}))
                 return false;
         }
     }
@@ -89,7 +89,7 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     for (uint32_t i = 0; i < pass->pass->transfer_count; i++) {
         const HostTransfer ends = host_transfer(pass, i);
         transfer_plainly(&ends, ends.transfer->area);
-        if (!deadline_check(pass->deadline, error))
+        if (!job_check(error))
             return false;
     }
     if (pass->pass->clear) {
@@ -107,7 +107,7 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
                  r->draws_begun};
     const bool is_done = draw_area(&d, area);
     r->draws_begun = d.draws_begun;
-    return is_done || deadline_check(pass->deadline, error);
+    return is_done || job_check(error);
 }
 
 static void close_canvas(Canvas *canvas) {

@@ -42,8 +42,7 @@ typedef struct {
 
 static void draw_tile(void *context, size_t tile) {
     const Soft *soft = context;
-    if ((soft->round.clear || !bins_tile_is_empty(&soft->bins, tile)) &&
-        !deadline_is_due(soft->round.pass->deadline))
+    if ((soft->round.clear || !bins_tile_is_empty(&soft->bins, tile)) && !job_is_stopped())
         soft->kernel->draw_tile(&soft->round, tile);
 }
 
@@ -69,7 +68,7 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
                 pass->depth.words && depth_is_wanted && (clear || soft->programs.write_depth),
         };
         pool_run(soft->pool, bins_tile_count(&soft->bins), draw_tile, soft);
-        if (!deadline_check(pass->deadline, error))
+        if (!job_check(error))
             return false;
         clear = false;
     } while (!bins_are_done(&soft->bins));

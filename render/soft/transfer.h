@@ -11,5 +11,5 @@ typedef void ColumnKernel(const HostTransfer *ends, Rect area);
 /* One transfer, on this thread. */
 void transfer_by_columns(const HostTransfer *ends, ColumnKernel *kernel);
 
-/* False if the deadline came first. */
+/* False if the job was stopped. */
 bool transfer_quickly(const HostPass *pass, ColumnKernel *kernel, Pool *pool, Error *error);

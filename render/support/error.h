@@ -37,6 +37,8 @@ typedef enum {
     ERROR_NO_MEMORY,
     ERROR_NO_GL,
     ERROR_GL_CONTEXT_LOST,
+    ERROR_NO_STORE,    /* for now: its database or its bucket does not answer */
+    ERROR_COLLIDED,    /* with another transaction */
     ERROR_UNAVAILABLE, /* something else that it needs: the store, the importer, a daemon */
     ERROR_DISK_FULL,
     ERROR_INTERNAL,
@@ -64,7 +66,7 @@ __attribute__((format(printf, 2, 3))) void error_prefix(Error *error, const char
 static inline bool error_is_passing(ErrorCode code) {
     return code == ERROR_BUSY || code == ERROR_STOPPING || code == ERROR_CANCELLED ||
            code == ERROR_NO_MEMORY || code == ERROR_GL_CONTEXT_LOST || code == ERROR_UNAVAILABLE ||
-           code == ERROR_DISK_FULL;
+           code == ERROR_NO_STORE || code == ERROR_COLLIDED || code == ERROR_DISK_FULL;
 }
 
 static inline bool error_no_memory(Error *error) {

@@ -1,10 +1,12 @@
 #include "render/support/memory.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 void *allocate_large(size_t size) {
     enum { HUGE_PAGE = 2 << 20 };
@@ -17,8 +19,24 @@ void *allocate_large(size_t size) {
     return memory;
 }
 
+size_t process_memory(int process) {
+    char text[128] = "", *rest = text;
+    snprintf(text, sizeof text, "/proc/%d/statm", process);
+    const int file = open(text, O_RDONLY | O_CLOEXEC);
+    const ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = 0;
+    size_t pages[3]; /* in all, resident, and resident of files */
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        pages[i] = strtoull(rest, &rest, 10);
+    return (pages[1] - pages[2]) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
 bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size) {
-    size_t wanted = *capacity * 2 > needed ? *capacity * 2 : needed + 15;
+    /* A large block is moved without being copied, and what is spare in it counts as used. */
+    enum { LARGE = 16 << 20 };
+    const size_t grown = *capacity + (*capacity * item_size < LARGE ? *capacity : *capacity / 4),
+                 wanted = grown > needed ? grown : needed + 15;
     void *items;
     memcpy(&items, items_pointer, sizeof items);
     items = reallocarray(items, wanted, item_size);

@@ -46,6 +46,9 @@ bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t ite
  * to touch for the first time and to jump about in. */
 void *allocate_large(size_t size);
 
+/* What a process has resident, besides files; 0 if that cannot be read. */
+size_t process_memory(int process);
+
 /* Bytes that someone else owns. */
 typedef struct {
     const uint8_t *data;

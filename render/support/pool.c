@@ -1,5 +1,7 @@
 #include "render/support/pool.h"
 
+#include "render/support/job.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -23,6 +25,7 @@ typedef struct Loop {
     struct Loop *next;
     PoolTurn *turn;
     void *context;
+    Job *job; /* may be NULL */
     size_t share_count;
     Share *shares;
     atomic_bool is_all_taken;
@@ -39,21 +42,36 @@ struct Pool {
     pthread_t helpers[];
 };
 
+static bool is_put_off(const Loop *loop) {
+    return loop->job && loop->job->yields;
+}
+
+/* A helper leaves a job that is to give way. The caller is thread 0, and always finishes. */
 static void take_turns(Loop *loop, size_t thread) {
     for (size_t i = 0; i < loop->share_count; i++) {
         Share *share = &loop->shares[(thread + i) % loop->share_count];
         for (size_t index; atomic_load(&share->next) < share->end &&
-                           (index = atomic_fetch_add(&share->next, 1)) < share->end;)
+                           (index = atomic_fetch_add(&share->next, 1)) < share->end;) {
             loop->turn(loop->context, index);
+            if (thread && is_put_off(loop))
+                return;
+            job_give_way();
+        }
     }
     atomic_store(&loop->is_all_taken, true);
 }
 
+static int level_of(const Loop *loop) {
+    return loop->job ? loop->job->level : 0;
+}
+
 static Loop *unfinished_loop(const Pool *pool) {
-    Loop *loop = pool->loops;
-    while (loop && atomic_load(&loop->is_all_taken))
-        loop = loop->next;
-    return loop;
+    Loop *best = NULL;
+    for (Loop *loop = pool->loops; loop; loop = loop->next)
+        if (!atomic_load(&loop->is_all_taken) && !is_put_off(loop) &&
+            (!best || level_of(loop) < level_of(best)))
+            best = loop;
+    return best;
 }
 
 /* Called, and returns, with the lock held. */
@@ -79,7 +97,9 @@ static void *help(void *argument) {
         }
         atomic_fetch_add(&loop->helpers, 1);
         pthread_mutex_unlock(&pool->lock);
+        job_bind((JobBinding){loop->job, JOB_HELPER});
         take_turns(loop, thread);
+        job_bind((JobBinding){0});
         pthread_mutex_lock(&pool->lock);
         atomic_fetch_sub(&loop->helpers, 1);
         pthread_cond_broadcast(&pool->helper_left);
@@ -122,8 +142,10 @@ int pool_threads(const Pool *pool) {
 
 static void run(Pool *pool, size_t count, size_t share_count, PoolTurn *turn, void *context) {
     if (pool_threads(pool) == 1 || count < 2) {
-        for (size_t index = 0; index < count; index++)
+        for (size_t index = 0; index < count; index++) {
             turn(context, index);
+            job_give_way();
+        }
         return;
     }
     Share shares[MOST_SHARES];
@@ -131,7 +153,7 @@ static void run(Pool *pool, size_t count, size_t share_count, PoolTurn *turn, vo
         atomic_init(&shares[i].next, count * i / share_count);
         shares[i].end = count * (i + 1) / share_count;
     }
-    Loop loop = {.turn = turn, .context = context, .share_count = share_count, .shares = shares};
+    Loop loop = {.turn = turn, context, job_binding.job, share_count, shares};
     pthread_mutex_lock(&pool->lock);
     loop.next = pool->loops;
     pool->loops = &loop;

@@ -1,7 +1,7 @@
 /* Helper threads for loops whose turns are independent.
  *
  * Any number of threads may call pool_run at once. Each works through its own loop and idle
- * helpers join in, so a loop never waits for another one to finish. */
+ * helpers join in, the shortest job's first, so a loop never waits for another one to finish. */
 #pragma once
 
 #include <stddef.h>

@@ -1,12 +1,12 @@
 /* One function, run on a thread of its own while the caller does something else. */
 #pragma once
 
-#include <pthread.h>
-#include <stdbool.h>
+#include "render/support/job.h"
 
 typedef struct {
     void (*run)(void *context);
     void *context;
+    Job *job;
     pthread_t thread;
     bool has_thread;
 } Task;

@@ -7,21 +7,33 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static inline bool fuzz_is_due(const void *end) {
-    return clock_ms() > *(const double *)end;
+typedef struct {
+    Job job;
+    double end;
+} FuzzJob;
+
+static inline void fuzz_look_at_clock(Job *job) {
+    if (clock_ms() > ((FuzzJob *)job)->end)
+        job_stop(job, JOB_PAST_TIME_LIMIT);
 }
 
 /* Much valid input is slow, and says no more for being drawn to the end. */
-static inline Deadline fuzz_deadline(void) {
-    static double end;
-    end = clock_ms() + 30;
-    return (Deadline){fuzz_is_due, &end};
+static inline void fuzz_begin_job(void) {
+    static FuzzJob timed;
+    timed = (FuzzJob){{.yields = true, .pause = fuzz_look_at_clock}, clock_ms() + 30};
+    job_bind((JobBinding){&timed.job, JOB_OWNER});
+}
+
+static inline void fuzz_end_job(void) {
+    job_bind((JobBinding){0});
 }
 
 static inline void fuzz_draw(const DrawList *list) {
     static Canvas *canvas;
     canvas = canvas ? canvas : soft_open(NULL, simd_best());
-    canvas_draw(canvas, list, &(DrawOptions){true, true, fuzz_deadline()}, &(Error){0});
+    fuzz_begin_job();
+    canvas_draw(canvas, list, &(DrawOptions){true, true}, &(Error){0});
+    fuzz_end_job();
 }
 
 /* Builds its last step, may draw that, and releases the map, which may be NULL. */
@@ -30,11 +42,13 @@ static inline void fuzz_play(Map *map, bool draws) {
     Error error;
     if (!map)
         return;
-    View view = {.step = map_info(map)->steps - 1, .is_traced = true, .deadline = fuzz_deadline()};
+    View view = {.step = map_info(map)->steps - 1, .is_traced = true};
+    fuzz_begin_job();
     if (map_info(map)->width * map_info(map)->height > 128 * 128)
         view.width = view.height = 96;
     if (map_check_view(map, &view, &error) && map_build(map, &view, &list, &error) && draws)
         fuzz_draw(&list);
+    fuzz_end_job();
     map_release(map);
 }
 

@@ -13,9 +13,9 @@ static void play(const void *data, MemoryFrame *frame) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static DrawList list;
+    fuzz_begin_job();
     memory_plan(play, &(Bytes){data, size / QUADWORD * QUADWORD},
-                &(View){.width = 64, .height = 32, .is_traced = true, .deadline = fuzz_deadline()},
-                &list);
+                &(View){.width = 64, .height = 32, .is_traced = true}, &list);
     fuzz_draw(&list);
     return 0;
 }

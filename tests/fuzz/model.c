@@ -100,6 +100,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (setjmp(on_failure) == 0)
         import((Bytes){data, mark ? (size_t)(mark - data) : size});
     free_all();
-    json_return_allowance();
     return 0;
 }

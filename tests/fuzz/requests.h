@@ -19,8 +19,7 @@ static inline Api *fuzz_api(void) {
 /* `route` is a path with its query, and is cut up; NULL stands for an empty one. */
 static inline void fuzz_request(const char *method, char *route, Bytes body) {
     Spool upload;
-    Request request = {
-        .method = method, .deadline = fuzz_deadline(), .body = body, .upload = &upload};
+    Request request = {.method = method, .body = body, .upload = &upload};
     request.path = route ? strsep(&route, "?") : "";
     for (char *item; (item = strsep(&route, "&"));) {
         const char *key = strsep(&item, "=");
@@ -30,10 +29,13 @@ static inline void fuzz_request(const char *method, char *route, Bytes body) {
     spool_borrow(&upload, body);
     Reply reply = {0};
     /* This one starts GL, whose driver is not ours to test. */
-    if (strcmp(request.path, "/v1/info") != 0)
-        api_handle(fuzz_api(), &request, &reply);
-    if (reply.status == 500)
+    Api *api = strcmp(request.path, "/v1/info") != 0 ? fuzz_api() : NULL;
+    fuzz_begin_job();
+    if (api)
+        api_handle(api, &request, &reply);
+    if (reply.status == 500 && !job_is_stopped())
         abort();
+    fuzz_end_job();
     reply_free(&reply);
     free(request.query.items);
 }

@@ -255,16 +255,15 @@ TEST(sixteen_threads_at_once) {
             fail_msg("%s", clients[i].error.text);
 }
 
-static bool is_always_due(__attribute__((unused)) const void *context) {
-    return true;
-}
-
 /* Drawn to the end, this frame would take llvmpipe most of an hour. */
-TEST(a_deadline_stops_a_frame_and_the_next_is_right) {
+TEST(a_stopped_job_ends_its_frame_and_the_next_is_right) {
     begin(512, 512);
     for (int i = 0; i < 50000; i++)
         add_layer(SURFACE_PREVIOUS);
-    assert_false(canvas_draw(canvas, &list, &(DrawOptions){.deadline = {is_always_due}}, &error));
+    job_bind((JobBinding){&(Job){JOB_PAST_TIME_LIMIT}});
+    const bool is_drawn = canvas_draw(canvas, &list, &(DrawOptions){0}, &error);
+    job_bind((JobBinding){0});
+    assert_false(is_drawn);
     assert_int_equal(error.code, ERROR_TIME_LIMIT);
     assert_non_null(strstr(error.text, "time limit"));
     begin(40, 30);
@@ -382,7 +381,7 @@ int main(int argc, char **argv) {
         canvas_test(feedback_stays_on_the_device),
         canvas_test(an_image_may_stand_for_the_previous_frame),
         cmocka_unit_test(sixteen_threads_at_once),
-        canvas_test(a_deadline_stops_a_frame_and_the_next_is_right),
+        canvas_test(a_stopped_job_ends_its_frame_and_the_next_is_right),
         canvas_test(a_lost_context_fails_its_canvases_and_a_new_one_works),
         cmocka_unit_test(a_device_is_chosen_by_name_and_a_wrong_name_lists_them),
         cmocka_unit_test(no_driver_is_an_error_that_says_so),

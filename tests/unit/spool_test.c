@@ -35,7 +35,7 @@ TEST(reads_give_what_was_written_wherever_it_lies) {
         Spool spool;
         spool_begin(&spool, blocks);
         fill(&spool);
-        assert_int_equal(spool_memory(&spool), blocks == 3 ? SIZE : blocks * SPOOL_BLOCK_BYTES);
+        assert_int_equal(spool_memory(&spool), blocks * SPOOL_BLOCK_BYTES);
         SpoolReader reader = {&spool};
         const size_t edges[] = {3, SPOOL_BLOCK_BYTES, (size_t)2 * SPOOL_BLOCK_BYTES, SIZE};
         for (size_t i = 0; i < COUNT_OF(edges); i++)

@@ -2,13 +2,26 @@
 #include "api/check/snapshot.h"
 #include "api/routes/review/review.h"
 
+bool read_image(const Call *call, const char *hash, Buffer *out) {
+    Api *api = call->api;
+    const Hash key = hash_of(text_bytes(hash));
+    Reply kept = {0};
+    bool is_kept = api->settings.blobs && reply_cache_get(api->pictures, &key, &kept),
+         ok = !is_kept || store_has_image(api->store, hash, &is_kept, call->error);
+    if (ok && is_kept)
+        buffer_append(out, reply_content(&kept).data, reply_content(&kept).size);
+    reply_free(&kept);
+    ok = ok && (is_kept ? !out->failed || error_no_memory(call->error)
+                        : store_read_image(api->store, hash, out, call->error));
+    if (ok && !is_kept && api->settings.blobs)
+        reply_cache_put(api->pictures, &key, &(Reply){.body = *out});
+    return ok;
+}
+
 /* A name is a hash of the content. */
 static bool fetch(Call *call, Buffer *file) {
-    Transaction t = transaction_begin(call->api->store, STORE_READ, call->error);
-    if (!store_read_image(&t, call->name, file))
-        transaction_fail(&t, ERROR_NOT_FOUND, "there is no such image");
     reply_header(call->reply, "Cache-Control", "private, max-age=31536000, immutable");
-    return transaction_end(&t);
+    return read_image(call, call->name, file);
 }
 
 bool get_image(Call *call) {

@@ -107,10 +107,12 @@ static bool try_option(Trial *trial, const Option *option) {
     if (is_settled_by(option))
         return (check->verdict = check_verdict_by_fingerprint(check)) != NULL ||
                error_no_memory(trial->call->error);
-    Transaction t = transaction_begin(trial->call->api->store, STORE_READ, trial->call->error);
-    store_read_image(&t, or_null(&option->color), &check->expected.png);
-    store_read_image(&t, or_null(&option->buffers), &check->expected.buffers);
-    return transaction_end(&t) && check_judge(check, option->compare, trial->call->error);
+    const Call *call = trial->call;
+    return (!or_null(&option->color) ||
+            read_image(call, option->color.hex, &check->expected.png)) &&
+           (!or_null(&option->buffers) ||
+            read_image(call, option->buffers.hex, &check->expected.buffers)) &&
+           check_judge(check, option->compare, call->error);
 }
 
 static bool judge(Trial *trial) {
@@ -144,14 +146,38 @@ static Status status_of(const json_t *verdict) {
     return STATUS_ERROR;
 }
 
-static void keep_images(Transaction *t, const Check *check, Result *result) {
-    result->picture.color = store_add_image(t, buffer_bytes(&check->actual.png));
-    result->picture.buffers = store_add_image(t, buffer_bytes(&check->actual.buffers));
-    result->difference = store_add_image(t, buffer_bytes(&check->difference));
+enum { COLOR, BUFFERS, DIFFERENCE, EXPECTED, EXPECTED_BUFFERS, IMAGE_COUNT };
+
+/* A result that passed keeps none. A reference is in the store already, unless it was drawn. */
+static bool prepare_images(const Trial *trial, NewImage images[IMAGE_COUNT]) {
+    const Check *c = &trial->check;
+    const Buffer *files[] = {&c->actual.png, &c->actual.buffers, &c->difference, &c->expected.png,
+                             &c->expected.buffers};
+    const size_t count = check_has_passed(c)                         ? 0
+                         : trial->met && or_null(&trial->met->color) ? EXPECTED
+                                                                     : IMAGE_COUNT;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = store_prepare_image(trial->call->api->store, buffer_bytes(files[i]), &images[i],
+                                 trial->call->error);
+    return ok;
+}
+
+static void keep_images(Transaction *t, NewImage images[IMAGE_COUNT], Result *result) {
+    result->picture.color = store_add_image(t, &images[COLOR]);
+    result->picture.buffers = store_add_image(t, &images[BUFFERS]);
+    result->difference = store_add_image(t, &images[DIFFERENCE]);
     if (result->reference)
         return;
-    result->reference = store_add_image(t, buffer_bytes(&check->expected.png));
-    result->reference_buffers = store_add_image(t, buffer_bytes(&check->expected.buffers));
+    result->reference = store_add_image(t, &images[EXPECTED]);
+    result->reference_buffers = store_add_image(t, &images[EXPECTED_BUFFERS]);
+}
+
+static const char *upload_drawn(const Trial *trial) {
+    const ShotRequest *shot = &trial->check.shot;
+    return shot->map && shot->map_name && registry_is_upload(trial->call->api->maps, shot->map_name)
+               ? map_info(shot->map)->hash.hex
+               : NULL;
 }
 
 /* The approval may have been withdrawn, or have landed, while the check was judged. */
@@ -185,7 +211,11 @@ static bool record(const Trial *trial) {
     Call *call = trial->call;
     const Check *check = &trial->check;
     const Option *met = trial->met ? trial->met : &(Option){0};
-    Transaction t = transaction_begin(call->api->store, STORE_WRITE, call->error);
+    const char *upload = upload_drawn(trial);
+    NewImage images[IMAGE_COUNT] = {0};
+    if (!prepare_images(trial, images))
+        return false;
+    Transaction t = transaction_begin_on(call->api->store, STORE_WRITE, trial->name, call->error);
     const Run *run = find_unfinished_run(&t, call);
     if (!run)
         return transaction_end(&t);
@@ -197,15 +227,18 @@ static bool record(const Trial *trial) {
         .name = trial->name,
         .status = status_of(check->verdict),
         .detail = check->verdict,
-        .compare = trial->own_rules,
+        .compare = json_is_object(trial->own_rules) ? trial->own_rules : NULL,
         .picture = picture_of(trial),
         .reference = or_null(&met->color),
         .reference_buffers = or_null(&met->buffers),
         .met = check_takes_reference(check) ? met->origin : TAKES_NO_REFERENCE,
         .base = trial->base,
     };
+    if (upload)
+        store_need_upload(&t, run->id, upload);
+    result.picture.map = result.status == STATUS_PASSED ? NULL : upload;
     if (result.status != STATUS_PASSED)
-        keep_images(&t, check, &result);
+        keep_images(&t, images, &result);
     else if (run->history && check_takes_reference(check) && result.met != result.base)
         use_approval(&t, run, &result);
     result.is_change = result.status != STATUS_ERROR && note_picture(&t, run, &result);
@@ -226,7 +259,8 @@ bool add_result(Call *call) {
     if (!field_ok(fields))
         return false;
     Check *check = &trial.check;
-    const bool is_judged = fault ? FAIL(call->error, ERROR_INVALID, "%s", fault) : judge(&trial);
+    bool is_judged = fault ? FAIL(call->error, ERROR_INVALID, "%s", fault) : judge(&trial);
+    is_judged &= !job_settle_late(call->error);
     if (!is_judged) {
         check_free(check);
         *check = (Check){.verdict = verdict_plain("error", call->error->text)};

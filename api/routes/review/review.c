@@ -1,6 +1,7 @@
 #include "api/routes/review/review.h"
 
 #include "api/access.h"
+#include "api/routes/repeats.h"
 #include "api/store/notices.h"
 
 #include <stdlib.h>
@@ -110,6 +111,7 @@ const Decision *decision_named(Decisions decisions, const char *name) {
 }
 
 bool reply_after(Call *call, Transaction *t, json_t *value) {
+    repeat_note(call, t, value);
     if (transaction_end(t))
         return reply_json(call->reply, value);
     json_decref(value);

@@ -36,6 +36,9 @@ json_t *state_json(const Result *result, const Decision *last);
 /* Of those that are by name; NULL if there is none. */
 const Decision *decision_named(Decisions decisions, const char *name);
 
+/* One of the store's, into an empty buffer. Those in a bucket are cached. */
+bool read_image(const Call *call, const char *hash, Buffer *out);
+
 /* Ends the transaction, and replies with the value, which it takes. */
 bool reply_after(Call *call, Transaction *t, json_t *value);
 

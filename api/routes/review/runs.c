@@ -1,6 +1,8 @@
 /* Runs and builds: starting, finishing, listing and pruning. */
 #include "api/check/verdict.h"
 #include "api/routes/review/review.h"
+#include "api/store/prune.h"
+#include "api/store/receipts.h"
 
 static json_t *with_results(Transaction *t, CountedRuns runs, bool is_build) {
     if (!runs.count)
@@ -46,9 +48,20 @@ static Ancestry get_ancestry(const Field *history, const char *commit) {
     return a;
 }
 
+/* So that no prune takes them before their shots are drawn. */
+static void keep_maps(Transaction *t, const Run *run, const json_t *maps) {
+    for (size_t i = 0; i < json_array_size(maps); i++) {
+        const char *name = json_string_value(json_array_get(maps, i));
+        if (!bytes_start_with(text_bytes(name), "sha256:") ||
+            !store_need_upload(t, run->id, name + strlen("sha256:")))
+            transaction_fail(t, ERROR_NO_MAP, "maps: no upload has the hash \"%.200s\"", name);
+    }
+}
+
 bool start_run(Call *call) {
+    enum { RECEIPTS_AT_ONCE = 20000 };
     const Field *fields = &call->fields, history = field_at(fields, "history");
-    field_is_object(fields, "project", "branch commit history build filter shard shards");
+    field_is_object(fields, "project", "branch commit history build filter shard shards maps");
     Run wanted = {.project = get_label(fields, "project", NULL)};
     wanted.branch = get_label(fields, "branch", MAIN_BRANCH);
     wanted.commit = get_label(fields, "commit", NULL);
@@ -58,6 +71,7 @@ bool start_run(Call *call) {
     wanted.shard = get_whole(fields, "shard", 1, wanted.shards ? wanted.shards : MOST_SHARDS, 0);
     if (!wanted.shard != !wanted.shards)
         field_fail(fields, NULL, "\"shard\" and \"shards\" go together");
+    const json_t *maps = get_labels(fields, "maps", 0);
     const Ancestry ancestry = get_ancestry(&history, wanted.commit);
     if (history.json && is_main(wanted.branch) &&
         !same_text(json_string_value(json_array_get(ancestry.first_parents, 0)), wanted.commit))
@@ -67,8 +81,11 @@ bool start_run(Call *call) {
     Transaction t = transaction_begin(call->api->store, STORE_WRITE, call->error);
     wanted.history = history.json ? ancestry_place(&t, &wanted, &ancestry) : NULL;
     const Run *run = store_add_run(&t, wanted);
-    if (run)
+    if (run) {
+        keep_maps(&t, run, maps);
         note_build(&t, call, run->lead);
+    }
+    store_expire_receipts(&t, RECEIPTS_AT_ONCE);
     call->reply->status = 201;
     return reply_after(call, &t, run ? run_json(run) : NULL);
 }
@@ -167,19 +184,16 @@ bool finish_run(Call *call) {
     return reply_after(call, &t, with_results(&t, find_runs(&t, call, false), false));
 }
 
-/* Revisions are never pruned, and nor is any image that one of them names. */
 bool prune_runs(Call *call) {
     const Field *fields = &call->fields;
     field_is_object(fields, "keep", "project dry_run");
-    const char *project = get_label(fields, "project", NULL);
-    const int64_t keep = get_whole(fields, "keep", 0, INT32_MAX, 0);
-    const bool is_dry_run = get_flag(fields, "dry_run", false);
-    if (!field_ok(fields))
-        return false;
-    Transaction t =
-        transaction_begin(call->api->store, is_dry_run ? STORE_DRY_RUN : STORE_WRITE, call->error);
-    const size_t runs = store_prune_runs(&t, project, keep), images = store_prune_images(&t);
-    return reply_after(call, &t,
-                       json_pack("{sIsIsb}", "runs", (json_int_t)runs, "images", (json_int_t)images,
-                                 "dry_run", is_dry_run));
+    Pruning pruning = {get_label(fields, "project", NULL)};
+    pruning.keep = get_whole(fields, "keep", 0, INT32_MAX, 0);
+    pruning.is_dry_run = get_flag(fields, "dry_run", false);
+    Pruned p;
+    return field_ok(fields) && store_prune(call->api->store, pruning, &p, call->error) &&
+           reply_json(call->reply, json_pack("{sIsIsIsIsb}", "runs", (json_int_t)p.runs, "images",
+                                             (json_int_t)p.images, "uploads", (json_int_t)p.uploads,
+                                             "upload_bytes", (json_int_t)p.upload_bytes, "dry_run",
+                                             pruning.is_dry_run));
 }

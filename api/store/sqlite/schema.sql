@@ -1,7 +1,7 @@
 -- The store's tables, in steps. A step ends by setting user_version, and never changes once it is
 -- released: a later one goes at the end. A store is given the steps that it lacks.
 
--- Uploads are kept by their SHA-256, for good. A name points to one at a time.
+-- Uploads are kept by their SHA-256. A name points to one at a time.
 CREATE TABLE contents (hash TEXT PRIMARY KEY, kind TEXT NOT NULL, size INTEGER NOT NULL);
 -- Their bytes. Parts with no row in contents are of an upload that has not finished.
 CREATE TABLE parts (hash TEXT NOT NULL, number INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (hash, number));
@@ -173,5 +173,43 @@ CREATE TABLE notices (
     due INTEGER NOT NULL,   -- in seconds since 1970
     tries INTEGER NOT NULL
 );
+
+CREATE INDEX results_by_name ON results (name, run);
+
+-- An upload is needed while a name, a revision or a kept run has it.
+ALTER TABLE contents ADD COLUMN used INTEGER NOT NULL DEFAULT 0;    -- in milliseconds since 1970
+ALTER TABLE results ADD COLUMN map TEXT;
+ALTER TABLE revisions ADD COLUMN map TEXT;
+CREATE TABLE needs (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, hash TEXT NOT NULL, PRIMARY KEY (run, hash));
+CREATE TEMP TABLE drawn_from AS
+SELECT hash AS image, CAST(substr(head, instr(head, CAST('"map":"sha256:' AS BLOB)) + 14, 64) AS TEXT) AS map
+FROM (SELECT hash, substr(bytes, 1, 1000000) AS head FROM images
+      WHERE hash IN (SELECT buffers FROM results UNION SELECT reference_buffers FROM results UNION SELECT buffers FROM revisions))
+WHERE instr(head, CAST('"map":"sha256:' AS BLOB));
+CREATE INDEX temp.drawn_from_by_image ON drawn_from (image);
+UPDATE results SET map = (SELECT map FROM drawn_from WHERE image = buffers) WHERE buffers IS NOT NULL;
+UPDATE revisions SET map = (SELECT map FROM drawn_from WHERE image = buffers) WHERE buffers IS NOT NULL;
+INSERT INTO needs SELECT run, hash FROM (
+    SELECT run, map AS hash FROM results
+    UNION SELECT run, map FROM (SELECT run, reference_buffers FROM results) JOIN drawn_from ON image = reference_buffers
+    UNION SELECT run, lower(substr(detail ->> '$.request.map', 8)) FROM results
+) JOIN contents USING (hash);
+DROP TABLE drawn_from;
+CREATE INDEX needs_by_hash ON needs (hash);
+CREATE INDEX revisions_by_map ON revisions (map) WHERE map IS NOT NULL;
+CREATE INDEX maps_by_hash ON maps (hash);
+
+-- With a bucket, `bytes` is empty and `object` says where they are.
+ALTER TABLE images ADD COLUMN object TEXT;
+ALTER TABLE parts ADD COLUMN object TEXT;
+CREATE INDEX images_by_object ON images (object) WHERE object IS NOT NULL;
+CREATE INDEX parts_by_object ON parts (object) WHERE object IS NOT NULL;
+-- One row. The id tells this store's objects from another's.
+CREATE TABLE about (id TEXT NOT NULL);
+INSERT INTO about VALUES (hex(randomblob(16)));
+
+-- Replies to recent writes, for when one is sent again.
+CREATE TABLE receipts (request TEXT PRIMARY KEY, made INTEGER NOT NULL, status INTEGER NOT NULL, body TEXT NOT NULL);
+CREATE INDEX receipts_by_age ON receipts (made);
 
 PRAGMA user_version = 2;

@@ -1,183 +1,200 @@
 #include "api/store/sqlite/sqlite.h"
 
+#include "api/store/lender.h"
+#include "api/store/sqlite/room.h"
 #include "engine/input/disk.h"
 #include "render/support/embed.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 EMBED(schema, "api/store/sqlite/schema.sql")
 
-/* The one connection is the store too. */
-struct Connection {
+enum { READERS = 4 };
+
+typedef struct Sqlite {
     Store store;
-    sqlite3 *db;
-    /* Transactions take turns in order, so that a run of them cannot starve the rest. */
-    pthread_mutex_t lock;
-    pthread_cond_t turn_ended;
-    uint64_t tickets, serving;
-};
+    char path[PATH_MAX];
+    int folder;
+    Lender writing, reading;
+    Connection writer, readers[READERS];
+    Connection glancer;
+    atomic_bool is_glancing;
+} Sqlite;
 
-/* Every status of SQLite's becomes an error here. */
-static bool check(Connection *c, int status, Error *error) {
-    if (status == SQLITE_OK || status == SQLITE_DONE || status == SQLITE_ROW)
-        return true;
-    if (status == SQLITE_FULL || status == SQLITE_IOERR)
-        return FAIL(error, ERROR_DISK_FULL,
-                    "the store's disk is full or failing, and nothing was changed: %s",
-                    sqlite3_errmsg(c->db));
-    return FAIL(error, ERROR_UNAVAILABLE, "the store: %s", sqlite3_errmsg(c->db));
-}
-
-static bool execute(Connection *c, const char *statements, Error *error) {
-    return check(c, sqlite3_exec(c->db, statements, NULL, NULL, NULL), error);
-}
-
-static bool end(Connection *c, bool commits, Error *error) {
-    const bool ok = !commits || execute(c, "COMMIT", error);
-    if (!sqlite3_get_autocommit(c->db))
-        sqlite3_exec(c->db, "ROLLBACK", NULL, NULL, NULL);
-    pthread_mutex_lock(&c->lock);
-    c->serving++;
-    pthread_cond_broadcast(&c->turn_ended);
-    pthread_mutex_unlock(&c->lock);
-    return ok;
-}
-
-static Connection *begin(Store *store, bool writes, Error *error) {
-    Connection *c = (Connection *)store;
-    pthread_mutex_lock(&c->lock);
-    for (uint64_t ticket = c->tickets++; c->serving != ticket;)
-        pthread_cond_wait(&c->turn_ended, &c->lock);
-    pthread_mutex_unlock(&c->lock);
-    if (execute(c, writes ? "BEGIN IMMEDIATE" : "BEGIN", error))
-        return c;
-    end(c, false, error);
-    return NULL;
-}
-
-static int bind_value(sqlite3_stmt *prepared, int place, Value value) {
-    if (value.kind == VALUE_NULL)
-        return SQLITE_OK;
-    if (value.kind == VALUE_WHOLE)
-        return sqlite3_bind_int64(prepared, place, value.whole);
-    if (value.kind == VALUE_TEXT)
-        return sqlite3_bind_text(prepared, place, value.text, -1, SQLITE_STATIC);
-    if (value.kind == VALUE_BYTES)
-        return sqlite3_bind_blob64(prepared, place, value.bytes.data, value.bytes.size,
-                                   SQLITE_STATIC);
-    char *text = json_dumps(value.json, JSON_COMPACT);
-    return text ? sqlite3_bind_text(prepared, place, text, -1, free) : SQLITE_NOMEM;
-}
-
-/* To SQLite "$2" is only a name, whose place depends on where it first comes. */
-static int bind_arguments(sqlite3_stmt *prepared, Statement statement) {
-    int status = SQLITE_OK;
-    for (int place = sqlite3_bind_parameter_count(prepared); place && !status; place--) {
-        const size_t number = strtoul(sqlite3_bind_parameter_name(prepared, place) + 1, NULL, 10);
-        assert(number >= 1 && number <= statement.count);
-        status = bind_value(prepared, place, statement.arguments[number - 1]);
-    }
-    return status;
-}
-
-/* False if memory ran out. */
-static bool hand_over_row(sqlite3_stmt *prepared, RowSink sink) {
-    Value row[MOST_COLUMNS];
-    assert(sqlite3_column_count(prepared) <= MOST_COLUMNS);
-    for (int i = 0; i < sqlite3_column_count(prepared); i++) {
-        const int type = sqlite3_column_type(prepared, i);
-        if (type == SQLITE_NULL) {
-            row[i] = (Value){VALUE_NULL};
-        } else if (type == SQLITE_INTEGER) {
-            row[i] = (Value){VALUE_WHOLE, .whole = sqlite3_column_int64(prepared, i)};
-        } else if (type == SQLITE_BLOB) {
-            row[i] = (Value){VALUE_BYTES, .bytes = {sqlite3_column_blob(prepared, i)}};
-            row[i].bytes.size = (size_t)sqlite3_column_bytes(prepared, i);
-        } else {
-            row[i] = (Value){VALUE_TEXT, .text = (const char *)sqlite3_column_text(prepared, i)};
-            if (!row[i].text)
-                return false;
+/* Before 3.51.3, a write beside another connection's checkpoint can damage the file. So whichever
+ * daemon does either has the folder locked. */
+static bool take_writer(Sqlite *s, Error *error) {
+    if (lender_take(&s->writing, error) < 0)
+        return false;
+    while (flock(s->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (job_is_stopped()) {
+            lender_give(&s->writing, 0);
+            return job_explain(job_binding.job, error);
         }
+        usleep(200);
     }
-    return sink.take(sink.context, row);
-}
-
-static bool run(Connection *c, Statement statement, RowSink sink, Error *error) {
-    sqlite3_stmt *prepared = NULL;
-    bool ok = check(c, sqlite3_prepare_v2(c->db, statement.text, -1, &prepared, NULL), error) &&
-              check(c, bind_arguments(prepared, statement), error);
-    for (int status;
-         ok && (ok = check(c, status = sqlite3_step(prepared), error)) && status == SQLITE_ROW;)
-        ok = !sink.take || hand_over_row(prepared, sink) || error_no_memory(error);
-    sqlite3_finalize(prepared);
-    return ok;
-}
-
-static void close_store(Store *store) {
-    sqlite3_close(((Connection *)store)->db);
-    free(store);
-}
-
-/* What follows that version's step in the schema; NULL if it has no such step. */
-static const char *steps_after(size_t version) {
-    char last_line[64];
-    const int length = snprintf(last_line, sizeof last_line, "PRAGMA user_version = %zu;", version);
-    const char *all = (const char *)schema().data, *found = strstr(all, last_line);
-    return version == 0 ? all : found ? found + length : NULL;
-}
-
-static bool take_version(void *version, const Value *row) {
-    *(size_t *)version = (size_t)row->whole;
     return true;
 }
 
-static bool migrate(Connection *c, Error *error) {
-    size_t version = 0, latest = 0;
-    while (steps_after(latest + 1))
-        latest++;
-    if (!begin(&c->store, true, error))
-        return false;
-    bool ok = run(c, (Statement){"PRAGMA user_version"}, (RowSink){take_version, &version}, error);
-    if (ok && version > latest)
-        ok = FAIL(error, ERROR_INVALID,
-                  "the store is version %zu, from a newer refshot; this one reads up to %zu",
-                  version, latest);
-    ok = ok && execute(c, steps_after(version), error);
-    return end(c, ok, error) && ok;
+static void give_writer(Sqlite *s) {
+    flock(s->folder, LOCK_UN);
+    lender_give(&s->writing, 0);
 }
 
-static bool connect_to(Connection *c, const char *path, Error *error) {
-    return check(c, sqlite3_open(path, &c->db), error) &&
-           execute(c,
-                   "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;"
-                   "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                   "PRAGMA journal_size_limit = 16000000; PRAGMA temp_store = MEMORY;",
-                   error);
+static Connection *borrow(Sqlite *s, StoreAccess access, Error *error) {
+    if (access == STORE_GLANCE)
+        return !atomic_exchange(&s->is_glancing, true) || FAIL(error, ERROR_BUSY, "it is in use")
+                   ? &s->glancer
+                   : NULL;
+    if (access != STORE_READ)
+        return take_writer(s, error) ? &s->writer : NULL;
+    const int number = lender_take(&s->reading, error);
+    return number < 0 ? NULL : &s->readers[number];
+}
+
+static void give_back(Sqlite *s, const Connection *c) {
+    if (c == &s->writer)
+        give_writer(s);
+    else if (c == &s->glancer)
+        s->is_glancing = false;
+    else
+        lender_give(&s->reading, (int)(c - s->readers));
+}
+
+static bool adds(StoreAccess access) {
+    return access == STORE_WRITE || access == STORE_PREPARE;
+}
+
+static bool run(Connection *c, Statement statement, RowSink sink, Error *error) {
+    const bool ok = connection_run(c, statement, sink, error);
+    if (!ok && error->code == ERROR_DISK_FULL && c == &c->owner->writer)
+        c->owner->store.is_full = true;
+    return ok;
+}
+
+/* A write that failed for lack of room has left its pages in the log, which gives them up here. */
+static bool end(Connection *c, bool commits, Error *error) {
+    Sqlite *s = c->owner;
+    const bool ok = !commits || ((!adds(c->access) || room_check(c, s->folder, error)) &&
+                                 run(c, (Statement){"COMMIT"}, (RowSink){0}, error));
+    if (!sqlite3_get_autocommit(c->db))
+        connection_execute(c, "ROLLBACK", &(Error){0});
+    if (!ok && error->code == ERROR_DISK_FULL)
+        s->store.is_full = true;
+    if (c == &s->writer && s->store.is_full)
+        room_empty_log(c);
+    give_back(s, c);
+    return ok;
+}
+
+static Connection *begin(Store *store, StoreAccess access, const char *subject, Error *error) {
+    (void)subject;
+    Sqlite *s = (Sqlite *)store;
+    Connection *c = borrow(s, access, error);
+    if (!c)
+        return NULL;
+    const bool writes = c == &s->writer,
+               has_room = !adds(access) || room_hold_back(s->folder, error);
+    if (writes && !adds(access))
+        room_release(s->folder);
+    if (!has_room)
+        store->is_full = true;
+    if (has_room && (c->db || connection_open(c, s->path, error))) {
+        c->owner = s;
+        c->access = access;
+        if (access == STORE_GLANCE)
+            sqlite3_busy_timeout(c->db, 0);
+        if (run(c, (Statement){writes ? "BEGIN IMMEDIATE" : "BEGIN"}, (RowSink){0}, error))
+            return c;
+    }
+    give_back(s, c);
+    return NULL;
+}
+
+/* Other writes have their turns between its steps. */
+static void shrink(Store *store) {
+    Sqlite *s = (Sqlite *)store;
+    for (bool goes_on = true; goes_on && take_writer(s, &(Error){0}); give_writer(s)) {
+        room_release(s->folder);
+        if (!(goes_on = room_give_back(&s->writer, s->folder)))
+            store->is_full = !room_hold_back(s->folder, &(Error){0});
+    }
+}
+
+static void close_store(Store *store) {
+    Sqlite *s = (Sqlite *)store;
+    flock(s->folder, LOCK_EX);
+    for (size_t i = 0; i < READERS; i++)
+        connection_close(&s->readers[i]);
+    connection_close(&s->glancer);
+    connection_close(&s->writer);
+    close(s->folder);
+    free(s);
+}
+
+static const char *steps_after(size_t version) {
+    return schema_steps_after(schema(), "PRAGMA user_version = ", (int64_t)version);
+}
+
+static bool migrate(Connection *c, Error *error) {
+    const size_t version = (size_t)connection_whole(c, "PRAGMA user_version");
+    size_t latest = 0;
+    while (steps_after(latest + 1))
+        latest++;
+    if (version > latest)
+        return FAIL(error, ERROR_INVALID,
+                    "the store is version %zu, from a newer refshot; this one reads up to %zu",
+                    version, latest);
+    return (version || connection_execute(c, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
+           connection_execute(c, "PRAGMA journal_mode = WAL", error) &&
+           (version == latest || (connection_execute(c, "BEGIN IMMEDIATE", error) &&
+                                  connection_execute(c, steps_after(version), error) &&
+                                  connection_execute(c, "COMMIT", error)));
+}
+
+static bool connect_to(Sqlite *s, Error *error) {
+    flock(s->folder, LOCK_EX);
+    bool ok = false;
+    for (int tries = 0; !ok && tries < 2; tries++) {
+        if (tries)
+            room_release(s->folder);
+        connection_close(&s->writer);
+        ok = connection_open(&s->writer, s->path, error) && migrate(&s->writer, error);
+    }
+    flock(s->folder, LOCK_UN);
+    return ok;
 }
 
 Store *sqlite_open(const char *folder, Error *error) {
-    Connection *c = malloc(sizeof *c);
-    char *path;
-    if (!c || asprintf(&path, "%s/refshot.db", folder) < 0) {
-        free(c);
+    Sqlite *s = malloc(sizeof *s);
+    if (!s) {
         error_no_memory(error);
         return NULL;
     }
-    *c = (Connection){
-        {begin, run, end, close_store}, NULL, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-    bool ok = disk_make_folders_for(path, error) && connect_to(c, path, error) && migrate(c, error);
-    free(path);
-    if (ok)
-        return &c->store;
+    *s = (Sqlite){{begin, run, end, close_store, shrink,
+                   "SELECT name FROM pragma_table_info($1) ORDER BY name",
+                   "SELECT max(seq) FROM sqlite_sequence WHERE name = $1",
+                   "REPLACE INTO sqlite_sequence (rowid, name, seq) VALUES"
+                   " ((SELECT rowid FROM sqlite_sequence WHERE name = $1), $1, $2)"},
+                  .folder = -1};
+    lender_init(&s->writing, 1);
+    lender_init(&s->reading, READERS);
+    snprintf(s->path, sizeof s->path, "%s/refshot.db", folder);
+    /* The root may be read-only, and /tmp may be memory. */
+    if (!sqlite3_temp_directory)
+        sqlite3_temp_directory = sqlite3_mprintf("%s", folder);
+    if (disk_make_folders_for(s->path, error) &&
+        ((s->folder = open(folder, O_DIRECTORY | O_CLOEXEC)) >= 0 ||
+         FAIL(error, ERROR_INVALID, "%s", strerror(errno))) &&
+        connect_to(s, error))
+        return &s->store;
     error_prefix(error, "%s", folder);
-    close_store(&c->store);
+    close_store(&s->store);
     return NULL;
 }
 
@@ -196,10 +213,8 @@ bool sqlite_back_up(const char *folder, const char *to, Error *error) {
     unlink(partial);
     Connection c = {0};
     const Statement vacuum = {"VACUUM INTO $1", &(Value){VALUE_TEXT, .text = partial}, 1};
-    bool ok = check(&c, sqlite3_open(from, &c.db), error) &&
-              execute(&c, "PRAGMA busy_timeout = 10000", error) &&
-              run(&c, vacuum, (RowSink){0}, error);
-    sqlite3_close(c.db);
+    bool ok = connection_open(&c, from, error) && connection_run(&c, vacuum, (RowSink){0}, error);
+    connection_close(&c);
     int copy = ok ? open(partial, O_RDONLY | O_CLOEXEC) : -1;
     if (ok && (fsync(copy) != 0 || rename(partial, file) != 0))
         ok = FAIL(error, ERROR_DISK_FULL, "%s: %s", file, strerror(errno));

@@ -1,4 +1,5 @@
-/* A store in one SQLite file, refshot.db. It has one connection, and transactions take turns. */
+/* A store in one SQLite file, refshot.db. Writes take turns on one connection, with those of any
+ * other daemon in the folder; reads have connections of their own. */
 #pragma once
 
 #include "api/store/database.h"

@@ -155,9 +155,10 @@ static Outcome prune_runs(const Invocation *call) {
     if (reply && flag(call, "json"))
         terminal_json(json_incref(reply));
     else if (reply)
-        terminal_line(INK_PLAIN, NULL, "%s %lld runs and %lld images",
+        terminal_line(INK_PLAIN, NULL, "%s %lld runs and %lld images; and %lld uploads, of %.1f MB",
                       flag(call, "dry-run") ? "would delete" : "deleted", json_whole(reply, "runs"),
-                      json_whole(reply, "images"));
+                      json_whole(reply, "images"), json_whole(reply, "uploads"),
+                      (double)json_whole(reply, "upload_bytes") / 1e6);
     Outcome outcome = outcome_of(reply != NULL);
     json_decref(reply);
     return outcome;

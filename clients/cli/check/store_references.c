@@ -3,6 +3,7 @@
 
 #include "clients/cli/check/check.h"
 #include "clients/cli/git/checkout.h"
+#include "clients/cli/routing.h"
 #include "render/support/clock.h"
 
 #include <stdio.h>
@@ -45,7 +46,12 @@ static json_t *start_run(const Checking *c, bool with_all_history) {
     if (c->suite.shards > 1)
         json_object_update_new(
             fields, json_pack("{sisi}", "shard", c->suite.shard, "shards", c->suite.shards));
-    return server_call(c->server, "POST", "/v1/runs", fields, c->call->error);
+    json_t *maps = json_keys(server_sources(c->server));
+    if (json_array_size(maps))
+        json_object_set(fields, "maps", maps);
+    json_t *run = routed_call_for_all(c->server, maps, "POST", "/v1/runs", fields, c->call->error);
+    json_decref(maps);
+    return run;
 }
 
 static bool begin(Checking *c) {

@@ -91,7 +91,7 @@ export function uploadMap(name, file, onProgress, signal) {
 export const isAbort = (error) => error instanceof DOMException && error.name === 'AbortError';
 
 /** Whether the daemon is away or busy, so that the same request may soon work. @param {unknown} error */
-export const isPassing = (error) => error instanceof ApiError && ['unavailable', 'busy', 'stopping'].includes(error.code);
+export const isPassing = (error) => error instanceof ApiError && ['unavailable', 'busy', 'stopping', 'no_store'].includes(error.code);
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

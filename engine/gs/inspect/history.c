@@ -209,7 +209,7 @@ static uint32_t circuit_color(const Circuit *c, const CircuitHistory *at, const 
 }
 
 bool history_trace(PixelHistory *h, const MemoryFrame *frame, const DrawList *list, Canvas *canvas,
-                   int x, int y, Deadline deadline, Error *error) {
+                   int x, int y, Error *error) {
     const Display *display = &frame->display;
     Tracer t = {frame, .failed = frame->failed};
     for (size_t i = 0; i < frame->ops.count; i++)
@@ -221,8 +221,7 @@ bool history_trace(PixelHistory *h, const MemoryFrame *frame, const DrawList *li
         look_back(&t, i);
     const bool is_drawn =
         !t.failed &&
-        canvas_draw(canvas, list, &(DrawOptions){true, true, deadline, .watch = watch_pass, &t},
-                    error);
+        canvas_draw(canvas, list, &(DrawOptions){true, true, .watch = watch_pass, &t}, error);
     if (is_drawn) {
         const Image *memory = canvas_read(canvas, PLANE_MEMORY, error);
         h->front.color = circuit_color(&display->front, &h->front, memory);

@@ -29,7 +29,7 @@ typedef struct {
 /* Draws the frame's list, with every plane, on a canvas of the CPU's. Free the history whatever the
  * result. */
 bool history_trace(PixelHistory *history, const MemoryFrame *frame, const DrawList *list,
-                   Canvas *canvas, int x, int y, Deadline deadline, Error *error);
+                   Canvas *canvas, int x, int y, Error *error);
 void history_free(PixelHistory *history);
 
 static inline bool fail_too_many_fragments(Error *error) {

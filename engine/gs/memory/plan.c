@@ -46,7 +46,7 @@ static void take_op(MemoryFrame *frame, const MemoryOp *op) {
     else
         planner_load_palette(p, &op->transfer);
     frame->failed |= p->list->failed || memory_plan_is_past_limit(p->list) ||
-                     (p->ops++ % OPS_BETWEEN_CHECKS == 0 && deadline_is_due(frame->view->deadline));
+                     (p->ops++ % OPS_BETWEEN_CHECKS == 0 && !job_check(&(Error){0}));
 }
 
 static bool fills(const Transfer *t, const DrawList *list) {

@@ -84,9 +84,9 @@ bool frame_pose(Frame *frame, const Object *object, const Asset *asset) {
 }
 
 bool frame_pose_mesh(Frame *frame, size_t node, uint32_t n, PosedMesh *posed) {
-    enum { MESHES_PER_CLOCK_READING = 64 };
-    if (++frame->meshes_posed % MESHES_PER_CLOCK_READING == 0)
-        frame->list->failed |= deadline_is_due(frame->view->deadline);
+    enum { MESHES_BETWEEN_CHECKS = 64 };
+    if (++frame->meshes_posed % MESHES_BETWEEN_CHECKS == 0)
+        frame->list->failed |= !job_check(&(Error){0});
     return !frame->list->failed && frame_allocated(frame, pose_mesh(&frame->pose, node, n, posed));
 }
 

@@ -11,11 +11,11 @@ typedef struct {
     size_t first;  /* triangle */
     uint32_t base; /* of its vertices in the list */
     Yield yield;
-} Job;
+} BatchJob;
 
 typedef struct {
     Frame *frame;
-    Job *jobs;
+    BatchJob *jobs;
     pthread_mutex_t lock; /* over the list */
 } Shift;
 
@@ -27,7 +27,7 @@ static size_t batch_count(const MeshShading *s) {
 static void do_job(void *context, size_t index) {
     Shift *shift = context;
     DrawList *list = shift->frame->list;
-    Job *job = &shift->jobs[index];
+    BatchJob *job = &shift->jobs[index];
     Yield yield = {0};
     const int rounding = fegetround();
     fesetround(FE_TOWARDZERO);
@@ -47,11 +47,11 @@ static void do_job(void *context, size_t index) {
 }
 
 /* True if any of the jobs' triangles is seen. */
-static bool gather(DrawList *list, const Job *jobs, size_t count, Draw *draw) {
+static bool gather(DrawList *list, const BatchJob *jobs, size_t count, Draw *draw) {
     bool is_seen = false;
     draw->indexed = true;
     draw->first = (uint32_t)list->indices.count;
-    for (const Job *job = jobs; job < jobs + count; job++) {
+    for (const BatchJob *job = jobs; job < jobs + count; job++) {
         const uint32_t *from = job->yield.indices.items, base = job->base;
         const size_t size = job->yield.indices.count;
         if (!(list->failed |= !ARRAY_RESERVE(list->indices, size + 1))) {
@@ -68,19 +68,19 @@ static bool gather(DrawList *list, const Job *jobs, size_t count, Draw *draw) {
 }
 
 /* The finished jobs, mesh by mesh; NULL if memory ran out. */
-static Job *run_jobs(Frame *frame, const QueuedMesh *meshes, size_t batches) {
-    Shift shift = {frame, calloc(batches + 1, sizeof(Job)), PTHREAD_MUTEX_INITIALIZER};
+static BatchJob *run_jobs(Frame *frame, const QueuedMesh *meshes, size_t batches) {
+    Shift shift = {frame, calloc(batches + 1, sizeof(BatchJob)), PTHREAD_MUTEX_INITIALIZER};
     if (!frame_allocated(frame, shift.jobs != NULL))
         return NULL;
     for (size_t done = 0; done < batches; meshes++)
         for (size_t n = 0; n < batch_count(&meshes->shading); n++)
-            shift.jobs[done++] = (Job){&meshes->shading, n * BATCH_TRIANGLES};
+            shift.jobs[done++] = (BatchJob){&meshes->shading, n * BATCH_TRIANGLES};
     pool_run(batches >= WORTH_THREADS ? frame->view->pool : NULL, batches, do_job, &shift);
     return shift.jobs;
 }
 
 void frame_settle_triangles(Frame *frame) {
-    Job *jobs = run_jobs(frame, frame->queue.items, frame->queued_batches);
+    BatchJob *jobs = run_jobs(frame, frame->queue.items, frame->queued_batches);
     for (size_t i = 0, done = 0; jobs && i < frame->queue.count; i++) {
         const QueuedMesh *mesh = &frame->queue.items[i];
         Packet *packet = &frame->packets.items[mesh->packet];
@@ -90,7 +90,7 @@ void frame_settle_triangles(Frame *frame) {
     }
     free(jobs);
     frame->queue.count = frame->queued_batches = 0;
-    frame->list->failed |= deadline_is_due(frame->view->deadline);
+    frame->list->failed |= job_is_stopped();
 }
 
 /* A deformed mesh cannot wait, as the next takes its memory. */
@@ -106,7 +106,7 @@ void frame_send_triangles(Frame *frame, const MeshShading *shading, const Packet
 }
 
 bool frame_add_triangles(Frame *frame, const MeshShading *shading, Draw *draw) {
-    Job *jobs = run_jobs(frame, &(QueuedMesh){*shading}, batch_count(shading));
+    BatchJob *jobs = run_jobs(frame, &(QueuedMesh){*shading}, batch_count(shading));
     bool is_seen = jobs && gather(frame->list, jobs, batch_count(shading), draw);
     free(jobs);
     return is_seen;

@@ -20,12 +20,12 @@ static json_t *said, *left_out; /* objects, whose keys are the texts */
     va_end(arguments)
 
 void host_send(MessageType type, Bytes body) {
-    if (!message_send(STDIN_FILENO, type, body))
+    if (!message_send(&(Wire){STDIN_FILENO}, type, body))
         _exit(1);
 }
 
 MessageType host_receive(Buffer *body) {
-    const MessageType type = message_receive(STDIN_FILENO, body);
+    const MessageType type = message_receive(&(Wire){STDIN_FILENO}, body);
     need_memory(!body->failed);
     return type;
 }

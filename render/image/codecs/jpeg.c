@@ -1,5 +1,7 @@
 #include "render/image/codecs/jpeg.h"
 
+#include "render/support/job.h"
+
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -57,6 +59,8 @@ static bool read_image(Reading *reading, Bytes file, Error *error) {
     jpeg->dct_method = JDCT_ISLOW;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height) {
+        if (!job_check(error))
+            return false;
         uint32_t *row = reading->image->pixels + (size_t)jpeg->output_scanline * jpeg->image_width;
         jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
     }

@@ -1,5 +1,7 @@
 #include "render/image/codecs/png.h"
 
+#include "render/support/job.h"
+
 #include <png.h>
 #include <string.h>
 
@@ -28,6 +30,7 @@ static void on_warning(png_structp png, png_const_charp message) {
 
 static void read_bytes(png_structp png, png_bytep out, size_t size) {
     Bytes *rest = png_get_io_ptr(png);
+    job_give_way();
     if (size > rest->size)
         png_error(png, "the file is cut short");
     memcpy(out, rest->data, size);
@@ -57,11 +60,11 @@ static bool read_image(png_structp png, png_infop info, Reading *reading) {
     if (!rows)
         return error_no_memory(reading->error);
     for (int pass = 0; pass < passes; pass++)
-        for (size_t at = 0; at < size; at += stride)
+        for (size_t at = 0; at < size && !job_is_stopped(); at += stride)
             png_read_row(png, rows + at, NULL);
     for (size_t i = 0; reading->low_bytes && i < size / 2; i++)
         ((uint8_t *)image->pixels)[i] = rows[2 * i + 1];
-    return true;
+    return job_check(reading->error);
 }
 
 static Image *decode(Bytes file, bool low_bytes, Error *error) {

@@ -3,6 +3,8 @@
  * smooth ramps of them. Bands of rows are packed apart, on any thread. */
 #include "render/image/codecs/png_rows.h"
 
+#include "render/support/job.h"
+
 #include "render/image/codecs/deflate.h"
 #include "render/support/wide.h"
 
@@ -135,7 +137,7 @@ WIDE static void pack_band(void *context, size_t index) {
     band->size = rows.count * rows.stride;
     uint8_t *bytes = malloc(band->size + DEFLATE_PADDING),
             *lines = calloc(2, rows.stride + 2 * DEFLATE_PADDING);
-    if (!(band->packed.failed = !bytes || !lines)) {
+    if (!(band->packed.failed = !bytes || !lines || job_is_stopped())) {
         for (size_t y = 0; p->is_plain && y < rows.count; y++) {
             bytes[y * rows.stride] = FILTER_NONE;
             pack_row(p, first + y, bytes + y * rows.stride + 1);

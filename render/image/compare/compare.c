@@ -10,6 +10,12 @@
 bool comparison_begin(Comparison *c, const Image *a, const Image *b) {
     *c = (Comparison){max_int(a->width, b->width), max_int(a->height, b->height),
                       .sizes_differ = a->width != b->width || a->height != b->height};
+    /* A wide picture and a tall one span far more than either has. */
+    const int width = min_int(a->width, b->width), height = min_int(a->height, b->height);
+    const int64_t pixels = (int64_t)a->width * a->height + (int64_t)b->width * b->height;
+    if ((int64_t)c->width * c->height > 4 * pixels + (1 << 20))
+        *c = (Comparison){width, height, .sizes_differ = true, .box = {0, 0, c->width, c->height},
+                          .different = pixels - 2 * (int64_t)width * height};
     c->marks = calloc((size_t)c->width, (size_t)c->height);
     return c->marks != NULL;
 }
