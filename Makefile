@@ -47,7 +47,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter engine/%,$(1)),-frounding-math) \
 	$(if $(filter engine/kinds/scene/% render/image/codecs/% render/soft/bins.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-python run-pictures
+.PHONY: all run test bench fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-postgres run-python run-pictures
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -149,6 +149,7 @@ node_modules: package-lock.json
 TOOLS ?= build-tools
 micromamba = $(shell command -v micromamba)
 packages_of_linters := actionlint check-jsonschema
+packages_of_s3 := minio-server
 $(TOOLS)/%:
 	@micromamba create -q -y -p '$(abspath $@)' -c conda-forge $(packages_of_$*)
 
@@ -168,7 +169,7 @@ install: all
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' clients/recorder/refshot_recorder.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' deploy/man/refshot.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man8' deploy/man/refshotd.8
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx.conf
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx.conf deploy/nginx-pool.conf
 	install -d '$(DESTDIR)$(PREFIX)/lib/systemd/system'
 	sed 's|/usr/bin/|$(PREFIX)/bin/|' deploy/refshotd.service >'$(DESTDIR)$(PREFIX)/lib/systemd/system/refshotd.service'
 
@@ -187,6 +188,12 @@ run-test/%: $(BUILD)/tests/%
 run-scripts:
 	@BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test --test-concurrency=$(shell nproc) $(TESTS)
 
+# The store's tests again, on PostgreSQL, with S3 if there is a server for that.
+store_tests = $(filter $(wildcard $(TESTS)),$(patsubst %,tests/%.test.js,http/browsing http/faults http/uploads \
+	client/builds client/git client/histories client/store))
+run-postgres:
+	@$(if $(store_tests),STORE=postgres BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test $(store_tests))
+
 run-python:
 	@PATH='$(abspath $(BUILD))':"$$PATH" PYTHONPATH='$(CURDIR)/clients/python/src' PYTHONDONTWRITEBYTECODE=1 \
 		$(PYTHON) -m pytest -q -p no:cacheprovider tests/python
@@ -196,13 +203,13 @@ run-pictures:
 
 test:
 	@deploy/install-packages build test
-	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests) node_modules
+	@$(MAKE) --no-print-directory $(JOBS) all $(unit_tests) node_modules $(if $(micromamba),$(TOOLS)/s3)
 	@$(MAKE) --no-print-directory $(JOBS) --keep-going --output-sync=line \
-		run-scripts $(if $(SANITIZE),,run-python) $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
+		run-scripts run-postgres $(if $(SANITIZE),,run-python) $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
 
 bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
 bench:
-	@deploy/install-packages build test proxy bench
+	@deploy/install-packages build test proxy database bench
 	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench $(BUILD)/bench-dump node_modules
 	@$(BUILD)/bench $(ARGS) $(if $(CORPUS),$(addprefix $(CORPUS)/models/,$(bench_models)))
 	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done

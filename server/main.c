@@ -43,13 +43,13 @@ static bool serve(const Settings *settings, const sigset_t *stop_signals, Error 
 
 /* A folder takes everything in, and PostgreSQL leaves content to the bucket if there is one. */
 static bool copy_store(const Settings *settings, Error *error) {
-    const StoreSettings from = api_store_settings(&settings->api),
-                        to = {settings->copy_to,
+    const StoreSettings from = api_store_settings(&settings->api);
+    if (settings->backup)
+        return store_back_up(from.place, settings->backup, error);
+    const StoreSettings to = {settings->copy_to,
                               store_place_is_url(settings->copy_to) ? from.blobs : NULL,
                               from.connections};
     Copied copied;
-    if (settings->backup)
-        return store_back_up(from.place, settings->backup, error);
     if (settings->api.data)
         spools_use_folder(settings->api.data);
     return store_copy(&from, &to, &copied, error) &&

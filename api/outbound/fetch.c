@@ -13,8 +13,7 @@
     X(easy_init)                                                                                   \
     X(easy_setopt)                                                                                 \
     X(easy_perform)                                                                                \
-    X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup) X(slist_append)                 \
-        X(slist_free_all)
+    X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup) X(slist_append) X(slist_free_all)
 
 static struct {
 #define DECLARE(name)                                                                              \

@@ -70,5 +70,7 @@ bool store_prune(Store *store, Pruning pruning, Pruned *pruned, Error *error) {
         }
     }
     store_shrink(store);
+    if (pruned->runs || pruned->uploads)
+        store->is_full = false;
     return !store->bucket || sweep_bucket(store, error);
 }

@@ -24,7 +24,7 @@ void store_close(Store *store);
 
 /* Whether its database answered when it was last asked. This never waits. */
 bool store_is_ready(Store *store, Error *error);
-/* Whether writes are being refused for lack of room. */
+/* Whether a write has been refused for lack of room since a prune last freed an upload or a run. */
 bool store_is_full(Store *store);
 /* How many it has run, besides those that begin and end transactions. */
 size_t store_statements(Store *store);

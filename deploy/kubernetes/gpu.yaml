@@ -12,7 +12,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # they would be taken for REFSHOT_* settings
-      terminationGracePeriodSeconds: 80
+      terminationGracePeriodSeconds: 20
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001

@@ -1,27 +1,11 @@
-# For an ingress-nginx controller, which follows the pods as the autoscaler adds them. Point CI's
-# --server at the first host for suites whose references are files, and all else at the second.
+# For an ingress-nginx controller, which follows the pods as the autoscaler adds them. Requests go to
+# whichever answers soonest; with many large maps, `upstream-hash-by` would keep their caches warmer.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  name: refshot-drawer
+  name: refshot
   annotations:
-    nginx.ingress.kubernetes.io/upstream-hash-by: $http_refshot_route$arg_map
-    nginx.ingress.kubernetes.io/proxy-next-upstream: error timeout non_idempotent
-    nginx.ingress.kubernetes.io/proxy-body-size: 4g
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "600"
-spec:
-  ingressClassName: nginx
-  rules:
-    - host: draw.refshot.example
-      http:
-        paths:
-          - {path: /, pathType: Prefix, backend: {service: {name: refshot-drawer, port: {name: http}}}}
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: refshot-keeper
-  annotations:
+    nginx.ingress.kubernetes.io/load-balance: ewma
     nginx.ingress.kubernetes.io/proxy-body-size: 4g
     nginx.ingress.kubernetes.io/proxy-read-timeout: "600"
 spec:
@@ -30,4 +14,4 @@ spec:
     - host: refshot.example
       http:
         paths:
-          - {path: /, pathType: Prefix, backend: {service: {name: refshot-keeper, port: {name: http}}}}
+          - {path: /, pathType: Prefix, backend: {service: {name: refshot, port: {name: http}}}}

@@ -99,9 +99,11 @@ static bool check_size(struct archive_entry *entry, size_t size, size_t before, 
 }
 
 /* Adds it if it ends between `from` and `to` bytes into all the members, of which `total` came
- * before. One whose size follows its data can only be measured by unpacking it. */
+ * before. One whose size follows its data can only be measured by unpacking it, which is given up
+ * at twice what deflate can reach. */
 static bool read_member(Unpacking *u, struct archive *archive, struct archive_entry *entry,
                         size_t from, size_t to, size_t *total, Error *error) {
+    enum { MOST_GROWTH = 2000 };
     const bool is_stated = archive_entry_size_is_set(entry);
     size_t size = (size_t)archive_entry_size(entry), rest = 0;
     char path[PATH_MAX] = "";
@@ -109,13 +111,21 @@ static bool read_member(Unpacking *u, struct archive *archive, struct archive_en
         return false;
     const bool may_keep =
         find_path(u, entry, path) && *total + size <= to && (!is_stated || *total + size >= from);
-    const size_t most = is_stated ? size : to - *total;
+    const size_t most = is_stated ? size : to - *total,
+                 grown = TRUSTED_BYTES + MOST_GROWTH * u->bytes.size,
+                 room = grown < *total                      ? 0
+                        : grown - *total < LIMIT_FILE_BYTES ? grown - *total
+                                                            : LIMIT_FILE_BYTES;
     Buffer content = {0};
     bool ok = !may_keep || read_content(archive, most, &content, &size, error);
     if (ok && may_keep && is_stated && size > most)
         ok = FAIL(error, ERROR_INVALID, "it is longer than the archive says");
     if (ok && !is_stated && (!may_keep || size > most))
-        ok = read_content(archive, LIMIT_FILE_BYTES, NULL, &rest, error);
+        ok = read_content(archive, room, NULL, &rest, error) &&
+             (rest <= room || room == LIMIT_FILE_BYTES ||
+              FAIL(error, ERROR_TOO_LARGE,
+                   "it has no stated size, and the archive is over the limit of %d times its own",
+                   MOST_GROWTH));
     if (!ok)
         error_prefix(error, "%.300s", path);
     ok = ok && check_size(entry, size + rest, *total, error);

@@ -94,6 +94,6 @@ const measure = (commits, branches) => withDaemon({}, [], async (url) => {
   return times;
 });
 
-const [short, long] = [await measure(1000, 20), await measure(10000, 200)];
+const [short, long] = [await measure(1000, 200), await measure(10000, 200)];
 for (const [what, ms] of Object.entries(long)) console.log(`${what}: ${ms.toFixed(1)} ms with 10,000 commits, ${(ms / short[what]).toFixed(2)} times that with 1,000`);
 console.log(`finding baselines adds ${(100 * (long['a check by ancestry'] / long['a check by name'] - 1)).toFixed(1)}% (targets: under 10%, pages under 200 ms, at most 2 times)`);

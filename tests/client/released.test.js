@@ -1,19 +1,23 @@
 // What the first release stored still opens. released/make.js says how those files were made.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 
-import { folderWith, startDaemon } from '../http/support/daemon.js';
+import { BUILD, folderWith, startDaemon } from '../http/support/daemon.js';
 import { encodePng } from '../http/support/files.js';
 import { gameFrame } from '../http/support/game.js';
 import { RED } from '../http/support/maps.js';
+import { Postgres, lacks, startS3 } from '../http/support/servers.js';
+import { byHash, level } from '../http/support/uploads.js';
 import { MOVED, SMALL, Workspace, hall } from './support/client.js';
 
 const released = (name) => new URL(`released/${name}`, import.meta.url);
 const replies = JSON.parse(readFileSync(released('replies.json')));
-const openStore = () => startDaemon(['--data', folderWith({ 'refshot.db': gunzipSync(readFileSync(released('refshot.db.gz'))) })]);
+const releasedStore = () => folderWith({ 'refshot.db': gunzipSync(readFileSync(released('refshot.db.gz'))) });
+const openStore = () => startDaemon(['--data', releasedStore()]);
 
 /** Leaves out the fields that `old` lacks, as a later release may add some. */
 function withFieldsOf(old, value) {
@@ -22,14 +26,51 @@ function withFieldsOf(old, value) {
   return Object.fromEntries(Object.keys(old).map((key) => [key, withFieldsOf(old[key], value[key])]));
 }
 
-test('a released store reads back whole: maps, runs, references, histories and images', async () => {
-  const daemon = await openStore();
+async function assertWhole(daemon) {
   for (const [route, old] of Object.entries(replies)) assert.deepEqual(withFieldsOf(old, (await daemon.get(route)).json()), old, route);
   assert.deepEqual((await daemon.shot('in/parts')).at(0, 0), RED);
   const hashes = new Set(JSON.stringify(replies).match(/(?<=")[0-9a-f]{64}(?=")/g));
   assert.equal(hashes.size, 13);
   assert.equal((await daemon.ok('POST', '/v1/prune', { keep: 100 })).json().images, 0);
   for (const hash of hashes) assert.equal(createHash('sha256').update((await daemon.get(`/v1/images/${hash}`)).bytes).digest('hex'), hash);
+}
+
+test('a released store reads back whole: maps, runs, references, histories and images', async () => assertWhole(await openStore()));
+
+test('a released store is copied whole to PostgreSQL and S3, again after a failure, and back to a folder', { skip: lacks.postgres }, async () => {
+  const [server, s3] = await Promise.all([Postgres.start(), lacks.s3 ? {} : startS3()]);
+  const variables = { ...s3, REFSHOT_BLOBS: lacks.s3 ? '' : 's3://shots/copy' };
+  const [url, data, back] = [server.newDatabase(), releasedStore(), `${folderWith()}/back`];
+  const copy = (...words) => ((result) => result.stdout + result.stderr)(spawnSync(`${BUILD}/refshotd`, words, { encoding: 'utf8', env: { ...process.env, ...variables } }));
+  const source = await startDaemon(['--data', data]);
+  const { id } = await source.post('/v1/runs', { project: 'pruned' });
+  await source.post('/v1/prune', { project: 'pruned', keep: 0 });
+
+  const target = await startDaemon(['--database', url], variables);
+  server.sql(url, 'ALTER TABLE revisions ADD CONSTRAINT failing CHECK (id < 3)');
+  assert.match(copy('--data', data, '--copy-to', url), /violates check constraint/);
+  assert.deepEqual((await target.get('/v1/runs')).json().runs, []);
+  server.sql(url, 'ALTER TABLE revisions DROP CONSTRAINT failing');
+  for (let again = 0; again < 2; again++) assert.match(copy('--data', data, '--copy-to', url), /^copied and checked 13 images/);
+  assert.equal(server.sql(url, "SELECT count(*) FROM images WHERE bytes = ''"), lacks.s3 ? '0' : '13');
+  assert.match(copy('--database', url, '--copy-to', back), /^copied and checked 13 images/);
+  for (const daemon of [target, await startDaemon(['--data', back])]) {
+    await assertWhole(daemon);
+    assert.equal((await daemon.post('/v1/runs', { project: 'next' })).id, id + 1);
+  }
+  assert.match(copy('--data', data, '--copy-to', url), /holds another store: its runs differ/);
+});
+
+test("a released store's references keep their maps through a prune, and its file shrinks", async () => {
+  const data = releasedStore();
+  const daemon = await startDaemon(['--data', data]);
+  const { buffers } = replies['/v1/references?project=demo&branch=main'].references.find(({ name }) => name === 'hall');
+  const { map } = (await daemon.get(`/v1/buffers/${buffers}`)).json();
+  for (const { name, source } of (await daemon.get('/v1/maps')).json().maps) if (source === 'upload') await daemon.ok('DELETE', `/v1/maps/${encodeURIComponent(name)}`);
+  await byHash(daemon, level(1, 9));
+  await daemon.post('/v1/prune', { keep: 0 });
+  await daemon.shot(map);
+  assert.ok(statSync(`${data}/refshot.db`).size < 1 << 20);
 });
 
 test('reviews go on from where the release left them', async () => {

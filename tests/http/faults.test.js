@@ -6,11 +6,10 @@ import path from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { BUILD, folderWith, randomSource, startDaemon } from './support/daemon.js';
+import { BUILD, ON_POSTGRES, folderWith, randomSource, startDaemon } from './support/daemon.js';
 import { RED, drawMap } from './support/maps.js';
 
 const colorFor = (n) => [n & 255, (n >> 8) & 255, 7, 128];
-const post = async (daemon, route, body) => (await daemon.ok('POST', route, body)).json();
 
 /** Every fifth map is large enough to be stored in parts. */
 async function upload(daemon, n, done) {
@@ -19,14 +18,14 @@ async function upload(daemon, n, done) {
 }
 
 async function review(daemon, n, done) {
-  const { id } = await post(daemon, '/v1/runs', { project: 'p' });
+  const { id } = await daemon.post('/v1/runs', { project: 'p' });
   const run = { id, names: [], isApproved: false };
   done.runs.push(run);
   for (const name of [`a${n}`, `b${n}`]) {
-    await post(daemon, `/v1/runs/${id}/results`, { name, shot: { map: drawMap([], { clear: colorFor(n) }) } });
+    await daemon.post(`/v1/runs/${id}/results`, { name, shot: { map: drawMap([], { clear: colorFor(n) }) } });
     run.names.push(name);
   }
-  await post(daemon, `/v1/runs/${id}/approve`, {});
+  await daemon.post(`/v1/runs/${id}/approve`, {});
   run.isApproved = true;
 }
 
@@ -67,7 +66,7 @@ test('nothing acknowledged is lost, and nothing is half done, over many kills', 
   t.diagnostic(`${kills} kills; ${done.maps.length} uploads, ${done.runs.length} runs and ${done.runs.filter((run) => run.isApproved).length} approvals acknowledged`);
 });
 
-test('a backup taken while serving is a store with all that was acknowledged before it', async () => {
+test('a backup taken while serving is a store with all that was acknowledged before it', { skip: ON_POSTGRES }, async () => {
   const [data, copy] = [folderWith(), path.join(folderWith(), 'new é')];
   const daemon = await startDaemon(['--data', data]);
   const done = { next: 2, maps: [], runs: [] };

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { execFileSync, execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import net from 'node:net';
 import test from 'node:test';
 
 import { folderWith, startDaemon, until } from './support/daemon.js';
@@ -13,15 +12,7 @@ import { RED, dataUri, drawMap, scene } from './support/maps.js';
 
 const GB = 10 ** 9;
 const unsanitized = { skip: Boolean(process.env.SANITIZE) && 'the sanitizers need more memory' };
-const peakOf = ({ child }) => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]);
-const gauge = async (daemon, name) => Number(new RegExp(`^refshot_${name} (\\d+)`, 'm').exec((await daemon.get('/metrics')).bytes)[1]);
 const shell = (command, files) => execSync(command, { cwd: folderWith(files), maxBuffer: GB });
-
-function connect(daemon, text) {
-  const socket = net.connect(new URL(daemon.url).port, '127.0.0.1').on('error', () => {});
-  socket.write(text);
-  return socket;
-}
 
 test('the docs list every limit that /v1/info does', async () => {
   const { limits } = (await (await startDaemon(['--gl-device', 'none'])).get('/v1/info')).json();
@@ -46,7 +37,7 @@ test('a dump of twice the cap plays and seeks, plain or compressed, and again fr
     execFileSync('prlimit', [`--pid=${daemon.child.pid}`, `--data=${0.6 * GB}`]);
     if (map === 'uploaded' && !(await daemon.get('/v1/maps')).json().maps.some(({ name }) => name === map)) await daemon.put(map, packed);
     for (const step of [149, 3, 100]) assert.deepEqual((await daemon.shot(map, { step })).rgb(5, 5), [step + 1, 0, 0]);
-    assert.ok(peakOf(daemon) < GB / 2);
+    assert.ok(daemon.mebibytes('VmHWM') < 477);
     await daemon.stop();
   }
 });
@@ -71,7 +62,7 @@ test('under a cap of 1 GB, what is past a limit is refused and what users bring 
   const list = `{"kind":"draw","frames":[{"draws":[{"prim":"points","vertices":[${Array.from({ length: 400000 }, (_, i) => vertex(i))}]}]}]}`;
   assert.ok(list.length > 32 * 10 ** 6);
   assert.equal((await daemon.ok('POST', '/v1/shot?format=hash', list)).json().draws, 1);
-  assert.ok(peakOf(daemon) < GB);
+  assert.ok(daemon.mebibytes('VmHWM') < 953);
 });
 
 test('an archive that is measured before it is unpacked, and stored in parts, comes back whole', async () => {
@@ -87,25 +78,30 @@ test('an archive that is measured before it is unpacked, and stored in parts, co
 test('clients that stall, in their headers, their bodies or their reading, hold up nobody', async () => {
   const daemon = await startDaemon(['--workers', '1']);
   await daemon.put('m', drawMap([], { clear: RED }));
-  const stalled = Array.from({ length: 200 }, (_, i) => connect(daemon, i % 2 ? 'GET /v1/ma' : 'PUT /v1/maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: 700000000\r\n\r\n{'));
-  stalled.push(connect(daemon, 'GET /v1/shot?map=m&width=4096&height=2048&format=raw HTTP/1.1\r\nHost: localhost\r\n\r\n').pause());
-  await until(async () => (await gauge(daemon, 'in_flight_bytes')) > 32 << 20);
+  const stalled = Array.from({ length: 200 }, (_, i) => daemon.connect(i % 2 ? 'GET /v1/ma' : 'PUT /v1/maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: 700000000\r\n\r\n{'));
+  stalled.push(daemon.connect('GET /v1/shot?map=m&width=4096&height=2048&format=raw HTTP/1.1\r\nHost: localhost\r\n\r\n').pause());
+  await until(async () => (await daemon.metric('in_flight_bytes')) > 32 << 20);
   assert.deepEqual((await daemon.shot('m')).at(0, 0), RED);
   for (const socket of stalled) socket.destroy();
-  await until(async () => (await gauge(daemon, 'in_flight_bytes')) === 0);
+  await until(async () => (await daemon.metric('in_flight_bytes')) === 0);
 });
 
-test('bodies in flight have a budget, past which others are told to come back', async () => {
+test('large bodies and replies in flight have a cap, and small ones pass it', async () => {
   const daemon = await startDaemon(['--in-flight', '1']);
-  const hog = connect(daemon, `PUT /v1/maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n${' '.repeat(2 << 20)}`);
-  await until(async () => (await gauge(daemon, 'in_flight_bytes')) === 2 << 20);
-  const { status, headers } = await daemon.request('PUT', '/v1/maps/other', drawMap([]));
-  assert.deepEqual([status, headers.get('retry-after')], [503, '1']);
-  await once(hog.destroy(), 'close');
-  await until(async () => (await daemon.request('PUT', '/v1/maps/other', drawMap([]))).status === 201);
+  const large = JSON.stringify(drawMap([])) + ' '.repeat(200000);
+  const hog = daemon.connect(`PUT /v1/maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n${' '.repeat(2 << 20)}`);
+  await until(async () => (await daemon.metric('in_flight_bytes')) >= 2 << 20);
+  await daemon.put('small', drawMap([]));
+  for (const request of [['PUT', '/v1/maps/other', large], ['GET', '/v1/shot?map=small&width=1024&height=1024&format=raw']]) {
+    const { status, headers } = await daemon.request(...request);
+    assert.deepEqual([status, headers.get('retry-after')], [503, '1']);
+  }
+  await once(hog.resume(), 'close');
+  assert.equal(await daemon.metric('refusals_total{reason="too_slow"'), 1);
+  await until(async () => (await daemon.request('PUT', '/v1/maps/other', large)).status === 201);
 });
 
 test('a JSON body past its limit is refused from its header', async () => {
-  const socket = connect(await startDaemon(), 'POST /v1/shot HTTP/1.1\r\nHost: localhost\r\nContent-Length: 300000000\r\n\r\n');
+  const socket = (await startDaemon()).connect('POST /v1/shot HTTP/1.1\r\nHost: localhost\r\nContent-Length: 300000000\r\n\r\n');
   assert.match(`${Buffer.concat(await socket.toArray())}`, /^HTTP\/1.1 413.*over the limit of 256 MiB/s);
 });

@@ -13,6 +13,7 @@ struct Connection {
     /* These are its store's. */
     struct Sqlite *owner;
     StoreAccess access;
+    bool lacks_room; /* in this transaction */
 };
 
 bool connection_open(Connection *c, const char *path, Error *error);

@@ -72,21 +72,22 @@ static bool adds(StoreAccess access) {
 
 static bool run(Connection *c, Statement statement, RowSink sink, Error *error) {
     const bool ok = connection_run(c, statement, sink, error);
-    if (!ok && error->code == ERROR_DISK_FULL && c == &c->owner->writer)
-        c->owner->store.is_full = true;
+    c->lacks_room |= !ok && error->code == ERROR_DISK_FULL;
     return ok;
 }
 
-/* A write that failed for lack of room has left its pages in the log, which gives them up here. */
+/* A write that failed for lack of room has left its pages in the log, which gives them up here; and
+ * the next step of a prune needs the room that this one's log took. */
 static bool end(Connection *c, bool commits, Error *error) {
     Sqlite *s = c->owner;
     const bool ok = !commits || ((!adds(c->access) || room_check(c, s->folder, error)) &&
                                  run(c, (Statement){"COMMIT"}, (RowSink){0}, error));
     if (!sqlite3_get_autocommit(c->db))
         connection_execute(c, "ROLLBACK", &(Error){0});
-    if (!ok && error->code == ERROR_DISK_FULL)
+    c->lacks_room |= !ok && error->code == ERROR_DISK_FULL;
+    if (c == &s->writer && c->lacks_room)
         s->store.is_full = true;
-    if (c == &s->writer && s->store.is_full)
+    if (c == &s->writer && (c->lacks_room || c->access == STORE_FREE))
         room_empty_log(c);
     give_back(s, c);
     return ok;
@@ -107,6 +108,7 @@ static Connection *begin(Store *store, StoreAccess access, const char *subject, 
     if (has_room && (c->db || connection_open(c, s->path, error))) {
         c->owner = s;
         c->access = access;
+        c->lacks_room = false;
         if (access == STORE_GLANCE)
             sqlite3_busy_timeout(c->db, 0);
         if (run(c, (Statement){writes ? "BEGIN IMMEDIATE" : "BEGIN"}, (RowSink){0}, error))
@@ -122,7 +124,7 @@ static void shrink(Store *store) {
     for (bool goes_on = true; goes_on && take_writer(s, &(Error){0}); give_writer(s)) {
         room_release(s->folder);
         if (!(goes_on = room_give_back(&s->writer, s->folder)))
-            store->is_full = !room_hold_back(s->folder, &(Error){0});
+            room_hold_back(s->folder, &(Error){0});
     }
 }
 

@@ -2,17 +2,33 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import net from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { after } from 'node:test';
+import { after, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { replyChecker } from './openapi.js';
+import { Postgres, lacks, startS3 } from './servers.js';
 
 export const BUILD = path.resolve(process.env.BUILD || 'build');
 /** The sanitizers cannot see into shaders, and gl_test covers the rest of that back end. */
 export const BACKENDS = ['soft', 'reference', ...(process.env.SANITIZE ? [] : ['gl'])];
+
+/** With STORE=postgres, each --data folder stands for a database of its own, and for a prefix in S3. */
+export const ON_POSTGRES = process.env.STORE === 'postgres' && !lacks.postgres;
+if (process.env.STORE && !ON_POSTGRES) {
+  test('on PostgreSQL', { skip: lacks.postgres }, () => {});
+  await new Promise(() => setImmediate(process.exit));
+}
+const [postgres, s3] = ON_POSTGRES ? await Promise.all([Postgres.start(), !lacks.s3 && startS3()]) : [];
+const databases = new Map();
+
+function storeFor(folder) {
+  if (!databases.has(folder)) databases.set(folder, { REFSHOT_DATABASE: postgres.newDatabase(), ...s3 && { ...s3, REFSHOT_BLOBS: 's3://shots/all of it/é' } });
+  return databases.get(folder);
+}
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'refshot-'));
 const running = new Set();
@@ -130,6 +146,33 @@ class Daemon {
     return this.refuses(400, detail, 'POST', '/v1/shot', { map, ...fields });
   }
 
+  async post(route, body = {}, headers = {}) {
+    return (await this.ok('POST', route, body, headers)).json();
+  }
+
+  /** The sum of the metrics whose lines start with that, after `refshot_`. */
+  async metric(start, headers) {
+    const lines = `${(await this.get('/metrics', headers)).bytes}`.split('\n').filter((line) => line.startsWith(`refshot_${start}`));
+    return lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+  }
+
+  /** A field of /proc/PID/status, such as VmHWM. */
+  mebibytes(field) {
+    return new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${this.child.pid}/status`, 'utf8'))[1] / 1024;
+  }
+
+  /** Writes the text on a connection of its own, and leaves the reply unread. */
+  connect(text) {
+    const socket = net.connect(new URL(this.url).port, '127.0.0.1').on('error', () => {});
+    socket.write(text);
+    return socket;
+  }
+
+  /** Likewise, a whole request. */
+  send(method, route, body = '', headers = '') {
+    return this.connect(`${method} ${route} HTTP/1.1\r\nHost: localhost\r\n${headers}Content-Length: ${Buffer.byteLength(asBody(body))}\r\n\r\n${asBody(body)}`);
+  }
+
   /** Resolves to the exit code. */
   async stop(signal = 'SIGTERM') {
     running.delete(this);
@@ -141,6 +184,7 @@ class Daemon {
 
 export async function startDaemon(flags = [], variables = {}, stderr = 'inherit', folder = BUILD) {
   const env = { ...process.env, REFSHOT_PORT: '0', REFSHOT_LOG: 'off', REFSHOT_DATA: folderWith(), ...variables };
+  if (ON_POSTGRES) Object.assign(env, storeFor(flags.includes('--data') ? flags[flags.indexOf('--data') + 1] : env.REFSHOT_DATA));
   const child = spawn(path.join(folder, 'refshotd'), flags, { env, stdio: ['ignore', 'pipe', stderr] });
   const [output] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
   const daemon = new Daemon(child, /^listening on (http:\S+)\n/.exec(output)[1]);

@@ -1,17 +1,17 @@
-# Daemons that only draw. What they store, the client can send again.
+# Like daemons, whose store is the PostgreSQL that the secret names. /data has only scratch files.
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: refshot-drawer}
+metadata: {name: refshot}
 spec:
   selector:
-    matchLabels: {app: refshot, role: drawer}
+    matchLabels: {app: refshot, role: daemon}
   template:
     metadata:
-      labels: {app: refshot, role: drawer}
+      labels: {app: refshot, role: daemon}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # they would be taken for REFSHOT_* settings
-      terminationGracePeriodSeconds: 80
+      terminationGracePeriodSeconds: 20
       securityContext:
         runAsNonRoot: true
         fsGroup: 10001
@@ -38,16 +38,16 @@ spec:
 ---
 apiVersion: v1
 kind: Service
-metadata: {name: refshot-drawer}
+metadata: {name: refshot}
 spec:
-  selector: {app: refshot, role: drawer}
+  selector: {app: refshot, role: daemon}
   ports: [{name: http, port: 8152}]
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
-metadata: {name: refshot-drawer}
+metadata: {name: refshot}
 spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: refshot-drawer}
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: refshot}
   minReplicas: 2
   maxReplicas: 12
   metrics:
