@@ -20,7 +20,8 @@ bool gl_buffer_create(GlBuffer *buffer, GlBufferKind kind, size_t size, Error *e
     if (code == GL_NO_ERROR && !job_is_stopped())
         return true;
     gl_buffer_delete(buffer);
-    return FAIL(error, ERROR_NO_MEMORY, "the GL device has no room for %zu bytes (GL error 0x%x)",
+    return job_check(error) &&
+           FAIL(error, ERROR_NO_MEMORY, "the GL device has no room for %zu bytes (GL error 0x%x)",
                 size, code);
 }
 

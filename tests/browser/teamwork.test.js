@@ -49,10 +49,12 @@ test('a double click is one decision, and a decision on its way shows as such', 
     await page.mouse.up({ clickCount });
     await eventually(titleOf(page), ['b']);
   }
-  const held = new Promise((resolve) => page.route('**/reject', resolve));
+  let held;
+  await page.route('**/reject', (route) => (held = route));
   await page.keyboard.press('r');
   await page.getByRole('status').getByText('Saving…').waitFor();
-  await (await held).continue();
+  await eventually(() => Boolean(held), true);
+  await held.continue();
   await eventually(reviewsOf(daemon, run), { a: 'approved', b: 'rejected', c: null });
 });
 

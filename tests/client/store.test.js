@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 
-import { folderWith, randomSource, startDaemon } from '../http/support/daemon.js';
+import { ON_POSTGRES, folderWith, randomSource, startDaemon } from '../http/support/daemon.js';
 import { encodePng } from '../http/support/files.js';
 import { MOVED, Workspace, hall, hallSuite } from './support/client.js';
 
@@ -96,7 +96,7 @@ test('orphans are removed only when asked, and pruning keeps every reference', a
   assert.deepEqual((await post(daemon, `${renamed.route}/approve`, { orphans: true, dry_run: true })).names, ['b']);
   assert.equal(await statuses(daemon, 'main', { a: 1, c: 2 }), 'passed orphaned passed');
   await post(daemon, `${renamed.route}/approve`, { orphans: true });
-  assert.deepEqual(await post(daemon, '/v1/prune', { keep: 0, dry_run: true }), { runs: 4, images: 2, dry_run: true });
+  assert.deepEqual(await post(daemon, '/v1/prune', { keep: 0, dry_run: true }), { runs: 4, images: 2, uploads: 0, upload_bytes: 0, dry_run: true });
   await daemon.get(failed.route);
   await post(daemon, '/v1/prune', { keep: 0 });
   await daemon.refuses(404, /no such image/, 'GET', `/v1/images/${failed.results[0].images.color}`);
@@ -140,7 +140,7 @@ test('an acknowledged approval survives kill -9', async () => {
   assert.equal(counts.passed, Object.keys(acknowledged).length);
 });
 
-test('a disk that is full gives a clear error, and loses nothing', async () => {
+test('a disk that is full gives a clear error, and loses nothing', { skip: ON_POSTGRES }, async () => {
   const daemon = await startDaemon();
   await approve(daemon, 'main', { a: 1 });
   const { route } = await runOf(daemon, 'main', { a: 2 });

@@ -135,9 +135,12 @@ static bool take_op(Walk *w, const MemoryOp *op) {
 }
 
 bool events_find(StepEvents *all, const DumpMap *map, const View *asked, Error *error) {
-    const View view = {asked->step,   .width = asked->width,
-                       asked->height, .has_event = asked->has_event,
-                       asked->event,  .is_traced = true};
+    const View view = {.step = asked->step,
+                       .width = asked->width,
+                       .height = asked->height,
+                       .event = asked->event,
+                       .has_event = asked->has_event,
+                       .is_traced = true};
     *all = (StepEvents){map,
                         view.step,
                         {.has_details = true},
