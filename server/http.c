@@ -82,6 +82,7 @@ static void drop_body(Exchange *exchange) {
 /* A reply that tells of a change to the store is never refused. */
 static void run_errand(Errand *errand) {
     Exchange *exchange = (Exchange *)errand;
+    errand->job.brought = exchange->held;
     api_handle(exchange->http->api, &exchange->request, &exchange->reply);
     if (job_is_stopped())
         reply_free(&exchange->reply);

@@ -82,7 +82,7 @@ static ptrdiff_t ceiling_for(const Job *job, ptrdiff_t bytes) {
 
 static size_t need_of(const Job *job, size_t more) {
     const ptrdiff_t held = job->held;
-    return (held > 0 ? (size_t)held : 0) + job->borrowed + more;
+    return (held > 0 ? (size_t)held : 0) + job->brought + job->borrowed + more;
 }
 
 static bool run_short(Job *job, size_t needs) {

@@ -41,6 +41,7 @@ typedef struct Job {
     /* In bytes. These are the budget's. */
     struct Job *next;
     atomic_ptrdiff_t held;
+    size_t brought; /* its input, which was allocated before it ran */
     size_t borrowed, reserved, needs;
 } Job;
 

@@ -50,12 +50,13 @@ test('under a cap of 1 GB, what is past a limit is refused and what users bring 
   huge.writeUInt32BE(60000, 20);
   huge.writeUInt32BE(crc32(huge.subarray(12, 29)), 29);
   for (const [detail, body] of [
-    [/over the limit of 640 MiB once parsed/, `{"kind":"draw","frames":[${'{},'.repeat(10 ** 7)}{}]}`],
+    [/over the limit of 640 MiB once parsed/, `{"kind":"scene","objects":[${'{},'.repeat(10 ** 7)}{}]}`],
     [/nested past the limit of 2048/, `{"kind":${'['.repeat(10 ** 6)}`],
     [/16384/, drawMap([], { textures: { huge: dataUri(huge) } })],
     [/unpacked, it is over the limit of 4096 MiB/, longDump(4200)],
     [/files are over the limit of 2048 MiB/, shell('truncate -s 700M a b c && tar -c --sparse a b c')],
   ]) await daemon.refuses(413, detail, 'PUT', '/v1/maps/m', body);
+  await daemon.refuses(400, /frames: .*1000000/, 'PUT', '/v1/maps/m', `{"kind":"draw","frames":[${'{},'.repeat(10 ** 6)}{}]}`);
   await daemon.refuses(400, /steps: .*1000000/, 'PUT', '/v1/maps/m', scene([], { steps: 10 ** 6 + 1 }));
 
   const vertex = (i) => `{"x":${i % 500}.5,"y":${(7 * i) % 448}.25,"z":${i},"u":3.5,"v":7,"color":[128,100,90,128],"fog":200}`;
