@@ -21,7 +21,6 @@ typedef struct {
     int cores, workers, queue, memory_mib, in_flight_mib; /* for the server to keep to */
     int time_limit, stall_limit;                          /* likewise, in seconds */
     int threads;
-    int simd; /* a SimdLevel */
     int map_cache_mib, checkpoint_mib, shot_cache_mib, gl_texture_mib;
     int upload_quota_mib; /* 0 if there is none */
 } ApiSettings;

@@ -1,5 +1,6 @@
 #include "api/store/copy.h"
 #include "engine/input/importer.h"
+#include "render/support/simd.h"
 #include "server/allocator.h"
 #include "server/http.h"
 #include "server/listener.h"
@@ -70,6 +71,7 @@ int main(int argc, char **argv) {
     Settings settings;
     Error error;
     SettingsResult result = settings_read(&settings, argc, argv, &error);
+    simd_level = (SimdLevel)settings.simd;
     const bool copies = result == SETTINGS_READ && (settings.backup || settings.copy_to);
     if (copies)
         pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "render/support/integer.h"
+#include "render/support/simd.h"
 #include "server/allocator.h"
 
 #include <ctype.h>
@@ -58,8 +59,7 @@ static const Setting table[] = {
      "for replies that may be asked for again"},
     {"in-flight", "MIB", AT(api.in_flight_mib), IS_NUMBER, 1, MOST_MIB, "1024",
      "for bodies being received and sent"},
-    {"simd", "LEVEL", AT(api.simd), IS_SIMD, 0, 0, NULL,
-     "portable, avx2 or avx512 (the CPU's best)"},
+    {"simd", "LEVEL", AT(simd), IS_SIMD, 0, 0, NULL, "portable, avx2 or avx512 (the CPU's best)"},
     {"gl-device", "NAME", AT(api.gl_device), IS_TEXT, 0, 0, NULL,
      "a number, or part of a name (a real GPU first)"},
     {"gl-textures", "MIB", AT(api.gl_texture_mib), IS_NUMBER, 0, MOST_MIB, "512",
@@ -173,8 +173,8 @@ SettingsResult settings_read(Settings *settings, int argc, char **argv, Error *e
     *settings = (Settings){.api = {.cores = core_count,
                                    .memory_mib = clamp_int((int)(allocator_default_budget() >> 20),
                                                            LEAST_MIB, MOST_MIB),
-                                   .threads = min_int(core_count, MOST_THREADS),
-                                   .simd = (int)simd_best()}};
+                                   .threads = min_int(core_count, MOST_THREADS)},
+                           .simd = (int)simd_best()};
     if (!read_environment(settings, error))
         return SETTINGS_WRONG;
     for (char **argument = argv + 1; argument < argv + argc; argument++) {

@@ -9,6 +9,7 @@ typedef struct {
     const char *host;
     int port;
     int log;                      /* a LogLevel */
+    int simd;                     /* a SimdLevel */
     const char *backup, *copy_to; /* each may be NULL */
     ApiSettings api;
 } Settings;

@@ -15,7 +15,6 @@ struct CanvasPool {
     Shelf shelf;
     PooledCanvas *idle; /* the last returned is first */
     Pool *threads;
-    SimdLevel simd;
     Gl *gl;
 };
 
@@ -45,7 +44,7 @@ static PooledCanvas *open_canvas(CanvasPool *pool, Backend backend, Error *error
         return NULL;
     pooled->backend = backend;
     pooled->canvas = backend == BACKEND_GL     ? gl_open(pool->gl, error)
-                     : backend == BACKEND_SOFT ? soft_open(pool->threads, pool->simd)
+                     : backend == BACKEND_SOFT ? soft_open(pool->threads)
                                                : reference_open(NULL);
     if (pooled->canvas)
         return pooled;
@@ -94,7 +93,6 @@ CanvasPool *canvas_pool_create(const ApiSettings *settings) {
     if (!pool)
         return NULL;
     *pool = (CanvasPool){.threads = pool_create(settings->threads),
-                         settings->simd,
                          gl_create(settings->gl_device, (size_t)settings->gl_texture_mib * MIB)};
     shelf_add(&pool->shelf, "canvases", shed);
     if (pool->threads && pool->gl)
@@ -140,7 +138,7 @@ json_t *canvas_pool_describe(CanvasPool *pool) {
     Error error;
     bool has_gl = gl_describe(pool->gl, device, sizeof device, &error);
     return json_pack("{s{sbsssi}s{sbso}s{sb}}", "soft", "available", true, "simd",
-                     simd_names[pool->simd], "threads", pool_threads(pool->threads), "gl",
+                     simd_names[simd_level], "threads", pool_threads(pool->threads), "gl",
                      "available", has_gl, has_gl ? "device" : "reason",
                      json_lossy_string(has_gl ? device : error.text), "reference", "available",
                      true);

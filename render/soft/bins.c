@@ -1,7 +1,7 @@
 #include "render/soft/bins.h"
 
 #include "render/list/geometry.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -174,7 +174,7 @@ static bool fill_chunk(const Bins *bins, BinChunk *chunk) {
     return true;
 }
 
-WIDE static void bin_chunk(void *context, size_t index) {
+static WIDE(bin_chunk, (void *context, size_t index), (context, index)) {
     Bins *bins = context;
     BinChunk chunk = bins->chunks[index]; /* a copy, as neighbours share cache lines */
     chunk.failed = !fill_chunk(bins, &chunk);

@@ -1,7 +1,7 @@
 #include "render/soft/program.h"
 
 #include "render/list/geometry.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,8 @@ typedef struct {
 } Alphas;
 
 /* Eight at a time. */
-WIDE static Alphas alphas_of(const uint32_t *colors, size_t count) {
+static WIDE(find_alphas, (const uint32_t *colors, size_t count, Alphas *out),
+            (colors, count, out)) {
     uint32_t least[8], most[8] = {0};
     memset(least, 255, sizeof least);
     for (const uint32_t *at = colors; at < colors + count; at += 8) {
@@ -24,7 +25,7 @@ WIDE static Alphas alphas_of(const uint32_t *colors, size_t count) {
     for (size_t i = 0; i < 8; i++)
         all = (Alphas){min_int(all.least, (int)(least[i] >> 24)),
                        max_int(all.most, (int)(most[i] >> 24))};
-    return all;
+    *out = all;
 }
 
 /* Neighbouring draws mostly share their texture. */
@@ -40,9 +41,9 @@ static void find_texture(Compiler *c, uint32_t surface) {
         return;
     c->surface = surface;
     c->texture = host_texture(c->pass, surface);
-    c->alphas = c->texture.index_bits
-                    ? alphas_of(c->texture.colors, (size_t)1 << c->texture.index_bits)
-                    : (Alphas){0, 255};
+    c->alphas = (Alphas){0, 255};
+    if (c->texture.index_bits)
+        find_alphas(c->texture.colors, (size_t)1 << c->texture.index_bits, &c->alphas);
 }
 
 static int textured_alpha(TextureFunction function, int texel, int vertex) {

@@ -2,10 +2,7 @@
 
 #include "render/soft/kernel.h"
 
-#include <assert.h>
 #include <stdlib.h>
-
-const char *const simd_names[] = {"portable", "avx2", "avx512", NULL};
 
 static const Kernel *const kernels[SIMD_LEVEL_COUNT] = {
     [SIMD_PORTABLE] = &kernel_portable,
@@ -15,26 +12,14 @@ static const Kernel *const kernels[SIMD_LEVEL_COUNT] = {
 #endif
 };
 
-SimdLevel simd_best(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl"))
-        return SIMD_AVX512;
-    if (__builtin_cpu_supports("avx2"))
-        return SIMD_AVX2;
-#endif
-    return SIMD_PORTABLE;
-}
-
 void soft_read(const uint32_t *memory, const Transfer *read, uint32_t *out) {
     transfer_by_columns(&(HostTransfer){read, (uint32_t *)memory, out},
-                        kernels[simd_best()]->move_columns);
+                        kernels[simd_level]->move_columns);
 }
 
 typedef struct {
     HostCanvas host;
     Pool *pool;
-    const Kernel *kernel;
     Programs programs;
     Bins bins;
     Round round;
@@ -43,13 +28,13 @@ typedef struct {
 static void draw_tile(void *context, size_t tile) {
     const Soft *soft = context;
     if ((soft->round.clear || !bins_tile_is_empty(&soft->bins, tile)) && !job_is_stopped())
-        soft->kernel->draw_tile(&soft->round, tile);
+        kernels[simd_level]->draw_tile(&soft->round, tile);
 }
 
 static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
     Soft *soft = (Soft *)canvas;
     if (pass->pass->transfer_count)
-        return transfer_quickly(pass, soft->kernel->move_columns, soft->pool, error);
+        return transfer_quickly(pass, kernels[simd_level]->move_columns, soft->pool, error);
     if (!programs_compile(&soft->programs, pass))
         return error_no_memory(error);
     bins_begin(&soft->bins, pass);
@@ -83,8 +68,7 @@ static void close_canvas(Canvas *canvas) {
     free(soft);
 }
 
-Canvas *soft_open(Pool *pool, SimdLevel level) {
-    assert(level <= simd_best());
+Canvas *soft_open(Pool *pool) {
     Soft *soft = calloc(1, sizeof *soft);
     if (!soft)
         return NULL;
@@ -92,6 +76,5 @@ Canvas *soft_open(Pool *pool, SimdLevel level) {
     soft->host.canvas.close = close_canvas;
     soft->host.run_pass = run_pass;
     soft->pool = pool;
-    soft->kernel = kernels[level];
     return &soft->host.canvas;
 }

@@ -7,9 +7,8 @@
 #include <time.h>
 
 typedef struct {
-    int runs;    /* each figure is the best of this many */
-    int threads; /* 0 for both one and all */
-    SimdLevel simd;
+    int runs;         /* each figure is the best of this many */
+    int threads;      /* 0 for both one and all */
     const char *only; /* part of the names of the scenes to run, or NULL */
     const char *gl_device;
     const char *pictures; /* a folder to write each side's frames to, or NULL */

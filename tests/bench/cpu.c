@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double target_mean = 3, target_least = 1.5, target_blended = 2.5,
-                    target_two_threads = 1.7;
+static const double target_means[] = {[SIMD_AVX2] = 3, [SIMD_AVX512] = 4.5}, target_least = 2,
+                    target_two_threads = 1.8;
 
 typedef struct {
     const Settings *settings;
@@ -14,13 +14,14 @@ typedef struct {
     Canvas *soft, *alone; /* on one thread */
     Pool *pool;
     DrawList list;
-    double log_sum, scaling_log_sum, least, blended;
+    double log_sum, scaling_log_sum, least;
     int scenes;
 } Table;
 
-static bool add_row(Table *table, const Scene *scene, int number, Error *error) {
+static bool add_row(Table *table, const Scene *scene, Error *error) {
     Runner runners[] = {{"soft", table->soft, .pool = table->pool, .own = &table->list},
-                        {"llvmpipe", .peer = peer_create(&table->context, &scene->list, error)},
+                        {"llvmpipe", .peer = peer_create(&table->context, &scene->list, error),
+                         .pool = table->pool, .own = &table->list},
                         {"alone", table->alone, .own = &table->list}};
     const size_t count = table->settings->threads > 1 ? 3 : 2;
     bool ok = runners[1].peer && race(table->settings, scene, runners, count, error);
@@ -34,7 +35,6 @@ static bool add_row(Table *table, const Scene *scene, int number, Error *error) 
     table->log_sum += log(ratio);
     table->scaling_log_sum += log(scaling);
     table->least = fmin(table->least, ratio);
-    table->blended = number == SCENE_BLENDED ? ratio : table->blended;
     table->scenes++;
     return true;
 }
@@ -44,10 +44,8 @@ static void print_verdict(const char *what, double value, double target) {
 }
 
 static void print_verdicts(const Table *table) {
-    print_verdict("geometric mean", exp(table->log_sum / table->scenes), target_mean);
+    print_verdict("geometric mean", exp(table->log_sum / table->scenes), target_means[simd_level]);
     print_verdict("least", table->least, target_least);
-    if (table->blended > 0)
-        print_verdict("blended", table->blended, target_blended);
     if (table->settings->threads == 2)
         print_verdict("two threads over one", exp(table->scaling_log_sum / table->scenes),
                       target_two_threads);
@@ -56,9 +54,8 @@ static void print_verdicts(const Table *table) {
 static bool print_table(Table *table, Error *error) {
     const Settings *settings = table->settings;
     printf("soft (%s) against ordinary GL on %s\n"
-           "Threads: %d each. For a map, soft's time includes building its list. Best of %d.\n",
-           simd_names[settings->simd], table->context.description, settings->threads,
-           settings->runs);
+           "Threads: %d each. For a map, both times include building its list. Best of %d.\n",
+           simd_names[simd_level], table->context.description, settings->threads, settings->runs);
     printf("  %-28s %10s %9s %12s %7s %8s %8s\n", "scene", "primitives", "soft ms", "llvmpipe ms",
            "ratio", "alike", "scaling");
     bool ok = true;
@@ -67,7 +64,7 @@ static bool print_table(Table *table, Error *error) {
         scene_name(settings, i, scene.name);
         if (!is_wanted(settings, scene.name))
             continue;
-        ok = scene_make(&scene, settings, i, (View){0}, error) && add_row(table, &scene, i, error);
+        ok = scene_make(&scene, settings, i, (View){0}, error) && add_row(table, &scene, error);
         scene_free(&scene);
     }
     if (ok && table->scenes > 0)
@@ -80,8 +77,8 @@ bool bench_cpu(const Settings *settings, Error *error) {
     if (!peer_open_llvmpipe(&table.context, settings->threads, error))
         return false;
     Pool *pool = table.pool = pool_create(settings->threads);
-    table.soft = pool ? soft_open(pool, settings->simd) : NULL;
-    table.alone = soft_open(NULL, settings->simd);
+    table.soft = pool ? soft_open(pool) : NULL;
+    table.alone = soft_open(NULL);
     bool ok = table.soft && table.alone ? print_table(&table, error) : error_no_memory(error);
     canvas_close(table.soft);
     canvas_close(table.alone);

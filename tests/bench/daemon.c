@@ -32,7 +32,7 @@ static int spawn(Daemon *daemon, const Settings *settings, const char *maps, int
                          "--maps",
                          (char *)maps,
                          "--simd",
-                         (char *)simd_names[settings->simd],
+                         (char *)simd_names[simd_level],
                          "--shot-cache",
                          "0",
                          NULL};

@@ -82,10 +82,9 @@ static bool measure_seeks(Canvas *canvas, Error *error) {
 }
 
 bool bench_engine(const Settings *settings, Error *error) {
-    printf("The engine on soft (%s). Threads: %d.\n", simd_names[settings->simd],
-           settings->threads);
+    printf("The engine on soft (%s). Threads: %d.\n", simd_names[simd_level], settings->threads);
     Pool *pool = pool_create(settings->threads);
-    Canvas *canvas = pool ? soft_open(pool, settings->simd) : NULL;
+    Canvas *canvas = pool ? soft_open(pool) : NULL;
     bool ok = (canvas || error_no_memory(error)) &&
               (!is_wanted(settings, "field") || measure_shades(settings, canvas, error)) &&
               (!is_wanted(settings, "cutscene") || measure_seeks(canvas, error));

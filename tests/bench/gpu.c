@@ -7,7 +7,7 @@
 
 enum { SOFT_THREADS = 2, TEXTURE_BUDGET = 256 << 20 };
 
-static const double target_grid_ms = 1.5, target_model_ratio = 5, target_frame_rate = 1000;
+static const double target_grid_ratio = 1, target_model_ratio = 5, target_frame_rate = 1000;
 static const View model_view = {.width = 2048, .height = 1792};
 
 typedef struct {
@@ -28,7 +28,8 @@ static bool add_row(const Table *table, int number, const Scene *scene, Error *e
     printf("  %-28.28s %4d x %-4d %8.2f %12.2f %8.2f %8.1f", scene->name, scene->list.width,
            scene->list.height, ms, runners[2].best_ms, runners[0].best_ms, ratio);
     if (number == SCENE_38400)
-        printf("  target %.1f ms: %s", target_grid_ms, verdict(ms <= target_grid_ms));
+        printf("  target %.0f times ordinary GL: %s", target_grid_ratio,
+               verdict(runners[2].best_ms >= target_grid_ratio * ms));
     if (number >= SCENE_BUILT_IN_COUNT)
         printf("  target %.0f times: %s", target_model_ratio, verdict(ratio >= target_model_ratio));
     printf("\n");
@@ -37,11 +38,10 @@ static bool add_row(const Table *table, int number, const Scene *scene, Error *e
 
 static bool print_table(const Table *table, Error *error) {
     const Settings *settings = table->settings;
-    printf(
-        "gl on %s\n"
-        "gl sends the list's vertices each frame; ordinary GL's are static. Both read the colour\n"
-        "back. soft (%s) has %d threads, and gl is checked to equal it. Best of %d.\n",
-        table->context.description, simd_names[settings->simd], SOFT_THREADS, settings->runs);
+    printf("gl on %s\n"
+           "Both it and ordinary GL send the vertices for each frame, and read the colour\n"
+           "back. soft (%s) has %d threads, and gl is checked to equal it. Best of %d.\n",
+           table->context.description, simd_names[simd_level], SOFT_THREADS, settings->runs);
     printf("  %-28s %-11s %8s %12s %8s %8s\n", "scene", "size", "gl ms", "ordinary ms", "soft ms",
            "soft/gl");
     bool ok = true;
@@ -83,7 +83,7 @@ static bool print_cutscene(const Table *table, Error *error) {
 static bool measure(Table *table, Error *error) {
     Pool *pool = pool_create(SOFT_THREADS);
     Gl *gl = gl_create(table->settings->gl_device, TEXTURE_BUDGET);
-    table->soft = pool ? soft_open(pool, table->settings->simd) : NULL;
+    table->soft = pool ? soft_open(pool) : NULL;
     bool ok = (gl && table->soft) || error_no_memory(error);
     table->compute = ok ? gl_open(gl, error) : NULL;
     ok = table->compute && print_table(table, error);

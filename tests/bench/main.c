@@ -60,7 +60,7 @@ static bool parse_option(int option, Settings *settings, const Section **section
     case 't':
         return parse_count(optarg, &settings->threads);
     case 'i':
-        return parse_simd(optarg, &settings->simd);
+        return parse_simd(optarg, &simd_level);
     case 'r':
         return parse_count(optarg, &settings->runs);
     case 'g':
@@ -116,7 +116,7 @@ static int cpu_count(void) {
 }
 
 int main(int argc, char **argv) {
-    Settings settings = {.runs = 15, .simd = simd_best(), .gl_device = getenv("REFSHOT_GL_DEVICE")};
+    Settings settings = {.runs = 15, .gl_device = getenv("REFSHOT_GL_DEVICE")};
     const Section *only = NULL;
     if (!parse(argc, argv, &settings, &only)) {
         fputs(usage, stderr);

@@ -17,6 +17,7 @@ struct Peer {
     GLuint *textures;     /* by surface */
     GLuint *framebuffers; /* by pass */
     GLuint vertex_array, buffers[2];
+    bool is_streamed;
     /* A GPU reads back fastest into a mapped buffer, and llvmpipe into plain memory. */
     GlBuffer mapped;
     uint32_t *pixels;
@@ -87,13 +88,23 @@ static void add_attribute(GLuint index, GLint size, GLenum type, size_t offset) 
     glVertexAttribBinding(index, 0);
 }
 
-static void send_mesh(Peer *peer) {
+static void send_mesh(const Peer *peer) {
     const PeerMesh *mesh = &peer->mesh;
+    glNamedBufferSubData(peer->buffers[0], 0,
+                         (GLsizeiptr)(mesh->vertices.count * sizeof(PeerVertex)),
+                         mesh->vertices.items);
+    glNamedBufferSubData(peer->buffers[1], 0, (GLsizeiptr)(mesh->indices.count * sizeof(uint32_t)),
+                         mesh->indices.items);
+}
+
+static void make_buffers(Peer *peer) {
+    const PeerMesh *mesh = &peer->mesh;
+    const GLenum usage = peer->is_streamed ? GL_STREAM_DRAW : GL_STATIC_DRAW;
     glCreateBuffers(2, peer->buffers);
     glNamedBufferData(peer->buffers[0], (GLsizeiptr)(mesh->vertices.count * sizeof(PeerVertex)),
-                      mesh->vertices.items, GL_STATIC_DRAW);
+                      mesh->vertices.items, usage);
     glNamedBufferData(peer->buffers[1], (GLsizeiptr)(mesh->indices.count * sizeof(uint32_t)),
-                      mesh->indices.items, GL_STATIC_DRAW);
+                      mesh->indices.items, usage);
     glCreateVertexArrays(1, &peer->vertex_array);
     glBindVertexArray(peer->vertex_array);
     glBindVertexBuffer(0, peer->buffers[0], 0, sizeof(PeerVertex));
@@ -122,7 +133,7 @@ static bool prepare(Peer *peer, const GlContext *context, Error *error) {
     if (!peer->textures || !peer->framebuffers || !peer->states || !make_textures(peer))
         return error_no_memory(error);
     make_framebuffers(peer);
-    send_mesh(peer);
+    make_buffers(peer);
     for (size_t i = 0; i < peer->mesh.batches.count; i++)
         if (!peer_state_prepare(&peer->states[i], peer->mesh.batches.items[i].state, peer->textures,
                                 &peer->programs, error))
@@ -139,6 +150,7 @@ Peer *peer_create(const GlContext *context, const DrawList *list, Error *error) 
         return NULL;
     }
     peer->list = list;
+    peer->is_streamed = !context->is_software;
     if (prepare(peer, context, error))
         return peer;
     peer_destroy(peer);
@@ -195,6 +207,8 @@ static const uint32_t *read_back(const Peer *peer) {
 
 const uint32_t *peer_draw(Peer *peer, Error *error) {
     const PeerBatch *batches = peer->mesh.batches.items;
+    if (peer->is_streamed)
+        send_mesh(peer);
     for (size_t pass = 0, i = 0; pass < peer->list->passes.count; pass++) {
         begin_pass(peer, pass);
         const PeerState *last = NULL;

@@ -1,8 +1,9 @@
 /* The peer: a draw list drawn with ordinary OpenGL, the way a game would draw it.
  *
- * Everything that can be is done once, ahead: vertex and index buffers, textures, samplers, and a
- * shader for each combination of stages. Neighbouring draws with one state become one call. Where
- * GL has no equal of a GS stage it does the nearest cheap thing, so its picture is only similar. */
+ * Textures, samplers and a shader for each combination of stages are made ahead. So are the
+ * vertices and indices, though a GPU is sent them again for each frame. Neighbouring draws with one
+ * state become one call. Where GL has no equal of a GS stage it does the nearest cheap thing, so
+ * its picture is only similar. */
 #pragma once
 
 #include "render/gl/context.h"

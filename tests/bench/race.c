@@ -13,13 +13,10 @@ enum {
 
 static const uint32_t *draw(const Runner *runner, const Scene *scene, Error *error) {
     const DrawList *list = runner->own && scene->map ? runner->own : &scene->list;
+    if (list == runner->own && !scene_build(scene, runner->pool, runner->own, error))
+        return NULL;
     if (runner->peer)
         return peer_draw(runner->peer, error);
-    View view = scene->view;
-    view.pool = runner->pool;
-    view.is_only_drawn = true;
-    if (list == runner->own && !map_build(scene->map, &view, runner->own, error))
-        return NULL;
     if (!canvas_draw(runner->canvas, list, &(DrawOptions){0}, error))
         return NULL;
     const Image *frame = canvas_read(runner->canvas, PLANE_COLOR, error);

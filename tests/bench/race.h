@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     Canvas *canvas;
     Peer *peer;
-    Pool *pool;     /* the canvas's */
+    Pool *pool;     /* for building */
     DrawList *own;  /* if set, a map's list is built into this, and that is timed too */
     double best_ms; /* until the colour is in host memory */
     /* The percentage of pixels equal to the first runner's; for the peer, merely near them. */

@@ -143,8 +143,15 @@ bool scene_make(Scene *scene, const Settings *settings, int number, View view, E
                      ? bundled_load(scene->name, error)
                      : map_load_file(settings->models[number - SCENE_BUILT_IN_COUNT], NULL, error);
     scene->view = view;
+    scene->view.is_only_drawn = true;
     return scene->map && map_check_view(scene->map, &scene->view, error) &&
            map_build(scene->map, &scene->view, &scene->list, error);
+}
+
+bool scene_build(const Scene *scene, Pool *pool, DrawList *out, Error *error) {
+    View view = scene->view;
+    view.pool = pool;
+    return map_build(scene->map, &view, out, error);
 }
 
 void scene_free(Scene *scene) {

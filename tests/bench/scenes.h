@@ -20,6 +20,8 @@ void scene_name(const Settings *settings, int number, char name[64]);
 
 /* `view` is for maps and models. Free the scene even if this fails. */
 bool scene_make(Scene *scene, const Settings *settings, int number, View view, Error *error);
+/* Builds a map's list again, as a request would. */
+bool scene_build(const Scene *scene, Pool *pool, DrawList *out, Error *error);
 void scene_free(Scene *scene);
 
 size_t scene_primitive_count(const Scene *scene);

@@ -30,7 +30,7 @@ static inline void fuzz_end_job(void) {
 
 static inline void fuzz_draw(const DrawList *list) {
     static Canvas *canvas;
-    canvas = canvas ? canvas : soft_open(NULL, simd_best());
+    canvas = canvas ? canvas : soft_open(NULL);
     fuzz_begin_job();
     canvas_draw(canvas, list, &(DrawOptions){true, true}, &(Error){0});
     fuzz_end_job();

@@ -8,8 +8,7 @@
 
 static inline Api *fuzz_api(void) {
     static Api *api;
-    const ApiSettings settings = {getenv("FUZZ_DATA"),  .gl_device = "none",
-                                  .threads = 1,         .simd = (int)simd_best(),
+    const ApiSettings settings = {getenv("FUZZ_DATA"), .gl_device = "none", .threads = 1,
                                   .map_cache_mib = 256, .checkpoint_mib = 16};
     if (!api && !(api = api_open(&settings, &(Error){0})))
         abort();

@@ -26,6 +26,7 @@ static void print_hashes(const char *name, int number, const DrawList *list) {
     Fingerprint first[PLANE_COUNT];
     printf("%s %d", name, number);
     for (size_t i = 0; i < COUNT_OF(canvases) && canvases[i]; i++) {
+        simd_level = i ? (SimdLevel)(i - 1) : simd_best();
         require(canvas_draw(canvases[i], list, &(DrawOptions){true, true}, &error), name);
         for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
             const Image *image = canvas_read(canvases[i], plane, &error);
@@ -56,7 +57,7 @@ static void print_map(const char *name, Map *map) {
 int main(int argc, char **argv) {
     canvases[0] = reference_open(NULL);
     for (SimdLevel level = 0; level <= simd_best(); level++)
-        canvases[1 + level] = soft_open(NULL, level);
+        canvases[1 + level] = soft_open(NULL);
     for (const BundledMap *map = bundled_maps; map->name; map++) {
         printf("%s archive %s\n", map->name, hash_of(map->archive()).hex);
         print_map(map->name, bundled_load(map->name, &error));

@@ -115,7 +115,7 @@ TEST(every_bundled_map) {
     enum { FEW = 3, NOISY_STEP = 1965 }; /* the cutscene has raster noise for only ten steps */
     bool is_slow = is_on_llvmpipe();
     Pool *pool = pool_create(4);
-    Canvas *soft = soft_open(pool, simd_best());
+    Canvas *soft = soft_open(pool);
     assert_non_null(bundled_maps[0].name);
     for (const BundledMap *bundled = bundled_maps; bundled->name; bundled++) {
         Map *map = bundled_load(bundled->name, &error);

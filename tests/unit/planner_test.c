@@ -103,8 +103,10 @@ TEST(random_frames_on_the_reference) {
 
 TEST(random_frames_on_soft) {
     Pool *pool = pool_create(3);
-    for (SimdLevel level = SIMD_PORTABLE; level <= simd_best(); level++)
-        check_back_end(soft_open(level == SIMD_AVX2 ? pool : NULL, level), 2 + level, 1);
+    for (SimdLevel level = SIMD_PORTABLE; level <= simd_best(); level++) {
+        simd_level = level;
+        check_back_end(soft_open(level == SIMD_AVX2 ? pool : NULL), 2 + level, 1);
+    }
     pool_destroy(pool);
 }
 

@@ -10,17 +10,19 @@
 static void check_level(SimdLevel level) {
     if (level > simd_best())
         skip();
+    simd_level = level;
     static const int thread_counts[] = {1, 2, 5};
     uint64_t count = setting("LISTS", 80), seed = setting("SEED", 0) + 3 * count * level;
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++, seed += count) {
         Pool *pool = pool_create(thread_counts[i]);
-        Canvas *reference = reference_open(NULL), *soft = soft_open(pool, level);
+        Canvas *reference = reference_open(NULL), *soft = soft_open(pool);
         Error error;
         assert_no_error(canvases_agree_at_random(reference, soft, seed, count, &error));
         canvas_close(reference);
         canvas_close(soft);
         pool_destroy(pool);
     }
+    simd_level = simd_best();
 }
 
 TEST(random_lists_portable) {
@@ -55,7 +57,7 @@ static void check_crowd(int width, int height, int draws, int triangles, int rea
         drawlist_add(&list, draw, vertices, 3 * (size_t)triangles);
     }
     Pool *pool = pool_create(3);
-    Canvas *reference = reference_open(NULL), *soft = soft_open(pool, simd_best());
+    Canvas *reference = reference_open(NULL), *soft = soft_open(pool);
     Error error;
     assert_no_error(canvases_agree(reference, soft, &list, &(DrawOptions){0}, &error));
     canvas_close(reference);

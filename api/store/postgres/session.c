@@ -19,7 +19,8 @@
     X(connectPoll)                                                                                 \
     X(status)                                                                                      \
     X(finish)                                                                                      \
-    X(socket) X(errorMessage) X(setnonblocking) X(setNoticeProcessor) X(enterPipelineMode)         \
+    X(socket)                                                                                      \
+    X(errorMessage) X(setnonblocking) X(setNoticeProcessor) X(enterPipelineMode)                   \
         X(exitPipelineMode) X(pipelineSync) X(sendQuery) X(sendPrepare) X(sendQueryPrepared)       \
             X(flush) X(consumeInput) X(isBusy) X(getResult) X(resultStatus) X(resultErrorField)    \
                 X(clear) X(ntuples) X(nfields) X(ftype) X(getisnull) X(getvalue) X(getlength)

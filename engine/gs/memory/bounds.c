@@ -2,7 +2,7 @@
 
 #include "render/list/geometry.h"
 #include "render/reference/sampler.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 #include <math.h>
 
@@ -37,8 +37,10 @@ static inline void widen(Extreme *low, Extreme *high, const Vertex *v, float q) 
         (FourFloats)either(ratios > high->ratios, (FourInts)ratios, (FourInts)high->ratios);
 }
 
-WIDE static void find_extremes(const MemoryFrame *frame, const MemoryDraw *op, uint32_t first,
-                               uint32_t count, Extreme out[2]) {
+static WIDE(find_extremes,
+            (const MemoryFrame *frame, const MemoryDraw *op, uint32_t first, uint32_t count,
+             Extreme out[2]),
+            (frame, op, first, count, out)) {
     const Draw *draw = &op->draw;
     Extreme low = {{INT32_MAX / 2, INT32_MAX / 2, 0, 255}, {INFINITY, INFINITY, INFINITY}};
     Extreme high = {{INT32_MIN / 2, INT32_MIN / 2}, {-INFINITY, -INFINITY, -INFINITY}};

@@ -3,7 +3,7 @@
 #include "engine/kinds/scene/triangle_batch.h"
 
 #include "engine/kinds/scene/cut.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 /* What projecting needs, as plain numbers. */
 typedef struct {
@@ -229,7 +229,8 @@ static void add_triangles(const TriangleBatch *batch, const Lens *lens, Yield *o
     }
 }
 
-WIDE void triangle_batch_make(const Lens *lens, const MeshShading *s, size_t first, Yield *out) {
+WIDE(triangle_batch_make, (const Lens *lens, const MeshShading *s, size_t first, Yield *out),
+     (lens, s, first, out)) {
     const size_t left = s->posed.mesh->indices.count / 3 - first;
     TriangleBatch batch;
     batch.s = s;

@@ -3,7 +3,7 @@
 
 #include "render/image/codecs/huffman.h"
 #include "render/image/codecs/repeats.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 #include <stdlib.h>
 
@@ -138,7 +138,7 @@ static BitWriter put_sequences(BitWriter w, const Code *shared, const uint8_t *a
     return w;
 }
 
-WIDE void deflate_rows(const Rows *rows, bool is_last, Buffer *out) {
+WIDE(deflate_rows, (const Rows *rows, bool is_last, Buffer *out), (rows, is_last, out)) {
     enum { MOST_HEADER_BYTES = 1024 };
     const size_t size = rows->count * rows->stride;
     Sequence *sequences = malloc((size / SHORTEST_REPEAT + 1) * sizeof *sequences);

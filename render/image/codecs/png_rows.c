@@ -6,7 +6,7 @@
 #include "render/support/job.h"
 
 #include "render/image/codecs/deflate.h"
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -128,7 +128,7 @@ static void filter_rows(const Packing *p, size_t first, const Rows *rows, uint8_
     }
 }
 
-WIDE static void pack_band(void *context, size_t index) {
+static WIDE(pack_band, (void *context, size_t index), (context, index)) {
     const Packing *p = context;
     Band *band = &p->bands[index];
     const size_t first = index * p->band_rows, left = (size_t)p->header->height - first;

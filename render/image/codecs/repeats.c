@@ -1,6 +1,6 @@
 #include "render/image/codecs/repeats.h"
 
-#include "render/support/wide.h"
+#include "render/support/simd.h"
 
 static inline uint64_t eight_at(const uint8_t *at) {
     uint64_t bytes;
@@ -109,7 +109,7 @@ static inline void find_in_row(const Rows *rows, size_t step, Found *found, Seen
     }
 }
 
-WIDE void repeats_find(const Rows *rows, Sequence *out) {
+WIDE(repeats_find, (const Rows *rows, Sequence *out), (rows, out)) {
     const Rows copy = *rows; /* which no store can be taken to change */
     rows = &copy;
     const uint8_t *end = rows->data + rows->count * rows->stride;

@@ -54,24 +54,25 @@ int main(int argc, char **argv) {
                                             {"simd", required_argument, NULL, 's'},
                                             {"memory", required_argument, NULL, 'm'},
                                             {0}};
-    ApiSettings settings = {.threads = 1, .simd = (int)simd_best(), .gl_texture_mib = 256};
-    int backend = BACKEND_SOFT;
+    ApiSettings settings = {.threads = 1, .gl_texture_mib = 256};
+    int backend = BACKEND_SOFT, simd = (int)simd_best();
     const char *memory_path = NULL;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         settings.threads = option == 't'   ? (int)strtol(optarg, NULL, 10)
                            : option == '?' ? 0
                                            : settings.threads;
-        settings.simd = option == 's' ? place_of(optarg, simd_names) : settings.simd;
+        simd = option == 's' ? place_of(optarg, simd_names) : simd;
         backend = option == 'b' ? place_of(optarg, backend_names) : backend;
         memory_path = option == 'm' ? optarg : memory_path;
     }
-    if (optind != argc - 1 || settings.threads < 1 || backend < 0 || settings.simd < 0 ||
-        settings.simd > (int)simd_best()) {
+    if (optind != argc - 1 || settings.threads < 1 || backend < 0 || simd < 0 ||
+        simd > (int)simd_best()) {
         fputs("usage: bench-dump [--threads N] [--backend NAME] [--simd LEVEL] [--memory FILE] "
               "DUMP\n",
               stderr);
         return 2;
     }
+    simd_level = (SimdLevel)simd;
     Error error = {ERROR_NO_MEMORY, "out of memory"};
     Map *map = map_load_file(argv[optind], NULL, &error);
     CanvasPool *canvases = canvas_pool_create(&settings);
