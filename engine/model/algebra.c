@@ -104,13 +104,6 @@ Vec direction_before(const Matrix *m, Vec direction) {
     return normalized(is_mirror(m) ? -back : back);
 }
 
-void box_add(Box *box, Vec point) {
-    for (int i = 0; i < 3; i++) {
-        box->low[i] = point[i] < box->low[i] ? point[i] : box->low[i];
-        box->high[i] = point[i] > box->high[i] ? point[i] : box->high[i];
-    }
-}
-
 Vec box_corner(const Box *box, int number) {
     return (Vec){(number & 1 ? box->high : box->low)[0], (number & 2 ? box->high : box->low)[1],
                  (number & 4 ? box->high : box->low)[2], 0};

@@ -107,8 +107,14 @@ Vec quaternion_slerp(Vec from, Vec to, float t);
 /* The unit vector that the matrix turns into a multiple of `direction`. */
 Vec direction_before(const Matrix *m, Vec direction);
 
-void box_add(Box *box, Vec point);
 Vec box_corner(const Box *box, int number);
+
+static inline void box_add(Box *box, Vec point) {
+    const IntVec xyz = {-1, -1, -1}, is_lower = (point < box->low) & xyz,
+                 is_higher = (point > box->high) & xyz;
+    box->low = (Vec)(((IntVec)point & is_lower) | ((IntVec)box->low & ~is_lower));
+    box->high = (Vec)(((IntVec)point & is_higher) | ((IntVec)box->high & ~is_higher));
+}
 
 static inline bool box_is_empty(const Box *box) {
     return box->low[0] > box->high[0];

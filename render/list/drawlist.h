@@ -276,14 +276,31 @@ static inline uint32_t draw_primitive_count(const Draw *draw) {
     return draw->count < corners ? 0 : draw->count - corners + 1;
 }
 
+/* What it takes to find the corners of any of a draw's primitives. */
+typedef struct {
+    const uint32_t *indices; /* NULL if it has none */
+    uint32_t first, step, hub_step, count;
+} CornerFinder;
+
+static inline CornerFinder corner_finder(const DrawList *list, const Draw *draw) {
+    const uint32_t count = (uint32_t)prim_corner_count(draw->prim),
+                   step = prim_shares_vertices(draw->prim) ? 1 : count;
+    return (CornerFinder){draw->indexed ? list->indices.items : NULL, draw->first, step,
+                          draw->prim == PRIM_FAN ? 0 : step, count};
+}
+
+static inline void corners_by(const CornerFinder *finder, uint32_t n, uint32_t corners[3]) {
+    const uint32_t start = finder->first + n * finder->step;
+    const uint32_t a = finder->first + n * finder->hub_step, b = start + (finder->count > 1),
+                   c = start + finder->count - 1, *indices = finder->indices;
+    corners[0] = indices ? indices[a] : a;
+    corners[1] = indices ? indices[b] : b;
+    corners[2] = indices ? indices[c] : c;
+}
+
 /* The vertex numbers of a draw's nth primitive. One with fewer than three repeats its last. */
 static inline void draw_corners(const DrawList *list, const Draw *draw, uint32_t n,
                                 uint32_t corners[3]) {
-    uint32_t count = (uint32_t)prim_corner_count(draw->prim);
-    uint32_t start = draw->first + (prim_shares_vertices(draw->prim) ? n : n * count);
-    corners[0] = draw->prim == PRIM_FAN ? draw->first : start;
-    corners[1] = start + (count > 1);
-    corners[2] = start + count - 1;
-    for (int i = 0; draw->indexed && i < 3; i++)
-        corners[i] = list->indices.items[corners[i]];
+    const CornerFinder finder = corner_finder(list, draw);
+    corners_by(&finder, n, corners);
 }

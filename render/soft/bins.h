@@ -8,13 +8,26 @@
 #include "render/list/host_canvas.h"
 #include "render/support/pool.h"
 
-enum { BINS_MAX_CHUNKS = 64 };
+enum { BINS_MAX_CHUNKS = 64, BIN_FEW = 64, BIN_MOST_LINES = TARGET_MAX_SIDE / TILE_HEIGHT };
 
+/* Those of a few primitives that may touch one tile. */
 typedef struct {
-    uint32_t draw; /* from the pass's first */
-    uint32_t corners[3];
+    uint64_t members; /* bit n is the draw's primitive `first` + n */
+    uint32_t draw;    /* from the pass's first */
+    uint32_t first;
     uint32_t next; /* the tile's next entry in this chunk; 0 ends the list */
 } BinEntry;
+
+/* Which of a few primitives have boxes that meet each column of tiles (0), and each row (1). */
+typedef struct {
+    int first[2], count[2];
+    uint64_t members[2][BIN_MOST_LINES];
+    uint64_t sprawling; /* over so many tiles that a triangle may well miss some */
+} Spread;
+
+/* For up to BIN_FEW of a draw's primitives from `first`, within `clip`. */
+typedef void SpreadKernel(const DrawList *list, const Draw *draw, uint32_t first, uint32_t count,
+                          Rect clip, Spread *out);
 
 typedef struct {
     uint32_t first, last;
@@ -34,13 +47,14 @@ typedef struct {
 
 typedef struct {
     const HostPass *pass;
+    SpreadKernel *find_spread;
     int left, top, columns, rows; /* of tiles */
     BinCursor next;
     size_t chunk_count;
     BinChunk chunks[BINS_MAX_CHUNKS];
 } Bins;
 
-void bins_begin(Bins *bins, const HostPass *pass);
+void bins_begin(Bins *bins, const HostPass *pass, SpreadKernel *find_spread);
 /* Bins the next round's primitives. False if memory ran out. */
 bool bins_fill(Bins *bins, Pool *pool);
 bool bins_tile_is_empty(const Bins *bins, size_t tile);

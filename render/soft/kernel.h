@@ -1,6 +1,6 @@
-/* A kernel draws one tile, or moves columns of memory. kernel/ holds the code, written once over a
- * few vector operations; each kernel_LEVEL.c supplies those operations and is compiled for its own
- * instruction set. */
+/* A kernel finds the tiles of primitives, draws one tile, or moves columns of memory. kernel/ holds
+ * the code, written once over a few vector operations; each kernel_LEVEL.c supplies those
+ * operations and is compiled for its own instruction set. */
 #pragma once
 
 #include "render/soft/bins.h"
@@ -16,6 +16,7 @@ typedef struct {
 } Round;
 
 typedef struct {
+    SpreadKernel *find_spread;
     void (*draw_tile)(const Round *round, size_t tile);
     ColumnKernel *move_columns;
 } Kernel;

@@ -37,7 +37,7 @@ static bool run_pass(HostCanvas *canvas, const HostPass *pass, Error *error) {
         return transfer_quickly(pass, kernels[simd_level]->move_columns, soft->pool, error);
     if (!programs_compile(&soft->programs, pass))
         return error_no_memory(error);
-    bins_begin(&soft->bins, pass);
+    bins_begin(&soft->bins, pass, kernels[simd_level]->find_spread);
     bool clear = pass->pass->clear;
     do {
         if (!bins_fill(&soft->bins, soft->pool))

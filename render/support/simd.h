@@ -27,7 +27,7 @@ extern SimdLevel simd_level;
     }
 #define WIDE(name, parameters, arguments)                                                          \
     void name parameters;                                                                          \
-    static inline __attribute__((always_inline)) void name##_loops parameters;                     \
+    static inline void name##_loops parameters;                                                    \
     WIDE_COPY(name, portable, "sse2", parameters, arguments)                                       \
     WIDE_COPY(name, avx2, WIDE_AVX2, parameters, arguments)                                        \
     WIDE_COPY(name, avx512, WIDE_AVX512, parameters, arguments)                                    \

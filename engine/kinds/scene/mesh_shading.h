@@ -17,6 +17,7 @@ typedef struct {
     bool mirrored;                                       /* front faces run clockwise */
     enum { CUT_ALWAYS, CUT_IF_NEAR, CUT_NEVER } cutting; /* a triangle that is not cut is dropped */
     bool drops_unseen; /* triangles that lie between the pixels' sample points */
+    bool is_in_bounds; /* every vertex is known to be */
 } MeshShading;
 
 /* The bounds that a vertex can be beyond. The first six are the planes at which triangles are cut;

@@ -110,13 +110,15 @@ static void send_mesh(Frame *frame, const Sender *s, const Lighting *lighting, s
     Matrix to_world = asset_to_world(object->asset, s->placed);
     to_world = multiply(&to_world, &posed->to_model);
     MeshShading shading = {.to_clip = multiply(&frame->lens.to_clip, &to_world), .posed = *posed};
-    if (box_is_out_of_sight(&frame->lens, &shading.to_clip, &posed->box))
+    const Sight sight = box_sight(&frame->lens, &shading.to_clip, &posed->box);
+    if (sight == SIGHT_NONE)
         return;
 
     Packet packet = s->packet;
     bool is_skinned = posed->mesh->bones.count > 0;
     if (material->lit)
         shading.lighting = lighting_before(lighting, &to_world);
+    shading.is_in_bounds = sight == SIGHT_WHOLE;
     shading.drops_unseen = frame->view->is_only_drawn;
     shading.darkest = material->lit ? 0 : 1;
     shading.brightest = material->lit && is_skinned ? 255.0F / 128 : 1;

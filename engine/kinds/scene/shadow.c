@@ -97,7 +97,7 @@ static void cast_mesh(Frame *frame, const Welded *welded, const PosedMesh *posed
                      calloc((size_t)mesh->indices.count + 1, sizeof(int32_t)), .box = EMPTY_BOX};
     if (volume.vertices && volume.edge_uses) {
         sweep_vertices(&volume, posed, to_world, sweep);
-        if (!box_is_out_of_sight(&frame->lens, &frame->lens.to_clip, &volume.box) &&
+        if (box_sight(&frame->lens, &frame->lens.to_clip, &volume.box) != SIGHT_NONE &&
             frame_allocated(frame, close_volume(&volume, welded + mesh->indices.first,
                                                 mesh->indices.count, sweep)))
             add_counting_draws(frame, &volume, 2 * mesh->vertices.count, alpha);
@@ -195,9 +195,9 @@ static void mark(Targets *t, int alpha) {
 static void count_group(Frame *frame, Targets *t, int alpha) {
     bool is_empty = true;
     for (size_t i = 0; i < frame->shadows.count; i++) {
-        Draw draw = labelled(t, frame->shadows.items[i].draw);
         if (frame->shadows.items[i].alpha != alpha)
             continue;
+        const Draw draw = labelled(t, frame->shadows.items[i].draw);
         drawlist_resume(t->list, t->counts);
         if (is_empty && t->marks)
             add_sprite(t, draw_plain(PRIM_SPRITE), t->width, t->height, COUNT_START);

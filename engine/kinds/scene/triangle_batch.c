@@ -48,14 +48,16 @@ static inline Place place_of(const Projector *p, const float at[4]) {
             (y > p->bottom * w ? 512 : 0) | (w < p->near + p->near ? Z_SATURATED : 0)};
 }
 
-bool box_is_out_of_sight(const Lens *lens, const Matrix *to_clip, const Box *box) {
+/* Rounding may put a point a little beyond a side that the box's corners are not. */
+Sight box_sight(const Lens *lens, const Matrix *to_clip, const Box *box) {
     const Projector p = projector_of(lens, to_clip);
-    int32_t beyond = BEYOND_CUT | BEYOND_FRAME;
-    for (int i = 0; i < 8 && beyond; i++) {
+    int32_t all = BEYOND_CUT | BEYOND_FRAME, any = p.right >= p.side || p.bottom >= p.side;
+    for (int i = 0; i < 8; i++) {
         const Vec corner = box_corner(box, i);
-        beyond &= place_of(&p, (const float[4]){corner[0], corner[1], corner[2]}).outside;
+        const Place place = place_of(&p, (const float[4]){corner[0], corner[1], corner[2]});
+        all &= place.outside, any |= place.outside;
     }
-    return beyond != 0;
+    return all ? SIGHT_NONE : any ? SIGHT_PART : SIGHT_WHOLE;
 }
 
 /* A triangle's verdict has these above the bounds that any of its corners is beyond. */
@@ -102,8 +104,8 @@ static inline int32_t spans_a_pixel(int32_t a, int32_t b, int32_t c) {
     return (((a + 15) ^ (b + 15)) | ((a + 15) ^ (c + 15))) >> 4 != 0;
 }
 
-/* True if a whole triangle faces the frame. */
-static bool judge(TriangleBatch *batch, const Lens *lens) {
+/* True if a whole triangle faces the frame. `bounds` is a constant: those to test. */
+static inline bool judge(TriangleBatch *batch, const Lens *lens, int32_t bounds) {
     const MeshShading *s = batch->s;
     const Projector p = projector_of(lens, &s->to_clip);
     const int32_t needs_cut = BEYOND_CUT | (s->cutting == CUT_ALWAYS ? Z_SATURATED : 0);
@@ -116,9 +118,9 @@ static bool judge(TriangleBatch *batch, const Lens *lens) {
                     c = place_of(&p, batch->positions[2][n]);
         const float area =
             (float)((double)(b.x - a.x) * (c.y - a.y) - (double)(b.y - a.y) * (c.x - a.x));
-        const int32_t outside = a.outside | b.outside | c.outside;
+        const int32_t outside = (a.outside | b.outside | c.outside) & bounds;
         const int32_t is_in_sight =
-            (a.outside & b.outside & c.outside & (BEYOND_CUT | BEYOND_FRAME)) == 0;
+            (a.outside & b.outside & c.outside & bounds & (BEYOND_CUT | BEYOND_FRAME)) == 0;
         const int32_t is_cut = (outside & needs_cut) != 0, is_back = (area > 0) ^ mirrored;
         const int32_t faces = is_in_sight & ~is_cut & (area != 0) & ~(is_back & is_one_sided);
         const int32_t is_kept =
@@ -139,20 +141,24 @@ static bool judge(TriangleBatch *batch, const Lens *lens) {
 
 /* A vertex is looked for where its lowest bits last led. Missing one only lists it twice. */
 static void choose_vertices(TriangleBatch *batch) {
-    uint16_t latest[1024] = {0};
-    uint32_t count = 0, *number = batch->numbers;
-    for (size_t i = 0; i < batch->kept_count; i++) {
+    enum { PLACES = 512 };
+    uint32_t keys[PLACES], numbers[PLACES], count = 0, *number = batch->numbers;
+    memset(keys, 255, sizeof keys);
+    memset(numbers, 0, sizeof numbers);
+    const uint32_t *indices = batch->indices;
+    for (size_t i = 0, kept = batch->kept_count; i < kept; i++) {
         const size_t n = batch->kept[i];
         if (batch->verdicts[n] & IS_CUT)
             continue;
         const uint32_t turned = (batch->verdicts[n] & IS_TURNED) != 0;
 #pragma GCC unroll 3
         for (size_t corner = 0; corner < 3; corner++) {
-            const uint32_t key = batch->needed[count] = 2 * batch->indices[3 * n + corner] + turned;
-            uint16_t *place = &latest[key % COUNT_OF(latest)];
-            const uint32_t if_new = -(uint32_t)(batch->needed[*place] != key);
-            *number = *place = (uint16_t)(*place + ((count - *place) & if_new));
-            count += *number++ == count;
+            const uint32_t index = indices[3 * n + corner], key = 2 * index + turned,
+                           place = index % PLACES, known = numbers[place];
+            const bool is_new = keys[place] != key;
+            batch->needed[count] = keys[place] = key;
+            *number++ = numbers[place] = known ^ ((known ^ count) & -(uint32_t)is_new);
+            count += is_new;
         }
     }
     batch->needed_count = count;
@@ -237,7 +243,7 @@ WIDE(triangle_batch_make, (const Lens *lens, const MeshShading *s, size_t first,
     batch.indices = s->posed.indices + 3 * first;
     batch.triangles = left < BATCH_TRIANGLES ? left : BATCH_TRIANGLES;
     fetch_positions(&batch);
-    out->is_seen = judge(&batch, lens);
+    out->is_seen = s->is_in_bounds ? judge(&batch, lens, 0) : judge(&batch, lens, ~0);
     if (batch.kept_count == 0)
         return;
     choose_vertices(&batch);

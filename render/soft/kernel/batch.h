@@ -62,15 +62,24 @@ INLINE Shorts with_alpha(Shorts green, Shorts alpha) {
 typedef struct {
     Colors color;
     Ints tag; /* the draw's id << 8 | F */
-    Ints u, v;
-    Ints q; /* a float's bits */
     Ints z;
     Ints uncovered; /* only if the program is antialiased */
 } Fragments;
 
+/* Where fragments read their texture. */
+typedef struct {
+    Ints u[BATCH_SLOTS], v[BATCH_SLOTS];
+    Ints q[BATCH_SLOTS]; /* a float's bits */
+} Reads;
+
 typedef struct {
     Fragments slots[BATCH_SLOTS];
+    Reads reads;
     Hit hits[BATCH_SLOTS];
+    /* The lanes whose u and v are still floats, to be divided by q. That is left until the slot is
+     * full, so that it is done once. */
+    uint16_t undivided[BATCH_SLOTS];
+    bool has_undivided;
     uint8_t slot_of[TILE_BLOCKS]; /* a block's newest slot, if that is in use and is the block's */
     unsigned count;
     const Program *program;
@@ -82,24 +91,37 @@ INLINE void batch_begin(Batch *batch) {
     memset(batch->hits, 0, sizeof *batch - offsetof(Batch, hits));
 }
 
-/* These give the slot for some fragments. The batch is not full. */
-INLINE Fragments *batch_new_slot(Batch *batch, Hit hit) {
-    unsigned slot = batch->count++;
+/* These give the number of the slot for some fragments. `count` stands in for the batch's, which is
+ * not full. */
+INLINE unsigned batch_new_slot(Batch *batch, unsigned *count, Hit hit) {
+    const unsigned slot = (*count)++;
     batch->slot_of[hit.block] = (uint8_t)slot;
     batch->hits[slot] = hit;
-    return &batch->slots[slot];
+    return slot;
 }
 
-INLINE Fragments *batch_slot(Batch *batch, Hit hit) {
+INLINE unsigned batch_slot(Batch *batch, unsigned *count, Hit hit) {
     unsigned slot = batch->slot_of[hit.block];
-    Hit held = batch->hits[slot];
-    bool shares = (slot < batch->count) & (held.block == hit.block) & !(held.lanes & hit.lanes);
-    unsigned all_if_shared = -(unsigned)shares; /* too irregular for a branch */
-    slot = batch->count + ((slot - batch->count) & all_if_shared);
-    batch->count += !shares;
+    uint32_t held;
+    memcpy(&held, &batch->hits[slot], sizeof held);
+    const uint32_t own = hit.block | (uint32_t)hit.lanes << 16;
+    const bool shares = (slot < *count) & ((held & (own | 0xffff)) == hit.block);
+    const unsigned all_if_shared = -(unsigned)shares; /* too irregular for a branch */
+    slot = *count + ((slot - *count) & all_if_shared);
+    *count += !shares;
     batch->slot_of[hit.block] = (uint8_t)slot;
-    batch->hits[slot] = (Hit){hit.block, (uint16_t)(hit.lanes | (held.lanes & all_if_shared))};
-    return &batch->slots[slot];
+    held = own | (held & all_if_shared);
+    memcpy(&batch->hits[slot], &held, sizeof held);
+    return slot;
+}
+
+INLINE Floats clamp_coordinates(Floats v) {
+    return min_floats(max_floats(v, splat_float(-COORDINATE_LIMIT)), splat_float(COORDINATE_LIMIT));
+}
+
+INLINE Floats q_reciprocals(Floats q) {
+    Ints smallest = (Ints)splat_float(SMALLEST_Q);
+    return 1 / (Floats)choose(is_less((Ints)q & INT32_MAX, smallest), smallest, (Ints)q);
 }
 
 INLINE void put(Ints *field, Mask mask, Ints value) {

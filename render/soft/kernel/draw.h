@@ -21,15 +21,27 @@ typedef struct {
     Triangles triangles;
 } Workspace;
 
+INLINE bool are_all_taken(const uint32_t taken[TILE_BLOCKS]) {
+    Ints all = splat(ALL_LANES);
+    for (size_t i = 0; i < TILE_BLOCKS; i += LANES)
+        all &= load(taken + i);
+    return !sign_bits(all - ALL_LANES);
+}
+
 static void shade_deferred(Workspace *w) {
-    uint16_t taken[TILE_BLOCKS] = {0};
+    uint32_t taken[TILE_BLOCKS] = {0};
     TriangleHit *end = w->hits + w->hit_count, *visible = end;
-    for (const TriangleHit *at = end; at > w->hits;) {
-        TriangleHit one = *--at;
-        one.hit.lanes &= (uint16_t)~taken[one.hit.block];
-        taken[one.hit.block] |= one.hit.lanes;
-        visible[-1] = one;
-        visible -= one.hit.lanes != 0;
+    for (const TriangleHit *hit = end; hit > w->hits && !are_all_taken(taken);) {
+        for (const TriangleHit *stop = hit - w->hits > TILE_BLOCKS ? hit - TILE_BLOCKS : w->hits;
+             hit > stop;) {
+            hit--;
+            const Candidate at = hit->at;
+            const uint32_t before = taken[at.block], lanes = hit->lanes & ~before;
+            taken[at.block] = before | lanes;
+            visible[-1].at = at;
+            visible[-1].lanes = lanes;
+            visible -= lanes != 0;
+        }
     }
     interpolate(&w->tile, &w->batch, &w->triangles, visible, (unsigned)(end - visible));
     w->hit_count = w->group.first = 0;
@@ -46,8 +58,7 @@ static void draw_group(Workspace *w) {
         batch_flush(&w->tile, &w->batch);
 
     TriangleHit *hits = w->hits + w->hit_count;
-    const unsigned count = cover(&w->tile, &w->triangles, group, w->hides, hits);
-    w->hides |= count < group->count;
+    const unsigned count = cover(&w->tile, &w->triangles, group, &w->hides, hits);
     if (count && program->order == ORDER_DEFERRED) {
         w->hit_count += count;
         group->first += group->count;
@@ -69,42 +80,50 @@ INLINE void catch_up(Workspace *w) {
         shade_deferred(w);
 }
 
-INLINE void add_triangle(Workspace *w, uint32_t tag, const Vertex *vertices,
-                         const uint32_t corners[3]) {
+INLINE void add_triangles(Workspace *w, const DrawList *list, const Draw *draw,
+                          const BinEntry *entry) {
     Group *group = &w->group;
-    if (group->count == LANES)
-        draw_group(w);
-    const unsigned lane = group->count++;
-    group->tags[lane] = (int32_t)tag;
+    const CornerFinder finder = corner_finder(list, draw);
+    const Vertex *vertices = list->vertices.items;
+    const uint32_t first = entry->first, tag = draw->id << 8;
+    for (uint64_t members = entry->members; members;) {
+        if (group->count == LANES)
+            draw_group(w);
+        size_t lane = group->count;
+        for (; members && lane < LANES; members &= members - 1, lane++) {
+            uint32_t corners[3];
+            corners_by(&finder, first + (uint32_t)__builtin_ctzll(members), corners);
+            group->tags[lane] = (int32_t)tag;
 #pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        __builtin_prefetch(group->corners[i][lane] = &vertices[corners[i]]);
+            for (int i = 0; i < 3; i++)
+                __builtin_prefetch(group->corners[i][lane] = &vertices[corners[i]]);
+        }
+        group->count = (unsigned)lane;
+    }
 }
 
-/* Draws the entry, and those after it that are more triangles of its draw. Returns the next. */
-INLINE uint32_t draw_entries(Workspace *w, const Round *round, const BinEntry *entries,
-                             uint32_t n) {
+INLINE void draw_entry(Workspace *w, const Round *round, const BinEntry *entry) {
     const DrawList *list = round->pass->list;
-    const uint32_t number = entries[n].draw, *corners = entries[n].corners;
-    const Draw *draw = &list->draws.items[round->pass->pass->first_draw + number];
-    const Program *program = round->programs[number];
-    const Vertex *v = list->vertices.items;
-    const uint32_t tag = draw->id << 8;
+    const Draw *draw = &list->draws.items[round->pass->pass->first_draw + entry->draw];
+    const Program *program = round->programs[entry->draw];
     if (prim_corner_count(draw->prim) == 3 && is_sharp(draw)) {
         if (w->group.count && w->group.program != program)
             draw_group(w);
         w->group.program = program;
-        for (; n && entries[n].draw == number; n = entries[n].next)
-            add_triangle(w, tag, v, entries[n].corners);
-        return n;
+        add_triangles(w, list, draw, entry);
+        return;
     }
     catch_up(w);
     batch_use(&w->tile, &w->batch, program);
-    if (draw->prim == PRIM_SPRITE)
-        draw_sprite(&w->tile, &w->batch, tag, &v[corners[0]], &v[corners[1]]);
-    else
-        draw_thin(&w->tile, &w->batch, list, draw, corners);
-    return entries[n].next;
+    const Vertex *v = list->vertices.items;
+    for (uint64_t members = entry->members; members; members &= members - 1) {
+        uint32_t corners[3];
+        draw_corners(list, draw, entry->first + (uint32_t)__builtin_ctzll(members), corners);
+        if (draw->prim == PRIM_SPRITE)
+            draw_sprite(&w->tile, &w->batch, draw->id << 8, &v[corners[0]], &v[corners[1]]);
+        else
+            draw_thin(&w->tile, &w->batch, list, draw, corners);
+    }
 }
 
 static void draw_tile(const Round *round, size_t index) {
@@ -119,8 +138,8 @@ static void draw_tile(const Round *round, size_t index) {
     tile_load(&w.tile, round, index);
     for (size_t i = 0; i < round->bins->chunk_count; i++) {
         const BinChunk *chunk = &round->bins->chunks[i];
-        for (uint32_t n = chunk->lists.items[index].first; n;)
-            n = draw_entries(&w, round, chunk->entries.items, n);
+        for (uint32_t n = chunk->lists.items[index].first; n; n = chunk->entries.items[n].next)
+            draw_entry(&w, round, &chunk->entries.items[n]);
     }
     catch_up(&w);
     batch_flush(&w.tile, &w.batch);

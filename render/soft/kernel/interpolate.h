@@ -16,13 +16,17 @@ INLINE Floats attribute_at(const Weights *at, Attribute attribute) {
     return planes->base[at->n] + at->w1 * planes->by_1[at->n] + at->w2 * planes->by_2[at->n];
 }
 
-INLINE Colors colors_at(const Weights *at) {
-    Ints channels[4];
-#pragma GCC unroll 4
-    for (Attribute c = RED; c <= ALPHA; c++)
-        channels[c] = truncate_floats(attribute_at(at, c));
-    return (Colors){(Shorts)(channels[RED] | channels[BLUE] << 16),
-                    (Shorts)(channels[GREEN] | channels[ALPHA] << 16)};
+INLINE Ints channel_at(const Weights *at, Attribute channel) {
+    return truncate_floats(attribute_at(at, channel));
+}
+
+INLINE Colors colors_at(const Weights *at, int32_t flags) {
+    const Colors flat = unpack_colors(splat(at->t->flat_color[at->n]));
+    if (flags & IS_FLAT)
+        return flat;
+    const Shorts alpha = flags & HAS_ONE_ALPHA ? flat.ga : (Shorts)(channel_at(at, ALPHA) << 16);
+    return (Colors){(Shorts)(channel_at(at, RED) | channel_at(at, BLUE) << 16),
+                    with_alpha((Shorts)channel_at(at, GREEN), alpha)};
 }
 
 static void weigh_vast(const Triangles *t, unsigned n, unsigned block, Floats edges[2], Ints *z) {
@@ -33,66 +37,128 @@ static void weigh_vast(const Triangles *t, unsigned n, unsigned block, Floats ed
     *z = vast_depth_at(t, n, e1, e2);
 }
 
-/* `put`, where `whole` says that the mask is full. */
+/* `put`, where `whole` says that the other lanes are not in use. */
 INLINE void put_lanes(Ints *field, bool whole, Mask mask, Ints value) {
     *field = whole ? value : choose(mask, value, *field);
 }
 
-INLINE void interpolate_block(Fragments *f, const Program *program, const Triangles *t, unsigned n,
-                              Hit hit, bool whole) {
-    const Mask mask = mask_of(hit.lanes);
-    const int32_t flags = t->flags[n];
+/* What a program's fragments need besides their colour. */
+typedef struct {
+    bool z, tag, fog, coordinates, q;
+} Needs;
+
+INLINE void interpolate_block(Batch *batch, unsigned slot, Needs needs, const Triangles *t,
+                              unsigned n, int32_t flags, Hit hit, bool whole) {
+    Fragments *f = &batch->slots[slot];
+    const unsigned block = hit.block, lanes = hit.lanes;
+    const Mask mask = mask_of(lanes);
     Weights at = {t, n};
-    if (flags & IS_VAST) {
+    if (__builtin_expect(flags & IS_VAST, 0)) {
         Floats edges[2];
         Ints z;
-        weigh_vast(t, n, hit.block, edges, &z);
+        weigh_vast(t, n, block, edges, &z);
         at.w1 = edges[0], at.w2 = edges[1];
         put_lanes(&f->z, whole, mask, z);
     } else {
-        const Ints places = places_in(hit.block);
+        const Ints places = places_in(block);
         const Ints e1 = edge_at(&t->edges[1], n, places), e2 = edge_at(&t->edges[2], n, places);
         at.w1 = to_floats(e1), at.w2 = to_floats(e2);
-        if (program->shades_with_z)
+        if (needs.z)
             put_lanes(&f->z, whole, mask, depth_at(t, n, e1, e2));
     }
     at.w1 *= t->scale[n], at.w2 *= t->scale[n];
-    const Colors color = flags & IS_FLAT ? unpack_colors(splat(t->flat_color[n])) : colors_at(&at);
+    const Colors color = colors_at(&at, flags);
     put_lanes((Ints *)&f->color.rb, whole, mask, (Ints)color.rb);
     put_lanes((Ints *)&f->color.ga, whole, mask, (Ints)color.ga);
-    const Ints tag = splat((int32_t)t->tag[n]);
-    put_lanes(&f->tag, whole, mask,
-              program->has_vertex_fog ? tag | truncate_floats(attribute_at(&at, FOG)) : tag);
-    if (!program->is_textured)
-        return;
-    Floats across = attribute_at(&at, ACROSS), down = attribute_at(&at, DOWN);
-    if (flags & HAS_PERSPECTIVE || program->state.texture.max_level > 0) {
-        const Floats q = attribute_at(&at, Q);
-        put_lanes(&f->q, whole, mask, (Ints)q);
-        if (flags & HAS_PERSPECTIVE) {
-            const Floats reciprocal = q_reciprocals(q);
-            across *= reciprocal;
-            down *= reciprocal;
-        }
+    if (needs.tag) {
+        const Ints tag = splat((int32_t)t->tag[n]);
+        put_lanes(&f->tag, whole, mask, needs.fog ? tag | channel_at(&at, FOG) : tag);
     }
-    put_lanes(&f->u, whole, mask, floor_floats(clamp_coordinates(across)));
-    put_lanes(&f->v, whole, mask, floor_floats(clamp_coordinates(down)));
+    if (!needs.coordinates)
+        return;
+    const Floats across = attribute_at(&at, ACROSS), down = attribute_at(&at, DOWN);
+    if (flags & HAS_PERSPECTIVE) {
+        put_lanes(&batch->reads.u[slot], whole, mask, (Ints)across);
+        put_lanes(&batch->reads.v[slot], whole, mask, (Ints)down);
+        batch->undivided[slot] = (uint16_t)(whole ? lanes : batch->undivided[slot] | lanes);
+        batch->has_undivided = true;
+    } else {
+        put_lanes(&batch->reads.u[slot], whole, mask, floor_floats(clamp_coordinates(across)));
+        put_lanes(&batch->reads.v[slot], whole, mask, floor_floats(clamp_coordinates(down)));
+    }
+    if (flags & HAS_PERSPECTIVE || needs.q)
+        put_lanes(&batch->reads.q[slot], whole, mask, (Ints)attribute_at(&at, Q));
+}
+
+INLINE Hit pixels_of(const TriangleHit *hit) {
+    return (Hit){hit->at.block, (uint16_t)hit->lanes};
+}
+
+INLINE Needs needs_of(const Program *program, bool has_tags) {
+    return (Needs){
+        program->shades_with_z, has_tags || program->tally || program->state.fog.mode != FOG_OFF,
+        program->has_vertex_fog, program->is_textured, program->state.texture.max_level > 0};
+}
+
+/* These take hits until the batch is full or one is not of their sort, and return the next. */
+
+/* Those of one large triangle. So few of its blocks could share a slot that none looks for one. */
+INLINE const TriangleHit *fill_large_as(Batch *batch, Needs needs, const Triangles *t,
+                                        int32_t flags, const TriangleHit *hit,
+                                        const TriangleHit *end) {
+    const unsigned n = hit->at.triangle;
+    unsigned count = batch->count;
+    if (end - hit > BATCH_SLOTS - count)
+        end = hit + (BATCH_SLOTS - count);
+    for (; hit < end && hit->at.triangle == n; hit++) {
+        const Hit pixels = pixels_of(hit);
+        interpolate_block(batch, batch_new_slot(batch, &count, pixels), needs, t, n, flags, pixels,
+                          true);
+    }
+    batch->count = count;
+    return hit;
+}
+
+/* The two usual sorts get loops of their own: a picture laid over the frame, and a lit surface. */
+static const TriangleHit *fill_large(Batch *restrict batch, Needs needs,
+                                     const Triangles *restrict t, const TriangleHit *hit,
+                                     const TriangleHit *end) {
+    const int32_t flags = t->flags[hit->at.triangle] & ~IS_LARGE;
+    if (flags == IS_FLAT && needs.coordinates && !needs.z && !needs.tag && !needs.q)
+        return fill_large_as(batch, (Needs){.coordinates = true}, t, IS_FLAT, hit, end);
+    if (flags == (HAS_PERSPECTIVE | HAS_ONE_ALPHA) && !needs.z && needs.fog)
+        return fill_large_as(batch, (Needs){false, true, true, true}, t,
+                             HAS_PERSPECTIVE | HAS_ONE_ALPHA, hit, end);
+    return fill_large_as(batch, needs, t, flags, hit, end);
+}
+
+/* Those of small triangles with the batch's program. */
+static const TriangleHit *fill_small(Batch *batch, Needs needs, const Triangles *t,
+                                     const TriangleHit *hit, const TriangleHit *end) {
+    const Program *program = batch->program;
+    unsigned count = batch->count;
+    for (; hit < end && count < BATCH_SLOTS; hit++) {
+        const unsigned n = hit->at.triangle;
+        const int32_t flags = t->flags[n];
+        if (t->program[n] != program || flags & IS_LARGE)
+            break;
+        const Hit pixels = pixels_of(hit);
+        interpolate_block(batch, batch_slot(batch, &count, pixels), needs, t, n, flags, pixels,
+                          false);
+    }
+    batch->count = count;
+    return hit;
 }
 
 /* Adds the fragments at these hits to the batch. */
 static void interpolate(Tile *tile, Batch *batch, const Triangles *t, const TriangleHit *hits,
                         unsigned count) {
-    for (const TriangleHit *at = hits; at < hits + count; at++) {
-        const Hit hit = at->hit;
-        const unsigned n = at->triangle;
-        const Program *program = t->program[n];
-        batch_use(tile, batch, program);
+    for (const TriangleHit *hit = hits; hit < hits + count;) {
+        batch_use(tile, batch, t->program[hit->at.triangle]);
         batch_make_room(tile, batch);
-        /* In a small triangle, a branch on whole blocks would be mispredicted more than it saves.
-         */
-        if ((hit.lanes | (t->flags[n] & IS_LARGE) << LANES) == (ALL_LANES | IS_LARGE << LANES))
-            interpolate_block(batch_new_slot(batch, hit), program, t, n, hit, true);
-        else
-            interpolate_block(batch_slot(batch, hit), program, t, n, hit, false);
+        const Needs needs = needs_of(batch->program, tile->has_tags);
+        hit = t->flags[hit->at.triangle] & IS_LARGE
+                  ? fill_large(batch, needs, t, hit, hits + count)
+                  : fill_small(batch, needs, t, hit, hits + count);
     }
 }

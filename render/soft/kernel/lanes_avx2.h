@@ -11,7 +11,14 @@
 
 #include <immintrin.h>
 
+enum { HAS_BYTE_TABLES = true };
+
+/* Only the sign of each lane counts. */
 typedef Ints Mask;
+
+INLINE Mask is_negative(Ints v) {
+    return v;
+}
 
 INLINE Mask is_less(Ints a, Ints b) {
     return a < b;
@@ -38,8 +45,7 @@ INLINE unsigned mask_bits(Mask mask) {
 }
 
 INLINE Mask mask_of(unsigned bits) {
-    const Ints bit = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (splat((int)bits) & bit) == bit;
+    return splat((int)bits) << (Ints){31, 30, 29, 28, 27, 26, 25, 24};
 }
 
 INLINE Ints min_ints(Ints a, Ints b) {
@@ -48,6 +54,10 @@ INLINE Ints min_ints(Ints a, Ints b) {
 
 INLINE Ints min_words(Ints a, Ints b) {
     return (Ints)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+INLINE Ints max_words(Ints a, Ints b) {
+    return (Ints)_mm256_max_epu32((__m256i)a, (__m256i)b);
 }
 
 INLINE Ints max_ints(Ints a, Ints b) {
@@ -91,21 +101,35 @@ INLINE __m256i pair_at(const uint32_t *words) {
     return _mm256_broadcastq_epi64(_mm_loadu_si64(words));
 }
 
-INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places) {
+INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places, size_t step) {
     return (Ints)_mm256_blend_epi32(
-        _mm256_blend_epi32(pair_at(words + places[0]), pair_at(words + places[1]), 0x0c),
-        _mm256_blend_epi32(pair_at(words + places[4]), pair_at(words + places[5]), 0xc0), 0xf0);
+        _mm256_blend_epi32(pair_at(words + places[0]), pair_at(words + places[step]), 0x0c),
+        _mm256_blend_epi32(pair_at(words + places[4 * step]), pair_at(words + places[5 * step]),
+                           0xc0),
+        0xf0);
 }
 
-INLINE unsigned keep_lanes(int32_t *out, Ints v, Mask mask) {
-    /* For each four bits, the lanes that they name, a nibble each. */
+/* A nibble for each lane names the one that it takes. */
+INLINE Ints reorder_lanes(Ints v, uint32_t order) {
+    const Ints lanes = splat((int32_t)order) >> (Ints){0, 4, 8, 12, 16, 20, 24, 28};
+    return (Ints)_mm256_permutevar8x32_epi32((__m256i)v, (__m256i)lanes);
+}
+
+INLINE unsigned keep_lanes(int32_t *out, Ints v, unsigned bits) {
+    /* For each four bits, the lanes that they name. */
     static const uint16_t named[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
                                        0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    const unsigned bits = mask_bits(mask), low = bits & 15;
-    const uint32_t order = named[low] | (named[bits >> 4] + 0x4444U) << 4 * __builtin_popcount(low);
-    const Ints lanes = splat((int32_t)order) >> (Ints){0, 4, 8, 12, 16, 20, 24, 28};
-    _mm256_storeu_si256((void *)out, _mm256_permutevar8x32_epi32((__m256i)v, (__m256i)lanes));
+    const unsigned low = bits & 15;
+    v = reorder_lanes(v, named[low] | (named[bits >> 4] + 0x4444U) << 4 * __builtin_popcount(low));
+    memcpy(out, &v, sizeof v);
     return (unsigned)__builtin_popcount(bits);
+}
+
+INLINE Ints spread_lanes(const int32_t *from, unsigned bits) {
+    /* For each three bits, how many are set before each of four lanes. */
+    static const uint16_t ranks[8] = {0x0, 0x1110, 0x1100, 0x2210, 0x1000, 0x2110, 0x2100, 0x3210};
+    const unsigned before = 0x1111U * (unsigned)__builtin_popcount(bits & 15);
+    return reorder_lanes(load(from), ranks[bits & 7] | (ranks[bits >> 4 & 7] + before) << 16);
 }
 
 INLINE Doubles low_doubles(Ints v) {

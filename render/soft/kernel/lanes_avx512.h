@@ -11,7 +11,13 @@
 
 #include <immintrin.h>
 
+enum { HAS_BYTE_TABLES = true };
+
 typedef __mmask16 Mask;
+
+INLINE Mask is_negative(Ints v) {
+    return _mm512_movepi32_mask((__m512i)v);
+}
 
 INLINE Mask is_less(Ints a, Ints b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
@@ -47,6 +53,10 @@ INLINE Ints min_ints(Ints a, Ints b) {
 
 INLINE Ints min_words(Ints a, Ints b) {
     return (Ints)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
+INLINE Ints max_words(Ints a, Ints b) {
+    return (Ints)_mm512_max_epu32((__m512i)a, (__m512i)b);
 }
 
 INLINE Ints max_ints(Ints a, Ints b) {
@@ -93,20 +103,24 @@ INLINE Ints load_quads(const void *const *addresses, size_t offset) {
 }
 
 /* In assembly, or the compiler loads first and then spends a shuffle on each. */
-INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places) {
+INLINE Ints load_pairs(const uint32_t *words, const uint32_t *places, size_t step) {
     __m512i v = _mm512_broadcastq_epi64(_mm_loadu_si64(words + places[0]));
 #pragma GCC unroll 7
     for (size_t i = 1; i < 8; i++)
         __asm__("vpbroadcastq %1, %0%{%2%}"
                 : "+v"(v)
-                : "m"(*(const uint32_t(*)[2])(words + places[i / 2 * 4 + i % 2])),
+                : "m"(*(const uint32_t(*)[2])(words + places[(i / 2 * 4 + i % 2) * step])),
                   "Yk"((__mmask8)(1 << i)));
     return (Ints)v;
 }
 
-INLINE unsigned keep_lanes(int32_t *out, Ints v, Mask mask) {
-    _mm512_storeu_si512(out, _mm512_mask_compress_epi32((__m512i)v, mask, (__m512i)v));
-    return (unsigned)__builtin_popcount(mask);
+INLINE unsigned keep_lanes(int32_t *out, Ints v, unsigned bits) {
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi32((__m512i)v, (Mask)bits, (__m512i)v));
+    return (unsigned)__builtin_popcount(bits);
+}
+
+INLINE Ints spread_lanes(const int32_t *from, unsigned bits) {
+    return (Ints)_mm512_maskz_expand_epi32((Mask)bits, (__m512i)load(from));
 }
 
 INLINE Doubles low_doubles(Ints v) {

@@ -13,10 +13,6 @@ INLINE Shorts saturate(Shorts v) {
  * constant, and add the stored colour. */
 typedef enum { BLENDS_NOT, BLENDS_AS_USUAL, BLENDS_ANYHOW } Blending;
 
-INLINE Ints all_if(bool is_so) {
-    return splat(-(int32_t)is_so);
-}
-
 /* Masks that pick the source or the stored colour, or neither. */
 typedef struct {
     Shorts source, dest;

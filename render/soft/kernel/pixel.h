@@ -29,7 +29,7 @@ INLINE Colors textured(TextureFunction function, bool use_alpha, Colors texel, C
 static void apply_texture(Batch *batch) {
     const TextureState state = batch->program->state.texture;
     Colors texels[BATCH_SLOTS];
-    sample_texture(batch, texels);
+    sample_batch(batch, texels);
     for (unsigned s = 0; s < batch->count; s++) {
         Colors *color = &batch->slots[s].color;
         *color = textured(state.function, state.use_alpha, texels[s], *color);
@@ -48,7 +48,7 @@ static void apply_coverage(Batch *batch) {
 static void apply_z_texture(Batch *batch) {
     const ZTextureState *state = &batch->program->state.z_texture;
     Ints texels[BATCH_SLOTS];
-    sample_nearest(batch, state->wrap, &batch->program->z_texture, texels);
+    sample_nearest(sampling_of(batch), state->wrap, &batch->program->z_texture, texels);
     for (unsigned s = 0; s < batch->count; s++) {
         Ints *z = &batch->slots[s].z;
         *z = ((state->op == ZTEX_ADD ? *z : splat(0)) + texels[s] + (int32_t)state->bias) &
@@ -82,11 +82,30 @@ static void apply_fog(Batch *batch) {
     }
 }
 
+/* The other lanes, taken for floats, would be denormal, and slow. */
+INLINE void divide_lanes(Ints *field, Mask mask, Floats reciprocal) {
+    const Floats undivided = (Floats)choose(mask, *field, splat(0));
+    put(field, mask, floor_floats(clamp_coordinates(undivided * reciprocal)));
+}
+
+static void divide_coordinates(Batch *batch) {
+    for (unsigned s = 0, count = batch->count; s < count; s++) {
+        const Mask mask = mask_of(batch->undivided[s]);
+        const Floats reciprocal = q_reciprocals((Floats)batch->reads.q[s]);
+        divide_lanes(&batch->reads.u[s], mask, reciprocal);
+        divide_lanes(&batch->reads.v[s], mask, reciprocal);
+    }
+    memset(batch->undivided, 0, sizeof batch->undivided);
+    batch->has_undivided = false;
+}
+
 /* Shades and writes what the batch holds, and empties it. */
 static void batch_flush(Tile *tile, Batch *batch) {
     if (batch->count == 0)
         return;
-    /* First, as sampling the texture may saturate the coordinates. */
+    if (batch->has_undivided)
+        divide_coordinates(batch);
+    /* First, as sampling the texture loses the coordinates. */
     if (batch->program->z_texture.words)
         apply_z_texture(batch);
     if (batch->program->texture.words && batch->program->sprites == SPRITES_BY_FRAGMENT)

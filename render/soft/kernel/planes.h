@@ -17,17 +17,32 @@ INLINE uint32_t *words_in_tile(Ints *blocks, int x, int y) {
     return (uint32_t *)&blocks[block_at(x, y)] + (ptrdiff_t)y % BLOCK_HEIGHT * BLOCK_WIDTH;
 }
 
+/* A vector's worth of each of a block's rows is as many blocks, so either is the other transposed.
+ */
+INLINE void move_whole_row(Ints *blocks, uint32_t *in_plane, ptrdiff_t pitch, bool to_plane) {
+#pragma GCC unroll 4
+    for (ptrdiff_t x = 0; x < TILE_WIDTH; x += LANES, blocks += BLOCK_HEIGHT) {
+        const void *from[LANES];
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < BLOCK_HEIGHT; i++)
+            from[i * BLOCK_WIDTH] = to_plane ? (void *)&blocks[i] : in_plane + i * pitch + x;
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < BLOCK_HEIGHT; i++) {
+            const Ints v = load_quads(from, (size_t)i * BLOCK_WIDTH * sizeof(uint32_t));
+            memcpy(to_plane ? (void *)(in_plane + i * pitch + x) : &blocks[i], &v, sizeof v);
+        }
+    }
+}
+
 INLINE void move_rows(Ints *blocks, const HostPlane *plane, Rect area, bool to_plane) {
-    int width = area.x1 - area.x0;
-    for (int y = 0; y < area.y1 - area.y0; y++) {
+    const int width = area.x1 - area.x0, height = area.y1 - area.y0;
+    int y = 0;
+    for (; width == TILE_WIDTH && y + BLOCK_HEIGHT <= height; y += BLOCK_HEIGHT)
+        move_whole_row(&blocks[block_at(0, y)], row_of(plane, area.x0, area.y0 + y),
+                       plane->rows.pitch, to_plane);
+    for (; y < height; y++) {
         uint32_t *in_plane = row_of(plane, area.x0, area.y0 + y),
                  *in_tile = words_in_tile(blocks, 0, y);
-        if (width == TILE_WIDTH) {
-#pragma GCC unroll 16
-            for (ptrdiff_t i = 0; i < TILE_COLUMNS; i++)
-                move_run(in_tile + i * LANES, in_plane + i * BLOCK_WIDTH, BLOCK_WIDTH, to_plane);
-            continue;
-        }
         for (int x = 0; x < width; x += BLOCK_WIDTH, in_tile += LANES)
             move_run(in_tile, in_plane + x, min_int(width - x, BLOCK_WIDTH), to_plane);
     }
@@ -183,14 +198,19 @@ INLINE Overwritten overwritten_planes(const Tile *tile, const Round *round, size
         const Program *program = round->programs[entry->draw];
         if (!program->overwrites || program->sprites == SPRITES_BY_FRAGMENT)
             break;
-        const Vertex *a = &list->vertices.items[entry->corners[0]],
-                     *b = &list->vertices.items[entry->corners[1]];
-        const Rect box = box_in_tile(tile, &program->state, pixel_box(a, b, b));
-        if (rect_is_empty(box) || box.y1 - box.y0 < TILE_HEIGHT)
-            break;
-        const uint64_t columns = UINT64_MAX >> (TILE_WIDTH - (box.x1 - box.x0)) << box.x0;
-        colors |= columns;
-        depths |= program->early_depth.write ? columns : 0;
+        const Draw *draw = &list->draws.items[round->pass->pass->first_draw + entry->draw];
+        for (uint64_t members = entry->members; members && ~colors; members &= members - 1) {
+            uint32_t corners[3];
+            draw_corners(list, draw, entry->first + (uint32_t)__builtin_ctzll(members), corners);
+            const Vertex *a = &list->vertices.items[corners[0]],
+                         *b = &list->vertices.items[corners[1]];
+            const Rect box = box_in_tile(tile, &program->state, pixel_box(a, b, b));
+            if (rect_is_empty(box) || box.y1 - box.y0 < TILE_HEIGHT)
+                return (Overwritten){false};
+            const uint64_t columns = UINT64_MAX >> (TILE_WIDTH - (box.x1 - box.x0)) << box.x0;
+            colors |= columns;
+            depths |= program->early_depth.write ? columns : 0;
+        }
     }
     return (Overwritten){!~colors, !~depths};
 }

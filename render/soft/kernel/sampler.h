@@ -2,7 +2,8 @@
  *
  * Addresses are worked out in vectors and texels are copied by plain loads, which beat the gather
  * instructions. A bilinear read copies two neighbouring texels at once, and afterwards does again
- * the few slots where wrapping has parted them. Unused lanes read texel 0. */
+ * the few slots where wrapping has parted them. Unused lanes read word 0, as a dump's
+ * texture may be held only where a draw can reach. */
 #pragma once
 
 #include "render/soft/kernel/batch.h"
@@ -95,16 +96,27 @@ static void fetch_words(const HostTexture *image, Ints *addresses, unsigned slot
             words[i] = is_indexed ? colors[indices[words[i]]] : pixels[words[i]];
 }
 
+/* Some vectors of reads, and which of their lanes are in use. */
+typedef struct {
+    Reads *reads;
+    const Hit *used;
+    unsigned count;
+    const Program *program;
+} Sampling;
+
+INLINE Sampling sampling_of(Batch *batch) {
+    return (Sampling){&batch->reads, batch->hits, batch->count, batch->program};
+}
+
 /* The nearest texels of level 0. */
-static void sample_nearest(const Batch *batch, const Wrap wrap[2], const HostTexture *image,
+static void sample_nearest(Sampling all, const Wrap wrap[2], const HostTexture *image,
                            Ints *texels) {
     const Level level = level_at(wrapping_of(wrap, image), image, splat(0));
-    for (unsigned s = 0; s < batch->count; s++) {
-        const Fragments *f = &batch->slots[s];
-        texels[s] = address(&level, wrap_indices(&level.x, f->u >> 4),
-                            wrap_indices(&level.y, f->v >> 4), mask_of(batch->hits[s].lanes));
-    }
-    fetch_words(image, texels, batch->count);
+    for (unsigned s = 0; s < all.count; s++)
+        texels[s] =
+            address(&level, wrap_indices(&level.x, all.reads->u[s] >> 4),
+                    wrap_indices(&level.y, all.reads->v[s] >> 4), mask_of(all.used[s].lanes));
+    fetch_words(image, texels, all.count);
 }
 
 /* The 2 x 2 texels round each of a slot's fragments. */
@@ -114,10 +126,25 @@ typedef struct {
     unsigned parted;        /* lanes whose right texels do not follow their left ones */
 } Footprint;
 
-/* u and v are in 1/16 texel of the level. */
-INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) {
+/* Past an edge, a read is one at the edge's texels, with no weight on those beyond. */
+INLINE void locate_clamped(Footprint *p, const Level *level, Ints u, Ints v, Mask used) {
+    u = min_ints(max_ints(u, splat(0)), (level->x.size - 1) << 4);
+    v = min_ints(max_ints(v, splat(0)), (level->y.size - 1) << 4);
+    const Ints top = address(level, u >> 4, v >> 4, used), down = v & 15;
+    p->across = u & 15;
+    p->down = down;
+    p->left[0] = top;
+    p->left[1] = choose(used & is_negative(-down), top + level->pitch, top);
+}
+
+/* u and v are in 1/16 texel of the level. Returns the lanes that are parted. */
+INLINE unsigned locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) {
     u -= 8;
     v -= 8;
+    if (level->x.wrap.mode == WRAP_CLAMP && level->y.wrap.mode == WRAP_CLAMP) {
+        locate_clamped(p, level, u, v, used);
+        return 0;
+    }
     Ints i = wrap_indices(&level->x, u >> 4), next_i = wrap_indices(&level->x, (u >> 4) + 1);
     Ints j = wrap_indices(&level->y, v >> 4), next_j = wrap_indices(&level->y, (v >> 4) + 1);
     Ints across = choose(is_equal(i, next_i), splat(0), u & 15);
@@ -125,14 +152,15 @@ INLINE void locate(Footprint *p, const Level *level, Ints u, Ints v, Mask used) 
     p->down = v & 15;
     p->left[0] = address(level, i, j, used);
     p->left[1] = address(level, i, next_j, used);
-    Mask together = is_equal(next_i, i + 1);
+    Ints gap = next_i - i - 1;
     if (level->has_regions)
-        together &= is_less(next_i, level->x.size);
-    p->parted = mask_bits(used & ~(together | is_equal(across, splat(0))));
+        gap = choose(is_less(next_i, level->x.size), gap, splat(1));
+    p->parted = mask_bits(used & ~is_equal(min_words(gap, across), splat(0)));
     if (p->parted) {
         p->right[0] = address(level, next_i, j, used);
         p->right[1] = address(level, next_i, next_j, used);
     }
+    return p->parted;
 }
 
 INLINE Colors lerp_colors(Colors a, Colors b, Shorts weight) {
@@ -149,7 +177,11 @@ INLINE Ints byte_weights(Ints weight) {
 }
 
 /* The same as lerp_colors, for texels as load_pairs gives them. */
-INLINE Colors lerp_pairs(const Ints pairs[2], Ints weights) {
+INLINE Colors lerp_pairs(const Ints pairs[2], Ints across) {
+    if (LANES == 4) /* which have nothing as quick as dot_bytes */
+        return lerp_colors(unpack_colors(first_of_pairs(pairs)),
+                           unpack_colors(second_of_pairs(pairs)), in_both_halves(across));
+    const Ints weights = byte_weights(across);
     const Ints order =
         choose(is_equal(lane_x & 1, splat(0)), splat(0x06020400), splat(0x07030501)) +
         (lane_x >> 1) * 0x08080808;
@@ -175,8 +207,7 @@ static Colors filter_parted(const Footprint *p, const HostTexture *image) {
 }
 
 INLINE Colors filter_pairs(const Footprint *p, const Ints top[2], const Ints bottom[2]) {
-    const Ints weights = byte_weights(p->across);
-    return lerp_colors(lerp_pairs(top, weights), lerp_pairs(bottom, weights),
+    return lerp_colors(lerp_pairs(top, p->across), lerp_pairs(bottom, p->across),
                        in_both_halves(p->down));
 }
 
@@ -186,9 +217,9 @@ static void filter_colors(const Footprint *prints, unsigned count, const HostTex
     for (const Footprint *p = prints; p < prints + count; p++) {
         const uint32_t *top = (const uint32_t *)&p->left[0],
                        *bottom = (const uint32_t *)&p->left[1];
-        *out++ =
-            filter_pairs(p, (Ints[2]){load_pairs(pixels, top), load_pairs(pixels, top + 2)},
-                         (Ints[2]){load_pairs(pixels, bottom), load_pairs(pixels, bottom + 2)});
+        *out++ = filter_pairs(
+            p, (Ints[2]){load_pairs(pixels, top, 1), load_pairs(pixels, top + 2, 1)},
+            (Ints[2]){load_pairs(pixels, bottom, 1), load_pairs(pixels, bottom + 2, 1)});
     }
 }
 
@@ -252,28 +283,28 @@ static void filter_nibbles(const Footprint *prints, unsigned count, const Progra
     }
 }
 
-static void filter_footprints(Footprint *prints, unsigned count, const Program *program,
-                              Colors *out) {
+static void filter_footprints(Footprint *prints, unsigned count, bool is_parted,
+                              const Program *program, Colors *out) {
     const HostTexture *image = &program->texture;
-    if (image->index_bits == 8)
-        filter_bytes(prints, count, image, out);
-    else if (image->index_bits == 4)
+    if (image->index_bits == 4 && HAS_BYTE_TABLES)
         filter_nibbles(prints, count, program, out);
+    else if (image->index_bits)
+        filter_bytes(prints, count, image, out);
     else
         filter_colors(prints, count, image, out);
-    for (unsigned s = 0; s < count; s++)
+    for (unsigned s = 0; is_parted && s < count; s++)
         if (prints[s].parted)
             out[s] = filter_parted(&prints[s], image);
 }
 
-INLINE void sample_bilinear(const Batch *batch, Wrapping how, const HostTexture *image,
-                            Colors *texels) {
+INLINE void sample_bilinear(Sampling all, Wrapping how, Colors *texels) {
     Footprint prints[BATCH_SLOTS];
-    const Level level = level_at(how, image, splat(0));
-    for (unsigned s = 0; s < batch->count; s++)
-        locate(&prints[s], &level, batch->slots[s].u, batch->slots[s].v,
-               mask_of(batch->hits[s].lanes));
-    filter_footprints(prints, batch->count, batch->program, texels);
+    const Level level = level_at(how, &all.program->texture, splat(0));
+    unsigned parted = 0;
+    for (unsigned s = 0; s < all.count; s++)
+        parted |= locate(&prints[s], &level, all.reads->u[s], all.reads->v[s],
+                         mask_of(all.used[s].lanes));
+    filter_footprints(prints, all.count, parted, all.program, texels);
 }
 
 /* Clamped to the levels that the state allows. */
@@ -292,84 +323,139 @@ INLINE Ints saturated(Ints coordinate, Ints half) {
     return min_ints(max_ints(coordinate, half + INT16_MIN), half + INT16_MAX);
 }
 
-/* A nearest read is a bilinear one at the texel's centre. */
-INLINE void locate_in_level(Footprint *p, const TextureState *state, Wrapping how,
-                            const HostTexture *image, const Fragments *f, Ints levels, Mask nearest,
-                            Mask used) {
+/* A nearest read is a bilinear one at the texel's centre. With `is_plain`, a constant, there is
+ * none, and no saturation. */
+INLINE unsigned locate_in_level(Footprint *p, const TextureState *state, Wrapping how,
+                                bool is_plain, const HostTexture *image, Sampling all, unsigned s,
+                                Ints levels, Mask nearest) {
     const Level level = level_at(how, image, levels);
-    Ints u = f->u >> levels, v = f->v >> levels;
-    if (state->saturates) {
+    Ints u = all.reads->u[s] >> levels, v = all.reads->v[s] >> levels;
+    if (!is_plain && state->saturates) {
         u = saturated(u, choose(nearest, splat(0), splat(8)));
         v = saturated(v, choose(nearest, splat(0), splat(8)));
     }
-    locate(p, &level, choose(nearest, (u & ~15) + 8, u), choose(nearest, (v & ~15) + 8, v), used);
+    if (!is_plain) {
+        u = choose(nearest, (u & ~15) + 8, u);
+        v = choose(nearest, (v & ~15) + 8, v);
+    }
+    return locate(p, &level, u, v, mask_of(all.used[s].lanes));
 }
 
-INLINE void sample_levels(const Batch *batch, const TextureState *shared, Wrapping how,
-                          const HostTexture *image, Colors *texels) {
-    const TextureState state = *shared;
+INLINE void sample_levels(Sampling all, Wrapping how, bool is_plain, Colors *texels) {
+    const TextureState state = all.program->state.texture;
+    const HostTexture image = all.program->texture;
     const uint8_t *table = lod_tables()->entries[state.lod_l];
     Mask nearest_if_magnified = mask_of(state.filter == FILTER_NEAREST ? ALL_LANES : 0);
     Mask nearest_if_minified = mask_of(state.min_filter == FILTER_NEAREST ? ALL_LANES : 0);
     Footprint prints[BATCH_SLOTS];
     Ints lods[BATCH_SLOTS];
     uint8_t between[BATCH_SLOTS]; /* the slots that read a second level too */
-    unsigned between_count = 0;
-    for (unsigned s = 0; s < batch->count; s++) {
-        Mask used = mask_of(batch->hits[s].lanes);
-        Ints lod = lods[s] = level_of_detail(&state, table, batch->slots[s].q);
-        Mask minified = is_less(splat(0), lod);
-        Ints level = state.mip == MIP_NONE ? splat(0) : (lod + 8 * (state.mip == MIP_NEAREST)) >> 4;
-        locate_in_level(&prints[s], &state, how, image, &batch->slots[s], level,
-                        (minified & nearest_if_minified) | (~minified & nearest_if_magnified),
-                        used);
+    unsigned between_count = 0, parted = 0;
+    for (unsigned s = 0; s < all.count; s++) {
+        const Ints lod = lods[s] = level_of_detail(&state, table, all.reads->q[s]);
         between[between_count] = (uint8_t)s;
-        between_count += mask_bits(used & is_less(splat(0), lod & 15)) != 0;
+        between_count += (sign_bits(-(lod & 15)) & all.used[s].lanes) != 0;
     }
-    filter_footprints(prints, batch->count, batch->program, texels);
+    const Ints rounding = splat(8 * (state.mip == MIP_NEAREST)),
+               counts = all_if(state.mip != MIP_NONE);
+    for (unsigned s = 0; s < all.count; s++) {
+        const Mask minified = is_less(splat(0), lods[s]);
+        parted |= locate_in_level(
+            &prints[s], &state, how, is_plain, &image, all, s, (lods[s] + rounding) >> 4 & counts,
+            (minified & nearest_if_minified) | (~minified & nearest_if_magnified));
+    }
+    filter_footprints(prints, all.count, parted, all.program, texels);
     if (state.mip != MIP_LINEAR)
         return;
 
     Colors coarser[BATCH_SLOTS];
-    for (unsigned i = 0; i < between_count; i++) {
-        unsigned s = between[i];
-        locate_in_level(&prints[i], &state, how, image, &batch->slots[s], (lods[s] + 15) >> 4,
-                        nearest_if_minified, mask_of(batch->hits[s].lanes));
-    }
-    filter_footprints(prints, between_count, batch->program, coarser);
+    parted = 0;
+    for (unsigned i = 0; i < between_count; i++)
+        parted |= locate_in_level(&prints[i], &state, how, is_plain, &image, all, between[i],
+                                  (lods[between[i]] + 15) >> 4, nearest_if_minified);
+    filter_footprints(prints, between_count, parted, all.program, coarser);
     for (unsigned i = 0; i < between_count; i++) {
         unsigned s = between[i];
         texels[s] = lerp_colors(texels[s], coarser[i], in_both_halves(lods[s] & 15));
     }
 }
 
-INLINE void sample_filtered(const Batch *batch, Wrapping how, Colors *texels) {
-    const TextureState *state = &batch->program->state.texture;
-    if (state->max_level > 0)
-        sample_levels(batch, state, how, &batch->program->texture, texels);
+INLINE void sample_filtered(Sampling all, Wrapping how, Colors *texels) {
+    const TextureState *state = &all.program->state.texture;
+    if (state->max_level == 0)
+        sample_bilinear(all, how, texels);
+    else if (state->filter == FILTER_LINEAR && state->min_filter == FILTER_LINEAR &&
+             !state->saturates)
+        sample_levels(all, how, true, texels);
     else
-        sample_bilinear(batch, how, &batch->program->texture, texels);
+        sample_levels(all, how, false, texels);
 }
 
-static void sample_texture(Batch *batch, Colors *texels) {
-    const TextureState *state = &batch->program->state.texture;
-    const HostTexture *image = &batch->program->texture;
+static void sample_texture(Sampling all, Colors *texels) {
+    const TextureState *state = &all.program->state.texture;
+    const HostTexture *image = &all.program->texture;
     const int half = state->filter == FILTER_LINEAR ? 8 : 0;
-    for (unsigned s = 0; state->saturates && state->max_level == 0 && s < batch->count; s++) {
-        batch->slots[s].u = saturated(batch->slots[s].u, splat(half));
-        batch->slots[s].v = saturated(batch->slots[s].v, splat(half));
+    for (unsigned s = 0; state->saturates && state->max_level == 0 && s < all.count; s++) {
+        all.reads->u[s] = saturated(all.reads->u[s], splat(half));
+        all.reads->v[s] = saturated(all.reads->v[s], splat(half));
     }
     const Wrapping how = wrapping_of(state->wrap, image);
     if (state->max_level == 0 && state->filter != FILTER_LINEAR) {
         Ints words[BATCH_SLOTS];
-        sample_nearest(batch, state->wrap, image, words);
-        for (unsigned s = 0; s < batch->count; s++)
+        sample_nearest(all, state->wrap, image, words);
+        for (unsigned s = 0; s < all.count; s++)
             texels[s] = unpack_colors(words[s]);
     } else if (is_like(how, repeating)) {
-        sample_filtered(batch, repeating, texels);
+        sample_filtered(all, repeating, texels);
     } else if (is_like(how, clamping)) {
-        sample_filtered(batch, clamping, texels);
+        sample_filtered(all, clamping, texels);
     } else {
-        sample_filtered(batch, how, texels);
+        sample_filtered(all, how, texels);
+    }
+}
+
+/* Moves the reads that are in use together, so that they take fewer vectors. */
+INLINE Sampling close_up(Sampling all, Hit *used) {
+    int32_t *u = (int32_t *)all.reads->u, *v = (int32_t *)all.reads->v,
+            *q = (int32_t *)all.reads->q;
+    size_t count = 0;
+    for (unsigned s = 0; s < all.count; s++) {
+        const unsigned lanes = all.used[s].lanes;
+        const Ints own[] = {all.reads->u[s], all.reads->v[s], all.reads->q[s]};
+        keep_lanes(u + count, own[0], lanes);
+        keep_lanes(v + count, own[1], lanes);
+        count += keep_lanes(q + count, own[2], lanes);
+        used[s].lanes = ALL_LANES;
+    }
+    const unsigned last = (unsigned)(count - 1) / LANES;
+    used[last].lanes = ALL_LANES >> (-count % LANES);
+    return (Sampling){all.reads, used, last + 1, all.program};
+}
+
+/* Whether enough lanes are idle for that to pay, by a sample of the slots. */
+INLINE bool is_sparse(const Batch *batch) {
+    unsigned used = 0, all = 0;
+    for (unsigned s = 0; LANES > 4 && s < batch->count; s += LANES == 16 ? 3 : 7, all += LANES)
+        used += (unsigned)__builtin_popcount(batch->hits[s].lanes);
+    return batch->count > 1 && 8 * used < (batch->program->state.texture.max_level ? 7 : 6) * all;
+}
+
+/* The texel of each fragment. The coordinates are lost. */
+static void sample_batch(Batch *batch, Colors *texels) {
+    if (!is_sparse(batch)) {
+        sample_texture(sampling_of(batch), texels);
+        return;
+    }
+    Hit used[BATCH_SLOTS];
+    const Sampling dense = close_up(sampling_of(batch), used);
+    sample_texture(dense, texels);
+    Ints words[BATCH_SLOTS + 1];
+    for (unsigned s = 0; s < dense.count; s++)
+        words[s] = pack_colors(texels[s]);
+    const int32_t *next = (const int32_t *)words;
+    for (unsigned s = 0, count = batch->count; s < count; s++) {
+        const unsigned lanes = batch->hits[s].lanes;
+        texels[s] = unpack_colors(spread_lanes(next, lanes));
+        next += __builtin_popcount(lanes);
     }
 }

@@ -82,7 +82,7 @@ INLINE unsigned lanes_of_row(const Sprite *s, int y) {
 }
 
 static void draw_by_fragment(const Sprite *s) {
-    Fragments fragments = fragments_like(s->last->color, s->tag, s->last->q, s->last->z);
+    FlatBlock fragments = block_like(s->last->color, s->tag, s->last->q, s->last->z);
     Coordinates us, vs;
     find_coordinates(s, 0, &us);
     find_coordinates(s, 1, &vs);
@@ -269,7 +269,7 @@ INLINE void read_pairs(Lines *lines, const HostTexture *texture, uint32_t index_
     const uint32_t *words = texture->words, *colors = texture->colors;
     const int line_count = lines->count;
     for (int i = 0; i < across->count; i++) {
-        const Ints weights = byte_weights(across->weights[i]);
+        const Ints weights = across->weights[i];
         int32_t places[LANES];
         memcpy(places, &across->first[i], sizeof places);
         Ints pairs[2 * TILE_HEIGHT][2];
@@ -279,8 +279,8 @@ INLINE void read_pairs(Lines *lines, const HostTexture *texture, uint32_t index_
             const uint32_t *row = words + lines->starts[n + 2];
             lines->lines[n][i] = pack_colors(
                 index_bits ? lerp_pairs(pairs[n], weights)
-                           : lerp_pairs((Ints[2]){load_pairs(row, (uint32_t *)places),
-                                                  load_pairs(row, (uint32_t *)places + 2)},
+                           : lerp_pairs((Ints[2]){load_pairs(row, (uint32_t *)places, 1),
+                                                  load_pairs(row, (uint32_t *)places + 2, 1)},
                                         weights));
         }
     }

@@ -32,6 +32,20 @@ INLINE int block_y(unsigned block) {
     return (int)(block / TILE_COLUMNS * BLOCK_HEIGHT);
 }
 
+/* The pixels of a block, as pairs of sixteenths from the tile's corner. */
+INLINE Ints places_in(unsigned block) {
+#define PLACE(n) ((n) % TILE_COLUMNS * BLOCK_WIDTH << 4 | (n) / TILE_COLUMNS * BLOCK_HEIGHT << 20)
+#define TIMES_4(of, n) of(4 * (n)), of(4 * (n) + 1), of(4 * (n) + 2), of(4 * (n) + 3)
+#define PLACES_4(n) TIMES_4(PLACE, n)
+#define PLACES_16(n)                                                                               \
+    PLACES_4(4 * (n)), PLACES_4(4 * (n) + 1), PLACES_4(4 * (n) + 2), PLACES_4(4 * (n) + 3)
+#define PLACES_64(n)                                                                               \
+    PLACES_16(4 * (n)), PLACES_16(4 * (n) + 1), PLACES_16(4 * (n) + 2), PLACES_16(4 * (n) + 3)
+    static const int32_t corners[] = {PLACES_64(0), PLACES_64(1), PLACES_64(2), PLACES_64(3),
+                                      PLACES_64(4), PLACES_64(5), PLACES_64(6), PLACES_64(7)};
+    return ((lane_x | lane_y << 16) << 4) + corners[block];
+}
+
 INLINE unsigned block_at(int x, int y) {
     return (unsigned)y / BLOCK_HEIGHT * TILE_COLUMNS + (unsigned)x / BLOCK_WIDTH;
 }
@@ -86,6 +100,13 @@ INLINE unsigned meet_depth(Tile *tile, EarlyDepth how, unsigned block, Mask cove
     if (how.write)
         tile->depth[block] = choose(passed, code, stored);
     return mask_bits(passed);
+}
+
+/* The same for the usual test, TEST_GEQUAL with a write, and a Z that is encoded already. */
+INLINE unsigned raise_depth(Tile *tile, unsigned block, Mask covered, Ints z) {
+    const Ints stored = tile->depth[block], nearest = max_words(z, stored);
+    tile->depth[block] = choose(covered, nearest, stored);
+    return mask_bits(is_equal(nearest, z) & covered);
 }
 
 /* Drops the lanes outside `box`, given from the tile's corner, and those on skipped rows. */

@@ -4,7 +4,7 @@
  * own, from which later stages broadcast at no cost. */
 #pragma once
 
-#include "render/soft/kernel/tile.h"
+#include "render/soft/kernel/batch.h"
 
 #include <stdlib.h>
 
@@ -16,8 +16,8 @@ enum {
     LONGEST_SIDE = 30000,
 };
 
-/* Of a triangle. IS_FLAT and IS_LARGE only choose the faster of two ways. */
-enum { IS_VAST = 1, HAS_PERSPECTIVE = 2, IS_FLAT = 4, IS_LARGE = 8 };
+/* Of a triangle. The last three only choose the faster of two ways. */
+enum { IS_VAST = 1, HAS_PERSPECTIVE = 2, IS_FLAT = 4, HAS_ONE_ALPHA = 8, IS_LARGE = 16 };
 
 typedef enum { RED, GREEN, BLUE, ALPHA, ACROSS, DOWN, Q, FOG, ATTRIBUTE_COUNT } Attribute;
 
@@ -59,13 +59,13 @@ typedef struct {
 /* What only finding a group's pixels needs. Places are pairs, from the tile's corner. */
 typedef struct {
     Ints first, last; /* of the box, the first at the start of its block */
-    Ints least[3];    /* an edge's value at a covered pixel: 0 or 1 */
+    Ints corner[3];   /* an edge's value at the tile's */
     Ints slopes[3];   /* or 0 if it is vast */
-    Ints inside[3];   /* its value at the tile's corner, less `least` */
+    Ints inside[3];   /* that, less its least at a covered pixel, which is 0 or 1 */
     Ints nearest;     /* half the largest Z */
-    Ints most[3];     /* its most in the tile's first block, less `least`; or 0 likewise */
+    Ints most[3];     /* its most in the tile's first block, less the same; or 0 likewise */
     unsigned drawn;   /* lanes */
-    bool has_vast, is_level;
+    bool has_vast, has_large, is_level;
 } Outlines;
 
 /* One vertex of each triangle: its eight words. */
@@ -150,11 +150,11 @@ INLINE void set_edges(Triangles *t, Outlines *o, const Group *group, const Corne
         const Mask is_top_left =
             is_less(zero, across) | (is_equal(across, zero) & is_less(zero, down));
         const Ints farthest = pair_of(splat(BLOCK_WIDTH - 1), splat(BLOCK_HEIGHT - 1)) << 4;
-        o->least[i] = choose(is_top_left, zero, splat(1));
+        o->corner[i] = corner;
         o->slopes[i] = slopes;
-        o->inside[i] = corner - o->least[i];
+        o->inside[i] = choose(is_top_left, corner, corner - 1);
         o->most[i] = choose(vast, zero,
-                            corner - o->least[i] +
+                            o->inside[i] +
                                 dot_pairs((Ints)max_shorts((Shorts)slopes, (Shorts){0}), farthest));
         STORE(t->edges[i].corner, group, corner);
         STORE(t->edges[i].slopes, group, slopes);
@@ -195,26 +195,19 @@ INLINE void set_planes(Planes *planes, const Group *group, Floats a, Floats b, F
     STORE(planes->by_2, group, by_2);
 }
 
-/* Returns IS_FLAT if no triangle's colour varies. */
+/* Returns IS_FLAT or HAS_ONE_ALPHA, if that holds for every triangle. */
 INLINE int32_t set_colors(Triangles *t, const Group *group, const Corners v[3]) {
-    if (!group->program->state.gouraud ||
-        mask_bits(is_equal(v[0].color, v[1].color) & is_equal(v[0].color, v[2].color)) == ALL_LANES)
+    const Ints varying = (v[0].color ^ v[1].color) | (v[0].color ^ v[2].color);
+    if (!group->program->state.gouraud || mask_bits(is_equal(varying, splat(0))) == ALL_LANES)
         return IS_FLAT;
+    const bool has_one_alpha = mask_bits(is_equal(varying >> 24, splat(0))) == ALL_LANES;
 #pragma GCC unroll 4
     for (int c = RED; c <= ALPHA; c++)
-        set_planes(&t->planes[c], group, to_floats(v[0].color >> 8 * c & 255),
-                   to_floats(v[1].color >> 8 * c & 255), to_floats(v[2].color >> 8 * c & 255),
-                   splat_float(COLOR_BIAS));
-    return 0;
-}
-
-INLINE Floats clamp_coordinates(Floats v) {
-    return min_floats(max_floats(v, splat_float(-COORDINATE_LIMIT)), splat_float(COORDINATE_LIMIT));
-}
-
-INLINE Floats q_reciprocals(Floats q) {
-    Ints smallest = (Ints)splat_float(SMALLEST_Q);
-    return 1 / (Floats)choose(is_less((Ints)q & INT32_MAX, smallest), smallest, (Ints)q);
+        if (c != ALPHA || !has_one_alpha)
+            set_planes(&t->planes[c], group, to_floats(v[0].color >> 8 * c & 255),
+                       to_floats(v[1].color >> 8 * c & 255), to_floats(v[2].color >> 8 * c & 255),
+                       splat_float(COLOR_BIAS));
+    return has_one_alpha ? HAS_ONE_ALPHA : 0;
 }
 
 /* As affine_coordinate does, in the lanes that are `affine`. */
@@ -294,15 +287,12 @@ static void set_up(Triangles *t, Outlines *o, const Tile *tile, const Group *gro
     const Floats scale = 1 / (Floats)size;
     STORE(t->scale, group, scale);
     set_depth_planes(t, group, v, signed_area * widen(choose(swapped, splat(-1), splat(1))), scale);
-    const Ints flags =
-        set_attributes(t, group, v, swapped) | choose(vast, splat(IS_VAST), splat(0)) |
-        choose(is_less((Ints)splat_float(large_area), size), splat(IS_LARGE), splat(0));
+    const Mask large = is_less((Ints)splat_float(large_area), size);
+    o->has_large = mask_bits(large) != 0;
+    const Ints flags = set_attributes(t, group, v, swapped) |
+                       choose(vast, splat(IS_VAST), splat(0)) |
+                       choose(large, splat(IS_LARGE), splat(0));
     STORE(t->flags, group, flags);
-}
-
-/* The pixels of a block, as pairs of sixteenths from the tile's corner. */
-INLINE Ints places_in(unsigned block) {
-    return ((lane_x | lane_y << 16) << 4) + ((block_x(block) | block_y(block) << 16) << 4);
 }
 
 INLINE Ints edge_at(const Edges *edges, unsigned n, Ints places) {

@@ -6,6 +6,7 @@
  * without strict aliasing, as vectors are also read word by word. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,6 +28,10 @@ INLINE Ints splat(int32_t value) {
 
 INLINE Floats splat_float(float value) {
     return value - (Floats){0};
+}
+
+INLINE Ints all_if(bool is_so) {
+    return splat(-(int32_t)is_so);
 }
 
 INLINE Ints load(const void *unaligned) {
@@ -87,4 +92,13 @@ static const Ints lane_x = {LANE_COLUMNS}, lane_y = {LANE_ROWS};
 
 INLINE Ints lane_numbers(void) {
     return lane_y * BLOCK_WIDTH + lane_x;
+}
+
+/* Each lane changes places with the one that far off, which is a constant power of two. */
+INLINE Ints lanes_swapped(Ints v, int apart) {
+    Ints out;
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++)
+        out[i] = v[i ^ apart];
+    return out;
 }
