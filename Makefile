@@ -109,7 +109,7 @@ $(BUILD)/refshotd: $(call objects,$(call sources,server)) $(BUILD)/librefshot.a
 # The client links these folders and no others.
 $(BUILD)/libclient.a: $(call objects,$(call sources,render/support render/image engine/input))
 $(BUILD)/refshot: $(call objects,$(call sources,clients/cli)) $(BUILD)/libclient.a
-	@$(link) -lcurl
+	@$(link)
 
 importer_libraries := -lassimp -ldraco -lmeshoptimizer -lwebp -lstb -lsquish -lseccomp -lstdc++
 $(BUILD)/refshot-import: $(call objects,$(importer)) $(BUILD)/librefshot.a
@@ -169,7 +169,7 @@ install: all
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' clients/recorder/refshot_recorder.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' deploy/man/refshot.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man8' deploy/man/refshotd.8
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx.conf deploy/nginx-pool.conf
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx*.conf
 	install -d '$(DESTDIR)$(PREFIX)/lib/systemd/system'
 	sed 's|/usr/bin/|$(PREFIX)/bin/|' deploy/refshotd.service >'$(DESTDIR)$(PREFIX)/lib/systemd/system/refshotd.service'
 

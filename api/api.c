@@ -28,7 +28,8 @@ StoreSettings api_store_settings(const ApiSettings *s) {
     return (StoreSettings){s->database ? s->database
                            : s->data   ? s->data
                                        : "refshot-data",
-                           s->blobs, s->connections, (size_t)s->upload_quota_mib * MIB};
+                           s->blobs, s->connections, (size_t)s->upload_quota_mib * MIB,
+                           s->throwaway};
 }
 
 static bool choose_scratch_folder(const ApiSettings *settings, const StoreSettings *store,

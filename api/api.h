@@ -17,7 +17,7 @@ typedef struct {
     /* Lists parted by commas; each may be NULL. */
     const char *read_tokens, *write_tokens, *allowed_hosts;
     const char *webhook, *webhook_secret; /* each may be NULL */
-    int no_auth;
+    int no_auth, throwaway;
     int cores, workers, queue, memory_mib, in_flight_mib; /* for the server to keep to */
     int time_limit, stall_limit;                          /* likewise, in seconds */
     int threads;

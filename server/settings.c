@@ -30,6 +30,8 @@ static const Setting table[] = {
     {"port", "N", AT(port), IS_NUMBER, 0, 65535, "8152", "0 picks a free one"},
     {"data", "DIR", AT(api.data), IS_TEXT, 0, 0, NULL,
      "for the store, and for scratch files (refshot-data)"},
+    {"throwaway", "", AT(api.throwaway), IS_SWITCH, 0, 1, "0",
+     "the store in it need not survive a power cut"},
     {"database", "URL", AT(api.database), IS_URL, 0, 0, NULL,
      "keep the store in PostgreSQL; better as a variable"},
     {"connections", "N", AT(api.connections), IS_NUMBER, 2, 64, "8",

@@ -1,36 +1,18 @@
 #include "api/outbound/fetch.h"
 
-#include "api/outbound/library.h"
+#include "render/support/curl.h"
 #include "render/support/job.h"
 
-#define CURL_DISABLE_TYPECHECK
-#include <curl/curl.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(global_init)                                                                                 \
-    X(easy_init)                                                                                   \
-    X(easy_setopt)                                                                                 \
-    X(easy_perform)                                                                                \
-    X(easy_getinfo) X(easy_strerror) X(easy_reset) X(easy_cleanup) X(slist_append) X(slist_free_all)
-
-static struct {
-#define DECLARE(name)                                                                              \
-    __typeof__(curl_##name) *name; /* NOLINT(bugprone-macro-parentheses): a name */
-    CURL_FUNCTIONS(DECLARE)
-    bool is_loaded;
-    pthread_key_t handles; /* each thread's keeps its connections */
-} curl;
+static pthread_key_t handles; /* each thread's keeps its connections */
 
 bool fetch_prepare(Error *error) {
-#define NAME(name) {"curl_" #name, (void **)&curl.name},
-    const Symbol symbols[] = {CURL_FUNCTIONS(NAME){0}};
-    return curl.is_loaded ||
-           (library_load("libcurl.so.4", symbols, error) &&
-            ((curl.is_loaded = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK &&
-                               pthread_key_create(&curl.handles, curl.easy_cleanup) == 0) ||
-             FAIL(error, ERROR_UNAVAILABLE, "libcurl did not start")));
+    static bool is_prepared;
+    return is_prepared || (is_prepared = curl_load(error) &&
+                                         (pthread_key_create(&handles, curl.easy_cleanup) == 0 ||
+                                          error_no_memory(error)));
 }
 
 typedef struct {
@@ -78,8 +60,8 @@ static void set_up(CURL *handle, const Fetch *request) {
 }
 
 int fetch(const Fetch *request, Buffer *reply, Error *error) {
-    CURL *handle = pthread_getspecific(curl.handles);
-    if (!handle && (!(handle = curl.easy_init()) || pthread_setspecific(curl.handles, handle) != 0))
+    CURL *handle = pthread_getspecific(handles);
+    if (!handle && (!(handle = curl.easy_init()) || pthread_setspecific(handles, handle) != 0))
         return error_no_memory(error);
     set_up(handle, request);
     struct curl_slist *headers = NULL;

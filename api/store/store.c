@@ -27,14 +27,14 @@ static bool open_bucket(Store *store, const char *url, Error *error) {
 Store *store_open(const StoreSettings *settings, Error *error) {
     const bool is_shared = store_place_is_url(settings->place);
     Store *store = is_shared ? postgres_open(settings->place, settings->connections, error)
-                             : sqlite_open(settings->place, error);
+                             : sqlite_open(settings, error);
     if (store && settings->blobs && !open_bucket(store, settings->blobs, error)) {
         store_close(store);
         return NULL;
     }
     if (store)
         store->upload_quota = settings->upload_quota;
-    if (store && !is_shared)
+    if (store && !is_shared && !settings->is_throwaway)
         store_abandon_upload(store, NULL);
     return store;
 }

@@ -13,6 +13,7 @@ typedef struct {
     const char *blobs;   /* an s3:// URL, for pictures and uploads; may be NULL */
     int connections;     /* to PostgreSQL, at most */
     size_t upload_quota; /* in bytes; 0 if there is none */
+    bool is_throwaway;   /* SQLite: it is made when first needed, and never synced */
 } StoreSettings;
 
 bool store_place_is_url(const char *place);

@@ -15,6 +15,8 @@
 static volatile pid_t daemon_id;
 static char scratch[PATH_MAX];
 
+static int daemon_output;
+
 /* The store survives a kill, so there is no need to wait for a clean stop. Safe in a handler. */
 void private_daemon_stop(void) {
     static const char *const store_files[] = {"refshot.db", "refshot.db-wal", "refshot.db-shm",
@@ -49,7 +51,7 @@ static _Noreturn void become_daemon(const char *program, const char *data, int o
         unsetenv(*name);
     if (getppid() == parent && dup2(output, STDOUT_FILENO) >= 0)
         execl(program, program, "--host", "127.0.0.1", "--port", "0", "--log", "off",
-              "--shot-cache", "0", "--data", data, NULL);
+              "--shot-cache", "0", "--data", data, data == scratch ? "--throwaway" : NULL, NULL);
     perror(program);
     _exit(1);
 }
@@ -63,7 +65,7 @@ static bool read_address(int input, char *url, size_t size) {
     return snprintf(url, size, "%s", text + strlen(start)) > 0;
 }
 
-bool private_daemon_start(const char *data, char *url, size_t size, Error *error) {
+bool private_daemon_start(const char *data, Error *error) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i],
@@ -83,8 +85,13 @@ bool private_daemon_start(const char *data, char *url, size_t size, Error *error
     if (daemon_id == 0)
         become_daemon(program, data ? data : scratch, ends[1], parent);
     close(ends[1]);
-    bool ok = daemon_id > 0 && read_address(ends[0], url, size);
-    close(ends[0]);
+    daemon_output = ends[0];
+    return true;
+}
+
+bool private_daemon_await(char *url, size_t size, Error *error) {
+    const bool ok = daemon_id > 0 && read_address(daemon_output, url, size);
+    close(daemon_output);
     return ok || FAIL(error, ERROR_UNAVAILABLE,
                       "the private daemon did not start; --server names one that is running");
 }

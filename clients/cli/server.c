@@ -2,8 +2,8 @@
 
 #include "clients/cli/private_daemon.h"
 #include "engine/input/encoding.h"
+#include "render/support/curl.h"
 
-#include <curl/curl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -53,10 +53,9 @@ Server *server_open(const Invocation *call, bool keeps) {
     snprintf(server->address, sizeof server->address, "%.*s%.990s",
              slashes ? (int)(host - server->url) : 7, slashes ? server->url : "http://",
              at ? at + 1 : host);
-    bool ok = url || private_daemon_start(flag(call, "data"), server->url, sizeof server->url,
-                                          call->error);
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-    if (ok)
+    /* The daemon starts while libcurl loads. */
+    if ((url || private_daemon_start(flag(call, "data"), call->error)) && curl_load(call->error) &&
+        (url || private_daemon_await(server->url, sizeof server->url, call->error)))
         return server;
     server_close(server);
     return NULL;
@@ -78,8 +77,7 @@ void server_close(Server *server) {
     if (!server)
         return;
     for (size_t i = 0; i < server->idle.count; i++)
-        curl_easy_cleanup(server->idle.items[i]);
-    curl_global_cleanup();
+        curl.easy_cleanup(server->idle.items[i]);
     private_daemon_stop();
     json_decref(server->sources);
     free(server->idle.items);
@@ -115,42 +113,42 @@ static int seek_in(void *body, curl_off_t offset, int origin) {
 }
 
 /* The curl command reads these variables, and its library does not. */
-static void trust_as_curl_does(CURL *curl) {
+static void trust_as_curl_does(CURL *handle) {
     const char *bundle = getenv("CURL_CA_BUNDLE"),
                *file = bundle && *bundle ? bundle : getenv("SSL_CERT_FILE"),
                *folder = file == bundle && bundle ? NULL : getenv("SSL_CERT_DIR");
     if (file && *file)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+        curl.easy_setopt(handle, CURLOPT_CAINFO, file);
     if (folder && *folder)
-        curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
+        curl.easy_setopt(handle, CURLOPT_CAPATH, folder);
 }
 
-static void set_up(const Server *server, CURL *curl, const char *method, const char *url,
+static void set_up(const Server *server, CURL *handle, const char *method, const char *url,
                    Body *body) {
-    curl_easy_reset(curl);
-    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl.easy_reset(handle);
+    curl.easy_setopt(handle, CURLOPT_URL, url);
 #if CURL_AT_LEAST_VERSION(7, 85, 0)
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
 #else
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+    curl.easy_setopt(handle, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
-    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
-    trust_as_curl_does(curl);
+    curl.easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
+    curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl.easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl.easy_setopt(handle, CURLOPT_CUSTOMREQUEST, method);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_bytes);
+    trust_as_curl_does(handle);
     if (server->is_private)
-        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+        curl.easy_setopt(handle, CURLOPT_PROXY, "");
     if (strcmp(method, "GET") == 0)
         return;
-    curl_easy_setopt(curl, CURLOPT_POST, 1L);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->reader.spool->size);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, give_bytes);
-    curl_easy_setopt(curl, CURLOPT_READDATA, body);
-    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, seek_in);
-    curl_easy_setopt(curl, CURLOPT_SEEKDATA, body);
+    curl.easy_setopt(handle, CURLOPT_POST, 1L);
+    curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->reader.spool->size);
+    curl.easy_setopt(handle, CURLOPT_READFUNCTION, give_bytes);
+    curl.easy_setopt(handle, CURLOPT_READDATA, body);
+    curl.easy_setopt(handle, CURLOPT_SEEKFUNCTION, seek_in);
+    curl.easy_setopt(handle, CURLOPT_SEEKDATA, body);
 }
 
 /* The first release sent no code, and a later one may send one that is new. */
@@ -183,9 +181,9 @@ static bool broke_off(CURLcode code, long status) {
 }
 
 /* A proxy that turns a request away has not passed it on. */
-static bool is_turned_away(CURL *curl, long status) {
+static bool is_turned_away(CURL *handle, long status) {
     const char *type = NULL;
-    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
+    curl.easy_getinfo(handle, CURLINFO_CONTENT_TYPE, &type);
     return status == 429 || (status == 503 && !(type && strstr(type, "application/problem+json")));
 }
 
@@ -202,26 +200,28 @@ static void pause_before(int tries, curl_off_t seconds) {
 /* A daemon that is busy says when to come back. A request is also repeated if it breaks off, as a
  * proxy will by then have turned to another daemon, or if one that has answered is gone, as it may
  * be restarting. Its key sees that no write is done twice. */
-static bool perform(Server *server, CURL *curl, Body *body, Buffer *reply, Error *error) {
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, reply);
+static bool perform(Server *server, CURL *handle, Body *body, Buffer *reply, Error *error) {
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, reply);
     for (int tries = 1, breaks = 0;; tries++) {
         body->at = 0;
-        CURLcode code = curl_easy_perform(curl);
+        CURLcode code = curl.easy_perform(handle);
         long status = 0;
         curl_off_t wait = 0;
-        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-        curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
+        curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+        curl.easy_getinfo(handle, CURLINFO_RETRY_AFTER, &wait);
         const bool is_broken =
             broke_off(code, status) || (code == CURLE_COULDNT_CONNECT && server->has_answered);
         const bool goes_on = is_broken ? !server->is_private && ++breaks < MOST_BLIND_TRIES
                              : (status == 503 || status == 429) && wait > 0
                                  ? tries < MOST_TRIES
-                                 : is_turned_away(curl, status) && tries < MOST_BLIND_TRIES;
+                                 : is_turned_away(handle, status) && tries < MOST_BLIND_TRIES;
         if (code == CURLE_OK)
             server->has_answered = true;
         if (!goes_on && code != CURLE_OK)
-            return FAIL(error, ERROR_UNAVAILABLE, "%.300s: %s", server->url,
-                        curl_easy_strerror(code));
+            return FAIL(
+                error, ERROR_UNAVAILABLE, "%.300s: %s%s", server->url, curl.easy_strerror(code),
+                code == CURLE_PEER_FAILED_VERIFICATION ? "; CURL_CA_BUNDLE names a private CA"
+                                                       : "");
         if (!goes_on)
             return status / 100 == 2 || refusal(status, buffer_bytes(reply), error);
         buffer_free(reply);
@@ -235,21 +235,21 @@ static struct curl_slist *headers_for(Server *server, const char *map) {
     if (map && !server->keeps) {
         buffer_printf(&line, "Refshot-Route: ");
         percent_encode(&line, map);
-        headers = line.failed ? NULL : curl_slist_append(headers, (const char *)line.data);
+        headers = line.failed ? NULL : curl.slist_append(headers, (const char *)line.data);
     }
     line.size = 0;
     buffer_printf(&line, "Refshot-Client: %016llx", server->id);
-    headers = line.failed ? headers : curl_slist_append(headers, (const char *)line.data);
+    headers = line.failed ? headers : curl.slist_append(headers, (const char *)line.data);
     line.size = 0;
     buffer_printf(&line, "Idempotency-Key: %016llx-%llu", server->id, server->requests++);
     headers = line.failed || server->is_private
                   ? headers
-                  : curl_slist_append(headers, (const char *)line.data);
+                  : curl.slist_append(headers, (const char *)line.data);
     line.size = 0;
     if (server->token) {
         const char *token = server->token + strspn(server->token, " ");
         buffer_printf(&line, "Authorization: Bearer %.*s", (int)strcspn(token, " \r\n"), token);
-        headers = line.failed ? headers : curl_slist_append(headers, (const char *)line.data);
+        headers = line.failed ? headers : curl.slist_append(headers, (const char *)line.data);
     }
     buffer_free(&line);
     return headers;
@@ -259,23 +259,23 @@ bool server_send(Server *server, const char *map, const char *method, const char
                  const Spool *content, Buffer *reply, Error *error) {
     Body body = {{content}};
     pthread_mutex_lock(&server->lock);
-    CURL *curl = server->idle.count ? server->idle.items[--server->idle.count] : curl_easy_init();
+    CURL *handle = server->idle.count ? server->idle.items[--server->idle.count] : curl.easy_init();
     pthread_mutex_unlock(&server->lock);
     Buffer url = {0};
     buffer_printf(&url, "%s%s", server->url, path ? path : "");
-    bool ok = (curl && path && !url.failed) || error_no_memory(error);
+    bool ok = (handle && path && !url.failed) || error_no_memory(error);
     struct curl_slist *headers = headers_for(server, map);
     if (ok) {
-        set_up(server, curl, method, (const char *)url.data, &body);
-        curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+        set_up(server, handle, method, (const char *)url.data, &body);
+        curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     }
-    ok = ok && perform(server, curl, &body, reply, error);
+    ok = ok && perform(server, handle, &body, reply, error);
     ok &= spool_reader_close(&body.reader, error);
-    curl_slist_free_all(headers);
+    curl.slist_free_all(headers);
     buffer_free(&url);
     pthread_mutex_lock(&server->lock);
-    if (curl && !ARRAY_PUSH(server->idle, curl))
-        curl_easy_cleanup(curl);
+    if (handle && !ARRAY_PUSH(server->idle, handle))
+        curl.easy_cleanup(handle);
     pthread_mutex_unlock(&server->lock);
     return ok;
 }

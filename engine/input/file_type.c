@@ -142,7 +142,8 @@ static bool has_vertex_line(Bytes text) {
 static FileType type_of_text(Bytes text) {
     static const char wide_collada[] = "<\0C\0O\0L\0L\0A\0D\0A";
     if (json_looks_like_object(text))
-        return bytes_start_with(json_text_member(text, "asset"), "{") &&
+        return bytes_contain(text, "\"asset\"") &&
+                       bytes_start_with(json_text_member(text, "asset"), "{") &&
                        !json_text_member(text, "kind").size
                    ? FILE_GLTF
                    : FILE_JSON;

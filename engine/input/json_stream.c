@@ -2,6 +2,7 @@
 
 #include "engine/input/compressed.h"
 #include "engine/input/file_type.h"
+#include "engine/input/json_table.h"
 #include "engine/input/limits.h"
 #include "engine/input/words.h"
 
@@ -178,13 +179,13 @@ bool json_stream_open(JsonStream *stream, const Spool *content, const char *key,
     if (!is_long(content)) {
         SpoolReader reader = {content};
         const Bytes text = spool_read(&reader, 0, content->size);
-        stream->head = reader.copy.failed ? NULL : json_parse(text, error);
+        stream->head = reader.copy.failed ? NULL : json_parse_map(text, (JsonPlace){0}, error);
         return spool_reader_close(&reader, error) && stream->head;
     }
     Scanner s = {key, .error = error};
     const bool is_scanned = scan(&s, content);
     if (is_scanned)
-        stream->head = json_parse_piece(buffer_bytes(&s.head), s.head_place, error);
+        stream->head = json_parse_map(buffer_bytes(&s.head), s.head_place, error);
     buffer_free(&s.head);
     stream->count = s.count;
     /* Damage to an item's brackets shows in the head, but is better told where it is. */

@@ -34,13 +34,17 @@ static size_t skip_value(Bytes text, size_t at) {
     return at;
 }
 
-/* Where its value starts, if the string from `start` to `end` is that key; or else 0. */
-static size_t value_of_key(Bytes text, size_t start, size_t end, const char *key) {
+/* Where its value starts, if the string from `start` to `end` is one of the keys; or else 0. */
+static size_t value_of_key(Bytes text, size_t start, size_t end, const char *keys) {
     const size_t colon = skip_space(text, end);
-    const bool is_key = end - start == strlen(key) + 2 && colon < text.size &&
-                        text.data[colon] == ':' &&
-                        memcmp(text.data + start + 1, key, strlen(key)) == 0;
-    return is_key ? skip_space(text, colon + 1) : 0;
+    if (colon == text.size || text.data[colon] != ':')
+        return 0;
+    for (size_t length; *keys; keys += length + (keys[length] == ' ')) {
+        length = strcspn(keys, " ");
+        if (end - start == length + 2 && memcmp(text.data + start + 1, keys, length) == 0)
+            return skip_space(text, colon + 1);
+    }
+    return 0;
 }
 
 Bytes json_text_member(Bytes object, const char *key) {
@@ -56,13 +60,23 @@ Bytes json_text_member(Bytes object, const char *key) {
     return (Bytes){0};
 }
 
+size_t json_text_next_value(Bytes text, size_t at, const char *keys) {
+    for (const uint8_t *quote;
+         at < text.size && (quote = memchr(text.data + at, '"', text.size - at));) {
+        const size_t start = (size_t)(quote - text.data);
+        at = skip_string(text, start);
+        const size_t value = value_of_key(text, start, at, keys);
+        if (value)
+            return value;
+    }
+    return 0;
+}
+
 void json_text_blank(uint8_t *text, size_t size, const char *key) {
     const Bytes whole = {text, size};
-    for (size_t at = 0; at < size;) {
-        const size_t end = text[at] == '"' ? skip_string(whole, at) : at + 1;
-        const size_t value = text[at] == '"' ? value_of_key(whole, at, end, key) : 0;
-        at = value ? skip_value(whole, value) : end;
-        for (size_t i = value; value && i < at; i++)
+    for (size_t at = 0, value; (value = json_text_next_value(whole, at, key));) {
+        at = skip_value(whole, value);
+        for (size_t i = value; i < at; i++)
             text[i] = i == value ? '0' : text[i] == '\n' ? '\n' : ' ';
     }
 }

@@ -1,6 +1,7 @@
 #include "engine/map/members.h"
 
 #include "engine/input/archive.h"
+#include "engine/input/json_text.h"
 #include "engine/map/formats.h"
 
 /* An archive's files, by their claim to be its map; the lowest is the best. A download often has
@@ -16,7 +17,7 @@ static int role_of_json(Bytes content) {
     Spool text;
     spool_borrow(&text, content);
     JsonStream stream = {0};
-    const bool is_other = role != ROLE_NONE &&
+    const bool is_other = role != ROLE_NONE && !json_text_member(content, "kind").size &&
                           json_stream_open(&stream, &text, MAP_FRAMES_KEY, &(Error){0}) &&
                           !json_object_get(stream.head, "kind");
     json_decref(stream.head);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import test from 'node:test';
@@ -184,4 +184,13 @@ test('the memory that parsing a large map took is given back', { skip: Boolean(p
   await fresh.put('large', drawMap(Array(150000).fill(sprite([0, 0, 1, 1], { color: RED }))));
   await until(() => t.signal.aborted || kib('VmRSS') < kib('VmHWM') / 2);
   assert.ok(kib('VmRSS') < kib('VmHWM') / 2);
+});
+
+test('a throwaway store is made when it is first needed, and then works', async () => {
+  const data = folderWith();
+  const brief = await startDaemon(['--data', data, '--throwaway']);
+  await brief.get('/v1/shot?map=rooms');
+  assert.deepEqual(readdirSync(data), []);
+  await Promise.all(['a', 'b', 'c'].map((name) => brief.put(name, drawMap([]))));
+  assert.equal((await brief.get('/v1/maps')).json().maps.filter(({ name }) => name.length === 1).length, 3);
 });

@@ -1,9 +1,9 @@
 #include "api/store/postgres/session.h"
 
-#include "api/outbound/library.h"
 #include "engine/input/words.h"
 #include "render/support/clock.h"
 #include "render/support/job.h"
+#include "render/support/library.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -12,18 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* clang-format off */
 #define PQ_FUNCTIONS(X)                                                                            \
-    X(conninfoParse)                                                                               \
-    X(conninfoFree)                                                                                \
-    X(connectStartParams)                                                                          \
-    X(connectPoll)                                                                                 \
-    X(status)                                                                                      \
-    X(finish)                                                                                      \
-    X(socket)                                                                                      \
-    X(errorMessage) X(setnonblocking) X(setNoticeProcessor) X(enterPipelineMode)                   \
-        X(exitPipelineMode) X(pipelineSync) X(sendQuery) X(sendPrepare) X(sendQueryPrepared)       \
-            X(flush) X(consumeInput) X(isBusy) X(getResult) X(resultStatus) X(resultErrorField)    \
-                X(clear) X(ntuples) X(nfields) X(ftype) X(getisnull) X(getvalue) X(getlength)
+    X(conninfoParse) X(conninfoFree) X(connectStartParams) X(connectPoll) X(status) X(finish)      \
+    X(socket) X(errorMessage) X(setnonblocking) X(setNoticeProcessor) X(enterPipelineMode)         \
+    X(exitPipelineMode) X(pipelineSync) X(sendQuery) X(sendPrepare) X(sendQueryPrepared) X(flush)  \
+    X(consumeInput) X(isBusy) X(getResult) X(resultStatus) X(resultErrorField) X(clear) X(ntuples) \
+    X(nfields) X(ftype) X(getisnull) X(getvalue) X(getlength)
+/* clang-format on */
 
 static struct {
 #define DECLARE(name) __typeof__(PQ##name) *name; /* NOLINT(bugprone-macro-parentheses): a name */

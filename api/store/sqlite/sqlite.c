@@ -23,7 +23,8 @@ typedef struct Sqlite {
     Lender writing, reading;
     Connection writer, readers[READERS];
     Connection glancer;
-    atomic_bool is_glancing;
+    atomic_bool is_glancing, is_connected;
+    bool is_throwaway;
 } Sqlite;
 
 /* Before 3.51.3, a write beside another connection's checkpoint can damage the file. So whichever
@@ -44,6 +45,52 @@ static bool take_writer(Sqlite *s, Error *error) {
 static void give_writer(Sqlite *s) {
     flock(s->folder, LOCK_UN);
     lender_give(&s->writing, 0);
+}
+
+static bool open_connection(const Sqlite *s, Connection *c, Error *error) {
+    return connection_open(c, s->path, error) &&
+           (!s->is_throwaway || connection_execute(c, "PRAGMA synchronous = OFF", error));
+}
+
+static const char *steps_after(size_t version) {
+    return schema_steps_after(schema(), "PRAGMA user_version = ", (int64_t)version);
+}
+
+static bool migrate(Connection *c, Error *error) {
+    const size_t version = (size_t)connection_whole(c, "PRAGMA user_version");
+    size_t latest = 0;
+    while (steps_after(latest + 1))
+        latest++;
+    if (version > latest)
+        return FAIL(error, ERROR_INVALID,
+                    "the store is version %zu, from a newer refshot; this one reads up to %zu",
+                    version, latest);
+    return (version || connection_execute(c, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
+           connection_execute(c, "PRAGMA journal_mode = WAL", error) &&
+           (version == latest || (connection_execute(c, "BEGIN IMMEDIATE", error) &&
+                                  connection_execute(c, steps_after(version), error) &&
+                                  connection_execute(c, "COMMIT", error)));
+}
+
+static bool connect_to(Sqlite *s, Error *error) {
+    flock(s->folder, LOCK_EX);
+    bool ok = false;
+    for (int tries = 0; !ok && tries < 2; tries++) {
+        if (tries)
+            room_release(s->folder);
+        connection_close(&s->writer);
+        ok = open_connection(s, &s->writer, error) && migrate(&s->writer, error);
+    }
+    flock(s->folder, LOCK_UN);
+    return s->is_connected = ok;
+}
+
+static bool connect_at_last(Sqlite *s, Error *error) {
+    if (lender_take(&s->writing, error) < 0)
+        return false;
+    const bool ok = s->is_connected || connect_to(s, error);
+    lender_give(&s->writing, 0);
+    return ok;
 }
 
 static Connection *borrow(Sqlite *s, StoreAccess access, Error *error) {
@@ -96,7 +143,7 @@ static bool end(Connection *c, bool commits, Error *error) {
 static Connection *begin(Store *store, StoreAccess access, const char *subject, Error *error) {
     (void)subject;
     Sqlite *s = (Sqlite *)store;
-    Connection *c = borrow(s, access, error);
+    Connection *c = s->is_connected || connect_at_last(s, error) ? borrow(s, access, error) : NULL;
     if (!c)
         return NULL;
     const bool writes = c == &s->writer,
@@ -105,7 +152,7 @@ static Connection *begin(Store *store, StoreAccess access, const char *subject, 
         room_release(s->folder);
     if (!has_room)
         store->is_full = true;
-    if (has_room && (c->db || connection_open(c, s->path, error))) {
+    if (has_room && (c->db || open_connection(s, c, error))) {
         c->owner = s;
         c->access = access;
         c->lacks_room = false;
@@ -139,40 +186,8 @@ static void close_store(Store *store) {
     free(s);
 }
 
-static const char *steps_after(size_t version) {
-    return schema_steps_after(schema(), "PRAGMA user_version = ", (int64_t)version);
-}
-
-static bool migrate(Connection *c, Error *error) {
-    const size_t version = (size_t)connection_whole(c, "PRAGMA user_version");
-    size_t latest = 0;
-    while (steps_after(latest + 1))
-        latest++;
-    if (version > latest)
-        return FAIL(error, ERROR_INVALID,
-                    "the store is version %zu, from a newer refshot; this one reads up to %zu",
-                    version, latest);
-    return (version || connection_execute(c, "PRAGMA auto_vacuum = INCREMENTAL", error)) &&
-           connection_execute(c, "PRAGMA journal_mode = WAL", error) &&
-           (version == latest || (connection_execute(c, "BEGIN IMMEDIATE", error) &&
-                                  connection_execute(c, steps_after(version), error) &&
-                                  connection_execute(c, "COMMIT", error)));
-}
-
-static bool connect_to(Sqlite *s, Error *error) {
-    flock(s->folder, LOCK_EX);
-    bool ok = false;
-    for (int tries = 0; !ok && tries < 2; tries++) {
-        if (tries)
-            room_release(s->folder);
-        connection_close(&s->writer);
-        ok = connection_open(&s->writer, s->path, error) && migrate(&s->writer, error);
-    }
-    flock(s->folder, LOCK_UN);
-    return ok;
-}
-
-Store *sqlite_open(const char *folder, Error *error) {
+Store *sqlite_open(const StoreSettings *settings, Error *error) {
+    const char *folder = settings->place;
     Sqlite *s = malloc(sizeof *s);
     if (!s) {
         error_no_memory(error);
@@ -183,7 +198,8 @@ Store *sqlite_open(const char *folder, Error *error) {
                    "SELECT max(seq) FROM sqlite_sequence WHERE name = $1",
                    "REPLACE INTO sqlite_sequence (rowid, name, seq) VALUES"
                    " ((SELECT rowid FROM sqlite_sequence WHERE name = $1), $1, $2)"},
-                  .folder = -1};
+                  .folder = -1,
+                  .is_throwaway = settings->is_throwaway};
     lender_init(&s->writing, 1);
     lender_init(&s->reading, READERS);
     snprintf(s->path, sizeof s->path, "%s/refshot.db", folder);
@@ -193,7 +209,7 @@ Store *sqlite_open(const char *folder, Error *error) {
     if (disk_make_folders_for(s->path, error) &&
         ((s->folder = open(folder, O_DIRECTORY | O_CLOEXEC)) >= 0 ||
          FAIL(error, ERROR_INVALID, "%s", strerror(errno))) &&
-        connect_to(s, error))
+        (s->is_throwaway || connect_to(s, error)))
         return &s->store;
     error_prefix(error, "%s", folder);
     close_store(&s->store);

@@ -5,5 +5,5 @@
 #include "api/store/database.h"
 
 /* As store_open and store_back_up. */
-Store *sqlite_open(const char *folder, Error *error);
+Store *sqlite_open(const StoreSettings *settings, Error *error);
 bool sqlite_back_up(const char *folder, const char *to, Error *error);

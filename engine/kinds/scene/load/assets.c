@@ -1,5 +1,6 @@
 /* Inline meshes and model files. Each is loaded once, however many objects use it. */
 #include "engine/input/find.h"
+#include "engine/input/json_table.h"
 #include "engine/kinds/draw/state_json.h"
 #include "engine/kinds/scene/load/loader.h"
 #include "engine/model/import.h"
@@ -22,16 +23,15 @@ static Asset *recall(const Loader *loader, const json_t *names, const char *name
 }
 
 static void read_vertices(Model *model, const Field *mesh) {
-    Field positions = field_at(mesh, "positions"), colors = field_at(mesh, "colors"),
-          normals = field_at(mesh, "normals"), uvs = field_at(mesh, "uvs");
-    size_t count = field_length(&positions, 0, SIZE_MAX);
-    field_length(&colors, count, count);
-    field_length(&normals, count, count);
-    field_length(&uvs, count, count);
+    TableReader positions = table_open(field_at(mesh, "positions"), ANY_LENGTH);
+    const size_t count = positions.count;
+    TableReader colors = table_open(field_at(mesh, "colors"), count),
+                normals = table_open(field_at(mesh, "normals"), count),
+                uvs = table_open(field_at(mesh, "uvs"), count);
     uint32_t plain = get_color(mesh, "color", 0x80808080);
     for (size_t i = 0; i < count && field_ok(mesh); i++) {
-        Field position = field_item(&positions, i), color = field_item(&colors, i),
-              normal = field_item(&normals, i), uv = field_item(&uvs, i);
+        Field position = table_row(&positions, i), color = table_row(&colors, i),
+              normal = table_row(&normals, i), uv = table_row(&uvs, i);
         ModelVertex vertex = {.color = get_color(&color, NULL, plain)};
         get_floats(&position, NULL, 3, vertex.position);
         get_floats(&normal, NULL, 3, vertex.normal);
@@ -40,20 +40,25 @@ static void read_vertices(Model *model, const Field *mesh) {
         memcpy(vertex.normal, &unit, sizeof vertex.normal);
         field_allocated(mesh, ARRAY_PUSH(model->vertices, vertex));
     }
+    table_close(&positions);
+    table_close(&colors);
+    table_close(&normals);
+    table_close(&uvs);
 }
 
 static void read_triangles(Model *model, const Field *mesh) {
-    Field triangles = field_at(mesh, "triangles");
-    size_t count = field_length(&triangles, 0, SIZE_MAX);
+    TableReader triangles = table_open(field_at(mesh, "triangles"), ANY_LENGTH);
+    const size_t count = triangles.count;
     if (count > 0 && model->vertices.count == 0)
         field_fail(mesh, "positions", "there are none for the triangles to use");
     for (size_t i = 0; i < count && field_ok(mesh); i++) {
-        Field triangle = field_item(&triangles, i);
+        Field triangle = table_row(&triangles, i);
         int corners[3] = {0};
         get_ints(&triangle, NULL, 3, 0, (int)model->vertices.count - 1, corners);
         for (int c = 0; c < 3; c++)
             field_allocated(mesh, ARRAY_PUSH(model->indices, (uint32_t)corners[c]));
     }
+    table_close(&triangles);
 }
 
 static Material read_material(Loader *loader, Model *model, const Field *mesh) {

@@ -1,4 +1,5 @@
 /* What a scene's author wrote, in brief. A value that is long stands as a fingerprint. */
+#include "engine/input/json_table.h"
 #include "engine/input/words.h"
 #include "engine/kinds/scene/load/loader.h"
 
@@ -6,17 +7,36 @@
 
 enum { MOST_OBJECTS = 20000, MOST_VALUES = 48, LONGEST_STRING = 100 };
 
+static uint64_t bits_of(double number) {
+    uint64_t bits;
+    memcpy(&bits, &(double){number + 0.0}, sizeof bits);
+    return bits;
+}
+
+/* A table has too many numbers to call a library for each. */
+static uint64_t mixed(uint64_t digest, uint64_t item) {
+    digest = (digest ^ item ^ item >> 32) * 0x9e3779b97f4a7c15;
+    return digest ^ digest >> 29;
+}
+
 /* It is the same for 2 and 2.0, and for keys in any order. `values` counts what it holds. */
 /* NOLINTNEXTLINE(misc-no-recursion): Jansson bounds the depth */
 static uint64_t digest_of(json_t *json, size_t *values) {
-    const double number = json_number_value(json) + 0.0;
-    uint64_t digest = json_is_string(json)
+    const JsonTable table = json_table(json);
+    uint64_t digest = table.rows ? JSON_ARRAY
+                      : json_is_string(json)
                           ? XXH3_64bits(json_string_value(json), json_string_length(json))
-                      : json_is_number(json) ? XXH3_64bits(&number, sizeof number)
+                      : json_is_number(json) ? mixed(JSON_REAL, bits_of(json_number_value(json)))
                                              : (uint64_t)json_typeof(json);
     *values += json_string_length(json) > LONGEST_STRING ? MOST_VALUES + 1 : 1;
     for (size_t i = 0; i < json_array_size(json); i++)
-        digest = XXH3_64bits(&(uint64_t[]){digest, digest_of(json_array_get(json, i), values)}, 16);
+        digest = mixed(digest, digest_of(json_array_get(json, i), values));
+    for (size_t i = 0; i < table.rows; i++) {
+        uint64_t row = JSON_ARRAY;
+        for (size_t k = 0; k < table.width; k++)
+            row = mixed(row, mixed(JSON_REAL, bits_of(table_number(&table, i, k))));
+        digest = mixed(digest, row);
+    }
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
         digest += XXH3_64bits_withSeed(json_object_iter_key(at), json_object_iter_key_len(at),
                                        digest_of(json_object_iter_value(at), values));

@@ -1,5 +1,5 @@
 /* Libraries that are loaded when they are first wanted. They and all that they need take longer to
- * load than the rest of the daemon, which mostly has no use for them. */
+ * load than the rest of a program, which may have no use for them, or other work meanwhile. */
 #pragma once
 
 #include "render/support/error.h"
