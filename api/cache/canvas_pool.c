@@ -103,11 +103,14 @@ CanvasPool *canvas_pool_create(const ApiSettings *settings) {
 
 /* Unlinks the idle canvases that have failed or are over the budget, and all of a lost back end. */
 static PooledCanvas *take_surplus(CanvasPool *pool, Backend lost) {
+    /* Whoever borrows one is not charged for it, so they must fit in the share that is kept. */
+    const size_t share = budget_limit() / 16,
+                 most = share && share < IDLE_BYTES ? share : IDLE_BYTES;
     PooledCanvas *surplus = NULL;
     size_t bytes = 0;
     for (PooledCanvas **link = &pool->idle, *pooled; (pooled = *link);) {
         if (pooled->backend != lost && !pooled->canvas->has_failed &&
-            bytes + bytes_of(&pooled->list) <= IDLE_BYTES) {
+            bytes + bytes_of(&pooled->list) <= most) {
             bytes += bytes_of(&pooled->list);
             link = &pooled->next;
             continue;

@@ -97,7 +97,7 @@ static bool run_short(Job *job, size_t needs) {
 
 /* Caches are spared where emptying them would not be enough. */
 static bool find_room(Job *job, ptrdiff_t bytes) {
-    for (bool may_fit = need_of(job, (size_t)bytes) <= budget_most(); may_fit;) {
+    for (bool may_fit = true; may_fit;) {
         pthread_mutex_lock(&budget.lock);
         const ptrdiff_t lacking = budget.total + bytes - ceiling_for(job, bytes);
         if (lacking <= 0)
@@ -115,10 +115,12 @@ bool budget_take(size_t bytes) {
     Job *job = payer();
     if (bytes > PTRDIFF_MAX / 2 || (job && job_is_stopped() && job_binding.role != JOB_DRIVER))
         return false;
-    if (job && budget.limit && find_room(job, (ptrdiff_t)bytes))
+    /* Read once, as the job's other threads allocate and free meanwhile. */
+    const size_t needs = job ? need_of(job, bytes) : 0;
+    if (job && budget.limit && needs <= budget_most() && find_room(job, (ptrdiff_t)bytes))
         return true;
-    const bool goes_on = !job || !budget.limit || run_short(job, need_of(job, bytes)) ||
-                         job_binding.role == JOB_DRIVER;
+    const bool goes_on =
+        !job || !budget.limit || run_short(job, needs) || job_binding.role == JOB_DRIVER;
     if (goes_on)
         add(job, (ptrdiff_t)bytes);
     return goes_on;

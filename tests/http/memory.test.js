@@ -36,13 +36,17 @@ test('what could never fit is refused from its sizes, with what it needs and the
 
 test('requests that fit only one at a time wait, caches give way, and all get their bytes', async () => {
   const [roomy, tight] = await Promise.all([startDaemon(), startDaemon(['--memory', '192'])]);
-  await tight.get('/v1/shot?map=dungeon&step=40');
+  await tight.get('/v1/shot?map=cutscene&step=100');
   const cached = await tight.metric('memory_bytes{kind="checkpoints"');
   const routes = [0, 1, 2, 3, 4].map((room) => `/v1/shot?map=rooms&room=${room}&width=2400&height=2400&buffer=depth`);
   const [replies] = await Promise.all([Promise.all(routes.map((route) => tight.get(route))), tight.shot(drawMap([]))]);
   for (const [n, route] of routes.entries()) assertSameBytes(replies[n], await roomy.get(route));
-  assert.ok(await tight.metric('waits_total{reason="memory"') > 0);
-  assert.ok(await tight.metric('memory_bytes{kind="checkpoints"') < cached);
+  // How many meet is up to the scheduler, so more are sent until enough have.
+  const hasBeenShort = async () => await tight.metric('waits_total{reason="memory"') > 0 && await tight.metric('memory_bytes{kind="checkpoints"') < cached;
+  for (let side = 2400; !(await hasBeenShort()); side += 16) {
+    assert.ok(side < 2900, 'memory was never short');
+    await Promise.all(routes.map((route) => tight.get(route.replaceAll('2400', side))));
+  }
   assert.ok(!isPlain || tight.mebibytes('VmHWM') < 1.25 * 192);
 });
 
@@ -90,4 +94,14 @@ test('a wide picture and a tall one are compared within their own pixels', async
   const [wide, tall] = [16384, 1].map((width) => encodePng(width, Array(16384).fill(RED)).toString('base64'));
   const verdict = await (await startDaemon(['--memory', '128'])).post('/v1/compare', { image: wide, reference: { color: tall } });
   assert.deepEqual([verdict.status, verdict.different], ['changed', 2 * 16383]);
+});
+
+test('near the limit, requests that come together are drawn or told that they never fit', async () => {
+  const daemon = await startDaemon(['--memory', '192']);
+  const statuses = new Set();
+  for (const side of [2780, 2860, 2900, 2940]) {
+    const replies = await Promise.all([0, 1, 2, 3].map((room) => daemon.request('GET', `/v1/shot?map=rooms&room=${room}&width=${side}&height=${side}&buffer=depth`)));
+    for (const { status } of replies) statuses.add(status);
+  }
+  assert.deepEqual([...statuses], [200, 413]);
 });
