@@ -1,12 +1,12 @@
 // The client behind a proxy: one with a private CA, and one that is too busy.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { test } from 'node:test';
 
 import { startDaemon } from '../http/support/daemon.js';
+import { makeCertificate } from '../http/support/servers.js';
 import { Workspace } from './support/client.js';
 
 const daemon = await startDaemon();
@@ -24,11 +24,11 @@ async function portOf(t, server) {
 
 test('a private CA is trusted through the variables that curl reads', async (t) => {
   const space = new Workspace();
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'ed25519', '-nodes', '-keyout', 'key', '-out', 'ca', '-subj', '/CN=test', '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd: space.folder, stdio: 'ignore' });
-  const words = `maps --server https://127.0.0.1:${await portOf(t, https.createServer({ key: space.read('key'), cert: space.read('ca') }, forward))}`;
+  makeCertificate(space.folder);
+  const words = `maps --server https://127.0.0.1:${await portOf(t, https.createServer({ key: space.read('key'), cert: space.read('certificate') }, forward))}`;
   const unset = { SSL_CERT_FILE: '', CURL_CA_BUNDLE: '' };
   assert.match((await space.run(2, words, unset)).err, /certificate/);
-  for (const name of Object.keys(unset)) assert.match((await space.run(0, words, { ...unset, [name]: space.path('ca') })).out, /field/);
+  for (const name of Object.keys(unset)) assert.match((await space.run(0, words, { ...unset, [name]: space.path('certificate') })).out, /field/);
 });
 
 test("a proxy's 429 and bare 503 are tried again", async (t) => {

@@ -72,6 +72,10 @@ static void print_summary(const Checking *c) {
     if (c->run)
         buffer_printf(&text, " in run %lld", json_whole(c->run, "id"));
     print_text("", &text);
+    if (c->run && can_approve(c) && server_address(c->server)) {
+        buffer_printf(&text, "%s/#/runs/%lld", server_address(c->server), json_whole(c->run, "id"));
+        print_text("To review them: ", &text);
+    }
     if (has_own_page(c))
         buffer_printf(&text, "See %s/report.html.%s", c->suite.output.text,
                       can_approve(c) ? " " : "");

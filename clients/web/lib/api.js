@@ -22,6 +22,12 @@ function problem(status, body) {
   }
 }
 
+/** For a request that relied on the cookie, which may have expired. @param {ApiError} error */
+function withSessionChecked(error) {
+  if (error.code === 'no_token') dispatchEvent(new Event('signedout'));
+  return error;
+}
+
 /** Leaves commas, colons and slashes readable, and empty values out. @param {Query | URLSearchParams} query */
 export function queryString(query) {
   /** @param {string | number} text */
@@ -43,8 +49,7 @@ export async function request(path, { method, body, token, signal } = {}) {
   });
   if (reply.ok) return reply;
   const error = problem(reply.status, await reply.text());
-  if (error.code === 'no_token' && !token) dispatchEvent(new Event('signedout'));
-  throw error;
+  throw token ? error : withSessionChecked(error);
 }
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] @returns {Promise<any>} */
@@ -77,7 +82,7 @@ export function uploadMap(name, file, onProgress, signal) {
     xhr.open('PUT', mapPath(name));
     xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     xhr.onload = () => {
-      if (xhr.status >= 300) reject(problem(xhr.status, xhr.responseText));
+      if (xhr.status >= 300) reject(withSessionChecked(problem(xhr.status, xhr.responseText)));
       else resolve({ map: JSON.parse(xhr.responseText), replaced: xhr.status === 200 });
     };
     xhr.onerror = () => reject(new ApiError('unavailable', 'It could not be sent. Check the size limit, and that refshotd is running.'));

@@ -1,25 +1,32 @@
-// Drives Chromium against a real daemon. CHROMIUM names the program, if it is not `chromium` on the PATH.
+// Drives a browser against a real daemon: Chromium, unless a test or BROWSER says `firefox`. CHROMIUM and
+// FIREFOX name the programs, if they are not on the PATH.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { after } from 'node:test';
-import { chromium } from 'playwright-core';
+import playwright from 'playwright-core';
 
 /** How long anything may take to come true. It is only ever used up by a failure. */
 const PATIENCE_MS = 60000;
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM || execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
-  args: ['--disable-gpu', '--disable-quic'],
-});
-after(() => browser.close());
+const programOf = (names) => execFileSync('sh', ['-c', names.map((name) => `command -v ${name}`).join(' || ')], { encoding: 'utf8' }).trim();
+
+const LAUNCHERS = {
+  chromium: () => playwright.chromium.launch({ executablePath: process.env.CHROMIUM || programOf(['chromium']), args: ['--disable-gpu', '--disable-quic'] }),
+  // Playwright's `firefox` needs a build of its own. This drives any, by WebDriver BiDi.
+  firefox: () => playwright._bidiFirefox.launch({ executablePath: process.env.FIREFOX || programOf(['firefox', 'firefox-esr']) }),
+};
+
+const browsers = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
 /**
  * Opens the dashboard in a fresh profile. The test fails if the page logs or throws anything, or asks
  * for anything from elsewhere. `refusals` are the failed requests that the test means to cause.
  */
-export async function visit(t, daemon, address, { refusals = /^$/, ...options } = {}) {
+export async function visit(t, daemon, address, { refusals = /^$/, name = process.env.BROWSER === 'firefox' ? 'firefox' : 'chromium', ...options } = {}) {
+  const browser = await (browsers[name] ??= LAUNCHERS[name]());
   const context = await browser.newContext({ viewport: { width: 1200, height: 760 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
@@ -108,6 +115,11 @@ export async function drop(page, files) {
 export async function dropPaths(page, files) {
   const session = await page.context().newCDPSession(page);
   for (const type of ['dragEnter', 'dragOver', 'drop']) await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
+}
+
+export async function signIn(page, token) {
+  await page.getByLabel('Token').fill(token);
+  await page.keyboard.press('Enter');
 }
 
 export async function type(page, label, text) {

@@ -105,14 +105,24 @@ export async function startS3() {
   return { AWS_ENDPOINT_URL: url, AWS_ENDPOINT_URL_S3: '', AWS_REGION: 'us-east-1', AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: secret, AWS_SESSION_TOKEN: '' };
 }
 
-/** With a configuration that is shipped. `hosts` has the URLs of the daemons for each name in it. Gives its own URL. */
-export async function startNginx(file, hosts) {
-  const address = `127.0.0.1:${await freePort()}`;
-  const site = readFileSync(file, 'utf8').replace('listen 8152', `listen ${address}`)
+/** Writes `key` and `certificate`, for 127.0.0.1 and signed by itself. */
+export function makeCertificate(folder) {
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key', '-out', 'certificate',
+    '-subj', '/CN=test', '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd: folder, stdio: 'ignore' });
+}
+
+/**
+ * With a configuration that is shipped. `hosts` has the URLs of the daemons for each name in it. One with TLS takes
+ * its certificate from the folder `keys`. Gives its own URL.
+ */
+export async function startNginx(file, hosts, keys) {
+  const port = await freePort();
+  const site = readFileSync(file, 'utf8').replace(/^( +listen) \d+/m, `$1 127.0.0.1:${port}`)
+    .replace(/(ssl_certificate) .*;/, `$1 ${keys}/certificate;`).replace(/(ssl_certificate_key) .*;/, `$1 ${keys}/key;`)
     .replace(/server (\w+):8152(.*)/g, (_, name, rest) => hosts[name].map((url) => `server ${new URL(url).host}${rest}`).join('\n'));
   const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path ${name};`).join(' ');
   const server = new Server('SIGKILL');
   writeFileSync(path.join(server.folder, 'nginx.conf'), `daemon off; master_process off; pid pid; error_log log; events {} http { access_log off; ${paths} ${site} }`);
-  await server.launch([NGINX, '-p', server.folder, '-c', 'nginx.conf', '-e', 'log'], async () => (await fetch(`http://${address}/healthz`)).ok);
-  return `http://${address}`;
+  await server.launch([NGINX, '-p', server.folder, '-c', 'nginx.conf', '-e', 'log'], () => fetch(`http://127.0.0.1:${port}/healthz`));
+  return `${keys ? 'https' : 'http'}://127.0.0.1:${port}`;
 }
