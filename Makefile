@@ -3,7 +3,7 @@
 # make test     runs every test; CORPUS=FOLDER adds those that need sample models,
 #               and TESTS='tests/http/api.test.js' chooses among those in JavaScript
 # make install  takes PREFIX and DESTDIR; make deb builds a Debian package instead
-# make bench    measures against llvmpipe; ARGS='level.glb' adds a model
+# make bench    measures against llvmpipe; ARGS='level.glb' adds a model; bench-debian-13 against a newer one
 # make fuzz     runs each fuzzer briefly; ARGS=-max_total_time=600 for ten minutes each
 # make portability  compares the bytes from six builds; ARGS='level.glb' or CORPUS adds models
 # make lint     runs the formatters' checks and the linters
@@ -47,7 +47,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter engine/%,$(1)),-frounding-math) \
 	$(if $(filter engine/kinds/scene/% render/image/codecs/% tests/bench/request.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
-.PHONY: all run test bench fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-postgres run-python run-pictures
+.PHONY: all run test bench bench-debian-13 fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-postgres run-python run-pictures
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -208,11 +208,20 @@ test:
 		run-scripts run-postgres $(if $(SANITIZE),,run-python) $(patsubst $(BUILD)/tests/%,run-test/%,$(unit_tests)) run-pictures
 
 bench_models := small-city/scene.gltf zdm2/zdm2.glb house-scene/house.glb
+bench_arguments = $(ARGS) $(if $(CORPUS),$(addprefix $(CORPUS)/models/,$(bench_models)))
+in_debian_13 := build-portability/debian-13
 bench:
 	@deploy/install-packages build test proxy database bench
 	@$(MAKE) --no-print-directory $(JOBS) all $(BUILD)/bench $(BUILD)/bench-dump node_modules
-	@$(BUILD)/bench $(ARGS) $(if $(CORPUS),$(addprefix $(CORPUS)/models/,$(bench_models)))
+	@$(BUILD)/bench $(bench_arguments)
 	@for script in tests/bench/*.bench.js; do BUILD=$(BUILD) node $$script || exit; done
+
+# The same race with a newer llvmpipe.
+bench-debian-13:
+	@deploy/install-packages portability
+	@tests/portability/in-debian-13 deploy/install-packages build
+	@tests/portability/in-debian-13 make -s $(JOBS) BUILD=$(in_debian_13) all $(in_debian_13)/bench
+	@for section in cpu request; do tests/portability/in-debian-13 $(in_debian_13)/bench --section $$section $(bench_arguments) || exit; done
 
 # What a target finds is left in build-fuzz/, and its corpus is kept there for the next run.
 fuzzers := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
@@ -246,7 +255,7 @@ tidy/%.cpp: %.cpp
 lint:
 	@deploy/install-packages build test lint
 	clang-format --dry-run --Werror $(c_files)
-	shellcheck .ci/run deploy/install-packages deploy/ci-install deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run
+	shellcheck .ci/run deploy/install-packages deploy/ci-install deploy/make-deb deploy/debian/post* deploy/debian/prerm tests/portability/run tests/portability/in-debian-13
 	x86_64-w64-mingw32-gcc -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror -o /dev/null -S clients/recorder/example.c
 	@$(MAKE) --no-print-directory node_modules
 	npx eslint --max-warnings 0 .

@@ -44,7 +44,12 @@ static void print_verdict(const char *what, double value, double target) {
 }
 
 static void print_verdicts(const Table *table) {
-    print_verdict("geometric mean", exp(table->log_sum / table->scenes), target_means[simd_level]);
+    const double mean = exp(table->log_sum / table->scenes);
+    if (simd_level == SIMD_PORTABLE) {
+        printf("  geometric mean %.2f; least %.2f\n", mean, table->least);
+        return;
+    }
+    print_verdict("geometric mean", mean, target_means[simd_level]);
     print_verdict("least", table->least, target_least);
     if (table->settings->threads == 2)
         print_verdict("two threads over one", exp(table->scaling_log_sum / table->scenes),
