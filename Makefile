@@ -45,7 +45,7 @@ flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasin
 	$(if $(filter %_avx2.c,$(1)),-mavx2 -mbmi -mbmi2) \
 	$(if $(filter %_avx512.c,$(1)),-mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2) \
 	$(if $(filter engine/%,$(1)),-frounding-math) \
-	$(if $(filter engine/kinds/scene/% render/image/codecs/% tests/bench/request.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
+	$(if $(filter engine/kinds/scene/% render/image/codecs/% render/gl/batch.c tests/bench/request.c,$(1)),-ftree-vectorize -fno-trapping-math) -DBUILD_FOLDER='"$(BUILD)"'
 
 .PHONY: all run test bench bench-debian-13 fuzz portability install uninstall deb lint lint-recipes lacks-micromamba format clean run-scripts run-postgres run-python run-pictures
 .SECONDARY:

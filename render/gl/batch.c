@@ -1,6 +1,7 @@
 #include "render/gl/batch.h"
 
 #include "render/gl/shaders.h"
+#include "render/support/simd.h"
 
 #include <stdlib.h>
 
@@ -63,37 +64,50 @@ static bool add_draw(GlBatch *batch, const DrawList *list, const Draw *draw, uin
     return ARRAY_PUSH(batch->draws, part) && add_sources(batch, list, draw);
 }
 
+enum { FEW = 64 };
+
 /* The pixels that three coordinates span, generously. The three distances add up to twice that. */
-static uint64_t span(int a, int b, int c) {
-    return (uint64_t)(abs(a - b) + abs(b - c) + abs(c - a)) / 32 + 1;
+static inline uint32_t span(int32_t a, int32_t b, int32_t c, int side) {
+    const uint32_t pixels = (uint32_t)(abs(a - b) + abs(b - c) + abs(c - a)) / 32 + 1;
+    return pixels < (uint32_t)side ? pixels : (uint32_t)side;
 }
 
-static const Vertex *vertex_at(const DrawList *list, const uint32_t *indices, uint32_t corner) {
-    return &list->vertices.items[indices ? indices[corner] : corner];
+static WIDE(find_box_sizes,
+            (const DrawList *list, const Draw *draw, uint32_t first, uint32_t count, Rect area,
+             uint32_t *restrict sizes),
+            (list, draw, first, count, area, sizes)) {
+    const CornerFinder finder = corner_finder(list, draw);
+    const Vertex *vertices = list->vertices.items;
+    int32_t places[3][FEW][2];
+    for (uint32_t n = 0; n < count; n++) {
+        uint32_t corners[3];
+        corners_by(&finder, first + n, corners);
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            memcpy(places[i][n], &vertices[corners[i]], sizeof places[i][n]);
+    }
+    for (size_t n = 0; n < count; n++) {
+        const int32_t *a = places[0][n], *b = places[1][n], *c = places[2][n];
+        sizes[n] =
+            span(a[0], b[0], c[0], area.x1 - area.x0) * span(a[1], b[1], c[1], area.y1 - area.y0);
+    }
 }
 
 /* Adds up the work of primitives from `first`, until `end` or the limit. Returns where it stopped.
  * A dispatch cannot be interrupted, so this is what bounds the time until a stop is noticed. */
 static uint32_t weigh(GlBatch *batch, const DrawList *list, const Draw *draw, uint32_t first,
                       uint32_t end, uint64_t limit) {
-    const uint64_t target = (uint64_t)rect_size(batch->header.area);
     uint64_t work = batch->work;
-    /* As draw_corners, whose choices would double the time if they were made for each primitive. */
-    const uint32_t count = (uint32_t)prim_corner_count(draw->prim);
-    const uint32_t stride = prim_shares_vertices(draw->prim) ? 1 : count;
-    const uint32_t hub_stride = draw->prim == PRIM_FAN ? 0 : stride;
-    const uint32_t *indices = draw->indexed ? list->indices.items : NULL;
-    uint32_t n = first;
-    for (; n < end && work < limit; n++) {
-        uint32_t start = draw->first + n * stride;
-        const Vertex *a = vertex_at(list, indices, draw->first + n * hub_stride);
-        const Vertex *b = vertex_at(list, indices, start + (count > 1));
-        const Vertex *c = vertex_at(list, indices, start + count - 1);
-        uint64_t box = span(a->x, b->x, c->x) * span(a->y, b->y, c->y);
-        work += box < target ? box : target;
+    while (first < end && work < limit) {
+        const uint32_t count = end - first < FEW ? end - first : FEW;
+        uint32_t sizes[FEW], n = 0;
+        find_box_sizes(list, draw, first, count, batch->header.area, sizes);
+        while (n < count && work < limit)
+            work += sizes[n++];
+        first += n;
     }
     batch->work = work;
-    return n;
+    return first;
 }
 
 static GlTarget target_of(const DrawList *list, uint32_t number) {

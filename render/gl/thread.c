@@ -4,6 +4,7 @@
 #include "render/support/job.h"
 
 #include <fenv.h>
+#include <sched.h>
 
 typedef struct GlJob {
     GlStep *step;
@@ -50,15 +51,26 @@ static void take_turn(GlThread *thread) {
         pthread_cond_signal(&job->done);
 }
 
+/* Waking a thread costs a tenth of a small frame, so each side waits awake at first. */
+static void stay_awake_for(GlThread *thread, const GlJob *job, double ms) {
+    for (const double end = clock_ms() + ms;
+         !(job ? job->is_done : thread->first != NULL) && clock_ms() < end;) {
+        pthread_mutex_unlock(&thread->lock);
+        sched_yield();
+        pthread_mutex_lock(&thread->lock);
+    }
+}
+
 static void *serve(void *context) {
     GlThread *thread = context;
     /* A software driver's threads inherit this one's rounding mode, and this one its starter's. */
     fesetenv(FE_DFL_ENV);
     pthread_mutex_lock(&thread->lock);
     while (!thread->is_stopping) {
+        stay_awake_for(thread, NULL, 0.1);
         if (thread->first)
             take_turn(thread);
-        else
+        else if (!thread->is_stopping)
             pthread_cond_wait(&thread->has_job, &thread->lock);
     }
     pthread_mutex_unlock(&thread->lock);
@@ -96,6 +108,7 @@ bool gl_thread_run(GlThread *thread, GlStep *step, void *context) {
         enqueue(thread, &job);
         pthread_cond_signal(&thread->has_job);
         job_begin_waiting();
+        stay_awake_for(thread, &job, 0.5);
         while (!job.is_done)
             pthread_cond_wait(&job.done, &thread->lock);
         job_end_waiting();
