@@ -95,19 +95,38 @@ static WIDE(find_box_sizes,
 
 /* Adds up the work of primitives from `first`, until `end` or the limit. Returns where it stopped.
  * A dispatch cannot be interrupted, so this is what bounds the time until a stop is noticed. */
-static uint32_t weigh(GlBatch *batch, const DrawList *list, const Draw *draw, uint32_t first,
-                      uint32_t end, uint64_t limit) {
-    uint64_t work = batch->work;
+static uint32_t weigh(const DrawList *list, const Draw *draw, Rect area, uint32_t first,
+                      uint32_t end, uint64_t limit, uint64_t *sum) {
+    uint64_t work = *sum;
     while (first < end && work < limit) {
         const uint32_t count = end - first < FEW ? end - first : FEW;
         uint32_t sizes[FEW], n = 0;
-        find_box_sizes(list, draw, first, count, batch->header.area, sizes);
+        find_box_sizes(list, draw, first, count, area, sizes);
         while (n < count && work < limit)
             work += sizes[n++];
         first += n;
     }
-    batch->work = work;
+    *sum = work;
     return first;
+}
+
+bool gl_forecast_step(GlForecast *f) {
+    enum { FEWEST = 256, MOST = 4 * BATCH_PRIMITIVES, GREAT_WORK = 1 << 24 };
+    for (; f->pass > 0; f->pass--, f->draws_done = 0) {
+        const Pass *pass = &f->list->passes.items[f->pass - 1];
+        while (f->draws_done < pass->draw_count) {
+            const size_t number = pass->first_draw + pass->draw_count - ++f->draws_done;
+            const Draw *draw = &f->list->draws.items[number];
+            const uint32_t count = draw_primitive_count(draw);
+            if (count < FEWEST || count > MOST)
+                continue;
+            uint64_t work = 0;
+            weigh(f->list, draw, pass_area(f->list, pass), 0, count, GREAT_WORK, &work);
+            f->works[number] = work < GREAT_WORK ? (uint32_t)work : 0;
+            return true;
+        }
+    }
+    return false;
 }
 
 static GlTarget target_of(const DrawList *list, uint32_t number) {
@@ -131,8 +150,9 @@ static bool begin(GlBatch *batch, const DrawList *list, const Pass *pass, bool i
     return true;
 }
 
-bool gl_batch_plan(GlBatch *batch, const DrawList *list, const Pass *pass, GlCursor *cursor,
+bool gl_batch_plan(GlBatch *batch, const GlForecast *forecast, const Pass *pass, GlCursor *cursor,
                    GlBatchLimits limits) {
+    const DrawList *list = forecast->list;
     if (!begin(batch, list, pass, cursor->draw == 0 && cursor->primitive == 0))
         return false;
     for (; cursor->draw < pass->draw_count; *cursor = (GlCursor){cursor->draw + 1, 0}) {
@@ -147,7 +167,15 @@ bool gl_batch_plan(GlBatch *batch, const DrawList *list, const Pass *pass, GlCur
         if (!add_draw(batch, list, draw, first))
             return false;
         uint32_t end = count - first > room ? first + room : count;
-        cursor->primitive = weigh(batch, list, draw, first, end, limits.work);
+        /* Any part of a draw is taken for as much as all of it. */
+        const uint32_t known = forecast->works[pass->first_draw + cursor->draw];
+        if (known && batch->work + known < limits.work) {
+            batch->work += known;
+            cursor->primitive = end;
+        } else {
+            cursor->primitive =
+                weigh(list, draw, batch->header.area, first, end, limits.work, &batch->work);
+        }
         batch->header.primitive_count += cursor->primitive - first;
         if (cursor->primitive < count)
             break;

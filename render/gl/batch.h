@@ -65,8 +65,19 @@ typedef struct {
     size_t source_bytes;
 } GlBatch;
 
+/* The work of a list's long draws, which one thread finds, last first, while another plans. */
+typedef struct {
+    const DrawList *list;
+    _Atomic uint32_t *works; /* by draw; 0 if it is not known, or is great */
+    size_t pass;             /* those from this one on are done, */
+    uint32_t draws_done;     /* and so many of the one before */
+} GlForecast;
+
+/* Weighs one more draw. False if there was none. */
+bool gl_forecast_step(GlForecast *forecast);
+
 /* Plans the batch that starts at the cursor, and moves the cursor on. False if memory ran out. */
-bool gl_batch_plan(GlBatch *batch, const DrawList *list, const Pass *pass, GlCursor *cursor,
+bool gl_batch_plan(GlBatch *batch, const GlForecast *forecast, const Pass *pass, GlCursor *cursor,
                    GlBatchLimits limits);
 
 /* Tells the draws where their textures are, once the sources have been placed. */

@@ -32,6 +32,7 @@ typedef struct {
     const DrawList *list;
     const DrawOptions *options;
     size_t *last_pass;
+    GlForecast forecast;
     GlBatchBuffers buffers;
     size_t pass;
     GlCursor cursor;
@@ -141,7 +142,7 @@ static bool run_batch(Walk *walk, const Pass *pass) {
     GlBatch *batch = &device->batch;
     const Target *targets = walk->canvas->targets.items;
     const GlCursor start = walk->cursor;
-    if (!gl_batch_plan(batch, walk->list, pass, &walk->cursor, device->limits))
+    if (!gl_batch_plan(batch, &walk->forecast, pass, &walk->cursor, device->limits))
         return error_no_memory(walk->error);
     if (!batch->header.clear && batch->header.primitive_count == 0)
         return true;
@@ -209,6 +210,10 @@ static bool draw_step(void *context) {
     return false;
 }
 
+static bool forecast_step(void *context) {
+    return gl_forecast_step(&((Walk *)context)->forecast);
+}
+
 static void forget_planes(GlCanvas *canvas) {
     for (Plane plane = 0; plane <= PLANE_MEMORY; plane++) {
         image_release(canvas->planes[plane].image);
@@ -231,14 +236,21 @@ static bool draw(Canvas *base, const DrawList *list, const DrawOptions *options,
 
     if (!gl_waves_sort(&canvas->waves, list))
         return error_no_memory(error);
-    Walk walk = {canvas, list, options, lifetimes_of_surfaces(list), .ok = true, .error = error};
-    if (!walk.last_pass)
-        return error_no_memory(error);
+    Walk walk = {
+        canvas,
+        list,
+        options,
+        lifetimes_of_surfaces(list),
+        {list, calloc(list->draws.count + 1, sizeof *walk.forecast.works), list->passes.count},
+        .error = error};
+    walk.ok = (walk.last_pass && walk.forecast.works) || error_no_memory(error);
     /* A software driver's buffers are our memory, and the GL thread cannot make room for them. */
-    if (canvas->device->context.is_software && !list->scratch)
+    if (walk.ok && canvas->device->context.is_software && !list->scratch)
         budget_make_room(lifetimes_peak_bytes(list, walk.last_pass));
-    gl_thread_run(canvas->thread, draw_step, &walk);
+    if (walk.ok)
+        gl_thread_run_beside(canvas->thread, draw_step, forecast_step, &walk);
     free(walk.last_pass);
+    free((void *)walk.forecast.works);
     return walk.ok;
 }
 

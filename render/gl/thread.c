@@ -100,6 +100,10 @@ bool gl_thread_is_running(GlThread *thread) {
 }
 
 bool gl_thread_run(GlThread *thread, GlStep *step, void *context) {
+    return gl_thread_run_beside(thread, step, NULL, context);
+}
+
+bool gl_thread_run_beside(GlThread *thread, GlStep *step, GlStep *help, void *context) {
     GlJob job = {step, context, job_binding.job, .done = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&thread->lock);
     if (!thread->is_running)
@@ -107,6 +111,11 @@ bool gl_thread_run(GlThread *thread, GlStep *step, void *context) {
     if (thread->is_running) {
         enqueue(thread, &job);
         pthread_cond_signal(&thread->has_job);
+        for (bool has_more = help != NULL; has_more && !job.is_done;) {
+            pthread_mutex_unlock(&thread->lock);
+            has_more = help(context);
+            pthread_mutex_lock(&thread->lock);
+        }
         job_begin_waiting();
         stay_awake_for(thread, &job, 0.5);
         while (!job.is_done)

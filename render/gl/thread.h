@@ -26,3 +26,5 @@ bool gl_thread_is_running(GlThread *thread);
 
 /* Returns when the job is done. False, with nothing done, if the thread could not be started. */
 bool gl_thread_run(GlThread *thread, GlStep *step, void *context);
+/* The same, while the caller takes steps of `help` until either is done. */
+bool gl_thread_run_beside(GlThread *thread, GlStep *step, GlStep *help, void *context);

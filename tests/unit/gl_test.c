@@ -122,6 +122,7 @@ TEST(every_bundled_map) {
         assert_no_error(map);
         int steps = map_info(map)->steps, stride = is_slow ? (steps + FEW - 1) / FEW : 1;
         View view = is_slow ? (View){.width = 160, .height = 140} : (View){0};
+        view.is_traced = true;
         for (; view.step < steps; view.step++)
             if (view.step % stride == 0 || view.step == NOISY_STEP)
                 check_view(bundled->name, map, view, soft);
