@@ -32,14 +32,14 @@ sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp' 2>/dev/null))
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 
 x86_only := render/soft/kernel_avx2.c render/soft/kernel_avx512.c
-not_for_this_cpu := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),,$(x86_only))
+not_for_this_cpu := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),,$(x86_only))
 importer := $(call sources,engine/tools/importer)
 map_maker := $(call sources,engine/tools/map-maker)
 core := $(filter-out $(not_for_this_cpu) $(importer) $(map_maker),$(call sources,render engine api))
 test_support := $(call sources,tests/support)
 unit_tests := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
 
-unswitch := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,-funswitch-loops)
+unswitch := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-funswitch-loops)
 # Flags for single files, by pattern. The linter needs them too.
 flags_for = $(if $(filter render/soft/kernel_%,$(1)),-fwrapv -fno-strict-aliasing -Wno-psabi $(unswitch)) \
 	$(if $(filter %_avx2.c,$(1)),-mavx2 -mbmi -mbmi2) \
@@ -161,6 +161,9 @@ run:
 	@$(MAKE) --no-print-directory $(JOBS) all
 	@$(BUILD)/refshotd $(ARGS)
 
+# In their own folders, so that the pages' links hold.
+manual = README.md $(wildcard docs/*.md docs/images/* clients/recorder/* deploy/*.yml deploy/nginx*.conf)
+
 # The programs find each other side by side, so they share a folder and two are linked to.
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/lib/refshot' $(addprefix $(BUILD)/,$(programs))
@@ -169,7 +172,7 @@ install: all
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' clients/recorder/refshot_recorder.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' deploy/man/refshot.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man8' deploy/man/refshotd.8
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/refshot' docs/*.md deploy/nginx*.conf
+	for file in $(manual); do install -D -m 644 $$file '$(DESTDIR)$(PREFIX)/share/doc/refshot/'$$file || exit; done
 	install -d '$(DESTDIR)$(PREFIX)/lib/systemd/system'
 	sed 's|/usr/bin/|$(PREFIX)/bin/|' deploy/refshotd.service >'$(DESTDIR)$(PREFIX)/lib/systemd/system/refshotd.service'
 

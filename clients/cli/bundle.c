@@ -25,6 +25,14 @@ bool is_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+#define FOLDER_ADVICE                                                                              \
+    "is a folder; name the model or the scene in it, and the files that it needs go along"
+
 /* What is wrong with a map is for the daemon to report. */
 static void note_failure(Search *s, const Error *error) {
     if (error->code != ERROR_INVALID && !s->failed) {
@@ -88,7 +96,8 @@ static bool write_bundle(const Files *files, Buffer *out) {
 /* Appends the file; or if it names others, a tar of them all. Equal files give equal bytes. */
 static bool bundle_pack(const char *path, const char *root, Buffer *out, Error *error) {
     if (!is_file(path))
-        return FAIL(error, ERROR_INVALID, "%s: no such file", path);
+        return FAIL(error, ERROR_INVALID, "%s%s", path,
+                    is_folder(path) ? " " FOLDER_ADVICE : ": no such file");
     Search s = {.error = error};
     char within[PATH_MAX];
     s.failed =
@@ -193,9 +202,10 @@ json_t *describe_map_quietly(Server *server, const char *file_or_name, Error *er
     json_t *map = routed_call(server, file_or_name, "GET", (const char *)route.data, NULL, error);
     buffer_free(&route);
     if (!map && error->code == ERROR_NO_MAP)
-        error_set(error, ERROR_INVALID,
-                  "%s is no file, and no map that the daemon has; `refshot maps` lists those",
-                  file_or_name);
+        error_set(error, ERROR_INVALID, "%s %s", file_or_name,
+                  is_folder(file_or_name)
+                      ? FOLDER_ADVICE
+                      : "is no file, and no map that the daemon has; `refshot maps` lists those");
     return map;
 }
 

@@ -236,8 +236,11 @@ static Outcome run(const Entry *command, char **arguments, Invocation *call) {
     }
     if (call->word_count >= command->least && call->word_count <= command->most)
         return command->run(call);
-    return outcome_of(
-        FAIL(call->error, ERROR_INVALID, "usage: refshot %s %s", command->name, command->words));
+    return outcome_of(FAIL(call->error, ERROR_INVALID, "usage: refshot %s %s%s", command->name,
+                           command->words,
+                           call->word_count > command->most
+                               ? "; that is too many words, so quote any name that has spaces"
+                               : "; --help has examples"));
 }
 
 int main(int argc, char **argv) {

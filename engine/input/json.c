@@ -6,6 +6,7 @@
 #include "render/image/image.h"
 #include "render/support/budget.h"
 
+#include <ctype.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
@@ -76,11 +77,19 @@ static size_t feed_text(void *out, size_t size, void *context) {
 }
 
 /* Jansson stops just after the character that it did not expect. */
-static bool is_at_comment(Bytes text, const json_error_t *problem) {
+static const char *cause_of(Bytes text, const json_error_t *problem) {
     const size_t at = (size_t)problem->position - 1;
     const Bytes rest = at < text.size ? (Bytes){text.data + at, text.size - at} : (Bytes){0};
-    return bytes_start_with(rest, "//") || bytes_start_with(rest, "/*") ||
-           bytes_start_with(rest, "#");
+    size_t before = rest.size ? at : 0;
+    while (before > 0 && isspace(text.data[before - 1]))
+        before--;
+    if (bytes_start_with(rest, "//") || bytes_start_with(rest, "/*") || bytes_start_with(rest, "#"))
+        return "a comment, which JSON does not allow";
+    if (before > 0 && text.data[before - 1] == ',' && (*rest.data == '}' || *rest.data == ']'))
+        return "a comma after the last item, which JSON does not allow";
+    if (json_error_code(problem) == json_error_null_character)
+        return "text may not hold \\u0000";
+    return text.size ? problem->text : "it is empty";
 }
 
 static json_t *parse_with(Bytes text, size_t flags, JsonPlace place, Error *error) {
@@ -105,9 +114,7 @@ static json_t *parse_with(Bytes text, size_t flags, JsonPlace place, Error *erro
         error_set(error, ERROR_INVALID, "JSON error at line %d, column %d: %s",
                   problem.line + (problem.line >= place.from_line ? place.lines : 0),
                   problem.column + (problem.line == place.from_line ? place.columns : 0),
-                  is_at_comment(without_bom(text), &problem)
-                      ? "a comment, which JSON does not allow"
-                      : problem.text);
+                  cause_of(without_bom(text), &problem));
     return value;
 }
 

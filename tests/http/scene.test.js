@@ -212,3 +212,10 @@ test('a texture that is written out in many meshes is loaded once', async () => 
   const { textures, frames } = await daemon.drawlist(scene(Array(3).fill({ mesh, position: [0, 0, -500] })));
   assert.deepEqual([frames[0].draws.length, Object.keys(textures).length], [3, 1]);
 });
+
+test('the usual slips in JSON are named', async () => {
+  for (const [text, cause] of [
+    ['{"kind": "scene",\r\n}', /line 2, column 1: a comma after the last item/], ['{"kind": "scene", "objects": [{}, ]}', /a comma after the last item/],
+    ['{"kind": "scene", "objects": [{"name": "\\u0000"}]}', /text may not hold \\u0000/],
+  ]) await daemon.refuses(400, cause, 'PUT', '/v1/maps/slip', text);
+});
