@@ -86,10 +86,14 @@ const measure = (commits, branches) => withDaemon({}, [], async (url) => {
     if (status) throw new Error(`the check failed: ${stderr}`);
   };
   check('--branch', 'by-name', '--update');
-  for (let round = 0; round < 5; round++) {
-    times['a check by ancestry'] = Math.min(times['a check by ancestry'] ?? Infinity, await best(1, check));
-    times['a check by name'] = Math.min(times['a check by name'] ?? Infinity, await best(1, () => check('--branch', 'by-name')));
+  /** @type {number[][]} */
+  const rounds = [[], []];
+  for (let round = 0; round < 21; round++) {
+    rounds[0].push(await best(1, check));
+    rounds[1].push(await best(1, () => check('--branch', 'by-name')));
   }
+  // Each result waits for the disk, so the best of these would be luck.
+  [times['a check by ancestry'], times['a check by name']] = rounds.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
   rmSync(folder, { recursive: true });
   return times;
 });

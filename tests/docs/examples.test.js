@@ -13,7 +13,7 @@ import { GREEN, RED, cube, scene, wall } from '../http/support/maps.js';
 import { Rom, object, stream } from '../http/support/rom.js';
 
 const PAGES = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
-const blocksOf = (text, language) => [...text.matchAll(/^```(\w*)\n(.*?)^```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
+const blocksOf = (text, language) => [...text.matchAll(/^ *```(\w*)\n(.*?)^ *```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
 
 /** These build, install or need root. Of `make`, only the targets are checked. */
 const NOT_RUN = /^(\w+=\S+ )*(make|sudo|sudoedit) |docker compose/;

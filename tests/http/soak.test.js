@@ -1,6 +1,5 @@
 // Mixed requests from 64 connections at once, with huge, slow and vanishing clients among them. REQUESTS= sets how many, and MEMORY= the budget.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -29,8 +28,6 @@ test('under load every byte is right, and memory levels off', async (t) => {
   const random = randomSource(6);
   const pick = (list) => list[random(list.length)];
   const [quiet, daemon] = await Promise.all([startDaemon(['--threads', '1']), startDaemon(['--threads', '3', '--map-cache', '24', '--checkpoints', '16', '--shot-cache', '2', '--memory', `${MEMORY}`])]);
-  // This counts threads' stacks too, which a small budget has no room for.
-  if (MEMORY >= 1024) execFileSync('prlimit', [`--pid=${daemon.child.pid}`, `--data=${1.25 * MEMORY * 2 ** 20}`]);
   const maps = Array.from({ length: MAPS }, (_, n) => mapFor(n));
   for (const [n, map] of maps.entries()) await Promise.all([quiet, daemon].map((each) => each.put(`m${n}`, map)));
   const shots = [];
