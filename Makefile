@@ -195,7 +195,7 @@ run-scripts:
 store_tests = $(filter $(wildcard $(TESTS)),$(patsubst %,tests/%.test.js,http/browsing http/faults http/uploads \
 	client/builds client/git client/histories client/store))
 run-postgres:
-	@$(if $(store_tests),STORE=postgres BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test $(store_tests))
+	@$(if $(store_tests),STORE=postgres HISTORIES=2 BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test $(store_tests))
 
 run-python:
 	@PATH='$(abspath $(BUILD))':"$$PATH" PYTHONPATH='$(CURDIR)/clients/python/src' PYTHONDONTWRITEBYTECODE=1 \

@@ -25,6 +25,14 @@ void *next_realloc(void *block, size_t size) BENEATH(realloc);
 void *next_memalign(size_t alignment, size_t size) BENEATH(memalign);
 void next_free(void *block) BENEATH(free);
 
+#ifdef __SANITIZE_ADDRESS__
+/* LeakSanitizer excuses the dynamic loader's blocks by their caller, which is now this file. */
+const char *loader_suppressions(void) __asm__("__lsan_default_suppressions");
+const char *loader_suppressions(void) {
+    return "leak:ld-linux\n";
+}
+#endif
+
 /* Anything smaller is only counted, so that it never fails for the budget. */
 enum { WORTH_ASKING = 64 << 10 };
 

@@ -177,7 +177,10 @@ static void end_load(MapCache *cache, Entry *entry, Map *map, const Error *error
     if (!job_is_stopped() && !error_is_passing(error->code) && error->code != ERROR_NO_MAP &&
         (entry->fault = malloc(sizeof *error)))
         *entry->fault = *error;
-    drop(cache, find(cache, entry->key));
+    Entry **link = &cache->entries;
+    while (*link != entry)
+        link = &(*link)->next;
+    drop(cache, link);
 }
 
 Map *map_cache_get(MapCache *cache, const char *key, MapLoader *load, void *context, Error *error) {

@@ -209,8 +209,9 @@ static bool copy_upload(Store *from, Store *to, const json_t *row, Error *error)
     spool_free(&content);
     if (ok || error->code != ERROR_NO_MAP)
         return ok;
+    atomic_bool never = false;
     ok = read_upload(from, upload.hash, &content, error) &&
-         store_prepare_upload(to, upload.hash, &content, &(atomic_bool){false}, error) &&
+         store_prepare_upload(to, upload.hash, &content, &never, error) &&
          store_add_upload(to, &upload, &content, (UploadGuard){allows_all}, &(bool){false}, error);
     spool_free(&content);
     if (ok) {

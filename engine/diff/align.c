@@ -212,7 +212,7 @@ bool align(Alignment *a, const Transcript transcripts[2], int reach) {
     int32_t *next = malloc((transcripts[1].shapes.count + 1) * sizeof *next);
     bool ok = next && a->is_moved;
     for (int side = 0; side < 2; side++) {
-        a->partners[side] = malloc((transcripts[side].shapes.count + 1) * sizeof(int32_t));
+        a->partners[side] = calloc(transcripts[side].shapes.count + 1, sizeof(int32_t));
         a->is_piece[side] = calloc(transcripts[side].shapes.count + 1, sizeof(bool));
         ok = ok && a->partners[side] && a->is_piece[side];
         for (int32_t i = 0; ok && i < shape_count(a, side); i++)

@@ -94,7 +94,7 @@ static int count_pieces(const Alignment *a, int side, int32_t shape, int32_t fir
     for (; count < MOST_PIECES && first + count < shape_count(a, !side) &&
            a->partners[!side][first + count] == NO_SHAPE;
          count++) {
-        corners_of(&a->transcripts[!side], (size_t)(first + count), &piece);
+        corners_of(&a->transcripts[!side], (size_t)first + (size_t)count, &piece);
         const int more = new_corners(&whole, &piece);
         if (more < 0 || (all_pieces += area_within(&piece, all)) > size + slack)
             break;

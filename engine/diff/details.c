@@ -7,14 +7,15 @@
 
 enum { MOST_ROWS = 100000, MOST_OUTLINED = 2000, MOST_TEXELS = 1 << 20 };
 
-void outline_add(json_t *outline, const Transcript *s, size_t shape, const Placement *place) {
+void outline_add(json_t *outline, const Transcript *transcript, size_t shape,
+                 const Placement *place) {
     if (!outline || json_array_size(outline) == MOST_OUTLINED)
         return;
-    const bool is_sprite = stroke_of(s, shape)->op.draw.prim == PRIM_SPRITE;
+    const bool is_sprite = stroke_of(transcript, shape)->op.draw.prim == PRIM_SPRITE;
     json_t *corners = json_array();
-    for (int i = 0; i < (is_sprite ? 4 : stroke_corner_count(stroke_of(s, shape))); i++) {
-        const int32_t at[2] = {shape_vertex(s, shape, is_sprite ? i == 1 || i == 2 : i)->x,
-                               shape_vertex(s, shape, is_sprite ? i / 2 : i)->y};
+    for (int i = 0; i < (is_sprite ? 4 : stroke_corner_count(stroke_of(transcript, shape))); i++) {
+        const int32_t at[2] = {shape_vertex(transcript, shape, is_sprite ? i == 1 || i == 2 : i)->x,
+                               shape_vertex(transcript, shape, is_sprite ? i / 2 : i)->y};
         for (int axis = 0; axis < 2; axis++)
             json_array_append_new(
                 corners,
@@ -25,9 +26,9 @@ void outline_add(json_t *outline, const Transcript *s, size_t shape, const Place
     json_array_append_new(outline, corners);
 }
 
-json_t *sampled_json(const Transcript *s, const Stroke *stroke) {
-    const Image *image = s->sampled.items[stroke->sampled].image;
-    if (!image || (s->frame.has_details && stroke->kind == STROKE_DRAW) ||
+json_t *sampled_json(const Transcript *transcript, const Stroke *stroke) {
+    const Image *image = transcript->sampled.items[stroke->sampled].image;
+    if (!image || (transcript->frame.has_details && stroke->kind == STROKE_DRAW) ||
         image->offsets[1] > MOST_TEXELS)
         return NULL;
     Buffer png = {0};

@@ -43,9 +43,10 @@ static void absorb(StepDiff *diff, Difference *into, Difference *other) {
             (size_t)(diff->differences.items + --diff->differences.count - other) * sizeof *other);
 }
 
-void differences_join(StepDiff *diff, DifferenceKind kind,
-                      bool (*are_one)(const StepDiff *diff, const Difference *a,
-                                      const Difference *b)) {
+/* Returns how many of that kind are left. */
+static size_t join(StepDiff *diff, DifferenceKind kind,
+                   bool (*are_one)(const StepDiff *diff, const Difference *a,
+                                   const Difference *b)) {
     size_t count = 0;
     for (Difference *a = diff->differences.items; a < ARRAY_END(diff->differences); a++) {
         for (Difference *b = a + 1; a->kind == kind && b < ARRAY_END(diff->differences);) {
@@ -58,8 +59,14 @@ void differences_join(StepDiff *diff, DifferenceKind kind,
             qsort(a->shapes.items, a->shapes.count, sizeof *a->shapes.items, by_number);
         count += a->kind == kind;
     }
-    if (kind < DIFFERS_VERTICES && count > MOST_OF_A_KIND)
-        differences_join(diff, kind, NULL);
+    return count;
+}
+
+void differences_join(StepDiff *diff, DifferenceKind kind,
+                      bool (*are_one)(const StepDiff *diff, const Difference *a,
+                                      const Difference *b)) {
+    if (join(diff, kind, are_one) > MOST_OF_A_KIND && kind < DIFFERS_VERTICES)
+        join(diff, kind, NULL);
 }
 
 bool pictures_correspond(const StepDiff *diff, const uint32_t pictures[2], bool both_ways) {

@@ -100,7 +100,8 @@ static void hold_against_probes(void *context, size_t step) {
 static int best_offset(const Search *s, int probed_steps, int steps) {
     double usual[MOST_PROBES] = {0}, most = 0;
     for (int i = 0; i < steps * s->probe_count; i++)
-        usual[i % s->probe_count] += s->distances[i / s->probe_count][i % s->probe_count] / steps;
+        usual[i % s->probe_count] +=
+            s->distances[i / s->probe_count][i % s->probe_count] / (float)steps;
     int best = 0;
     for (int offset = 1 - probed_steps; offset < steps; offset++) {
         double gain = 0;

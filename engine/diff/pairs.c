@@ -265,7 +265,7 @@ void find_changes(StepDiff *diff) {
             continue;
         const Stroke *a = stroke_of(&diff->transcripts[0], (size_t)i),
                      *b = stroke_of(&diff->transcripts[1], (size_t)j);
-        if (a != p.strokes[0] || b != p.strokes[1])
+        if (!p.strokes[0] || !p.strokes[1] || a != p.strokes[0] || b != p.strokes[1])
             begin_pair(&p, a, b);
         compare_shape(&p, i, j);
     }

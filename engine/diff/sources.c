@@ -33,7 +33,7 @@ typedef struct {
 #define FOR_EACH_PAGE(page, pages)                                                                 \
     for (uint32_t word_ = 0, page; word_ < MEMORY_PAGES / 64; word_++)                             \
         for (uint64_t left_ = (pages)->bits[word_];                                                \
-             left_ && (page = 64 * word_ + (uint32_t)__builtin_ctzll(left_), true);                \
+             left_ && ((page) = 64 * word_ + (uint32_t)__builtin_ctzll(left_), true);              \
              left_ &= left_ - 1)
 
 static void note_write(Walk *w, const Layout *layout, Rect area, uint32_t maker) {

@@ -82,14 +82,14 @@ static bool read_frame(Transcript *s, Error *error) {
     return (!s->frame.failed || error_no_memory(error)) && transcript_find_sources(s, error);
 }
 
-void sampled_finish(Sampled *t) {
-    for (int level = 0; t->image && level <= t->last_level; level++)
-        if (t->levels >> level & 1)
-            t->hash =
-                XXH3_64bits_withSeed(t->image->pixels + t->image->offsets[level],
-                                     sizeof(uint32_t) * (size_t)(t->image->offsets[level + 1] -
-                                                                 t->image->offsets[level]),
-                                     t->hash + (uint64_t)(t->area.x0 << 16 | t->area.y0));
+void sampled_finish(Sampled *sampled) {
+    for (int level = 0; sampled->image && level <= sampled->last_level; level++)
+        if (sampled->levels >> level & 1)
+            sampled->hash = XXH3_64bits_withSeed(
+                sampled->image->pixels + sampled->image->offsets[level],
+                sizeof(uint32_t) *
+                    (size_t)(sampled->image->offsets[level + 1] - sampled->image->offsets[level]),
+                sampled->hash + (uint64_t)(sampled->area.x0 << 16 | sampled->area.y0));
 }
 
 /* A list's pictures and what it samples are its surfaces, number for number. */
@@ -193,21 +193,22 @@ bool transcript_read(Transcript *s, Playhead *head, const View *view, bool with_
     return ok;
 }
 
-void transcript_free(Transcript *s) {
-    for (size_t i = 0; i < s->sampled.count; i++) {
-        image_release(s->sampled.items[i].image);
-        free(s->sampled.items[i].palette);
+void transcript_free(Transcript *transcript) {
+    for (size_t i = 0; i < transcript->sampled.count; i++) {
+        image_release(transcript->sampled.items[i].image);
+        free(transcript->sampled.items[i].palette);
     }
-    memory_frame_free(&s->frame);
-    free(s->strokes.items);
-    free(s->shapes.items);
-    free(s->pictures.items);
-    free(s->sampled.items);
+    memory_frame_free(&transcript->frame);
+    free(transcript->strokes.items);
+    free(transcript->shapes.items);
+    free(transcript->pictures.items);
+    free(transcript->sampled.items);
 }
 
-Rect shape_box(const Transcript *s, size_t shape) {
-    const Stroke *stroke = stroke_of(s, shape);
+Rect shape_box(const Transcript *transcript, size_t shape) {
+    const Stroke *stroke = stroke_of(transcript, shape);
     const int last = stroke_corner_count(stroke) - 1;
-    return primitive_bounds(&stroke->op.draw, shape_vertex(s, shape, 0),
-                            shape_vertex(s, shape, last / 2), shape_vertex(s, shape, last));
+    return primitive_bounds(&stroke->op.draw, shape_vertex(transcript, shape, 0),
+                            shape_vertex(transcript, shape, last / 2),
+                            shape_vertex(transcript, shape, last));
 }

@@ -168,7 +168,7 @@ static void add_changed(Trial *t, int32_t shape) {
         return;
     for (int n = 0; n < (is_whole ? partner_count(a, t->side, shape) : 1); n++)
         for (int i = 0; i < c[0].count; i++)
-            add_vertex(t, is_whole ? *shape_vertex(t->guest, (size_t)(partner + n), i)
+            add_vertex(t, is_whole ? *shape_vertex(t->guest, (size_t)partner + (size_t)n, i)
                                    : merged(*shape_vertex(t->host, (size_t)shape, i),
                                             shape_vertex(t->guest, (size_t)partner, order[i]),
                                             &c[1].at[order[i]], attributes));

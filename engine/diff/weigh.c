@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-Placement *transcript_placements(Transcript *s) {
-    Roles *roles = transcript_has_memory(s) ? calloc(1, sizeof *roles) : NULL;
+Placement *transcript_placements(Transcript *transcript) {
+    Roles *roles = transcript_has_memory(transcript) ? calloc(1, sizeof *roles) : NULL;
     if (!roles)
         return NULL;
-    MemoryFrame cast = s->frame;
+    MemoryFrame cast = transcript->frame;
     cast.ops.items = NULL, cast.ops.count = cast.ops.capacity = 0;
     targets_begin(&roles->targets, &cast.display);
-    const bool ok = ARRAY_APPEND(cast.ops, s->frame.ops);
+    const bool ok = ARRAY_APPEND(cast.ops, transcript->frame.ops);
     for (size_t i = 0; i < cast.ops.count; i++)
         roles_cast(roles, &cast, &cast.ops.items[i]);
     Placement *placements = ok ? placements_find(&cast) : NULL;

@@ -130,7 +130,7 @@ static inline uint32_t layout_block_down(const Layout *layout, int y) {
     return page | moved_bit(y, 5, 4) | moved_bit(y, 4, 2) | moved_bit(y, 3, 0);
 }
 
-/* A pixel's block from the buffer's base, its word in that, and its place in the word. */
+/* A pixel's block from the buffer's base, its word in that, and its first bit in the word. */
 typedef struct {
     uint32_t block, word, place;
 } PixelOffset;
@@ -150,8 +150,7 @@ static inline uint32_t layout_word(const Layout *layout, int x, int y) {
 
 /* The bits of that word that the pixel has. */
 static inline uint32_t layout_word_mask(const Layout *layout, int x, int y) {
-    return layout_mask(layout) << (layout_offset(layout, x, y).place * layout->stored_bits +
-                                   layout->shift);
+    return layout_mask(layout) << (layout_offset(layout, x, y).place + layout->shift);
 }
 
 uint32_t memory_read(const uint32_t *memory, const Layout *layout, int x, int y);

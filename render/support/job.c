@@ -10,7 +10,7 @@ void job_stop(Job *job, JobState why) {
 }
 
 bool job_explain(const Job *job, Error *error) {
-    switch (job->state) {
+    switch (atomic_load(&job->state)) {
     case JOB_PAST_TIME_LIMIT:
         return FAIL(error, ERROR_TIME_LIMIT, "it was stopped: it ran past the time limit");
     case JOB_WAITED_TOO_LONG:

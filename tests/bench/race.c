@@ -12,8 +12,9 @@ enum {
 };
 
 static const uint32_t *draw(const Runner *runner, const Scene *scene, Error *error) {
-    const DrawList *list = runner->own && scene->map ? runner->own : &scene->list;
-    if (list == runner->own && !scene_build(scene, runner->pool, runner->own, error))
+    const bool builds = runner->own && scene->map;
+    const DrawList *list = builds ? runner->own : &scene->list;
+    if (builds && !scene_build(scene, runner->pool, runner->own, error))
         return NULL;
     if (runner->peer)
         return peer_draw(runner->peer, error);

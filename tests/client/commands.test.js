@@ -33,7 +33,7 @@ test('shot writes what the API gives, in the format that the name ends with', as
   await space.run(0, `shot field --buffer depth --width=8 -o depth.NPY --server ${daemon.url}`);
   assert.equal(space.read('depth.NPY').toString('latin1', 1, 6), 'NUMPY');
   await space.refuses('shot feild -o x.png', /feild is no file, and no map/);
-  for (const words of ['shot . -o x.png', 'put here .']) await space.refuses(words, /\. is a folder; name the model/);
+  for (const words of ['shot . -o x.png', 'put here . --data store']) await space.refuses(words, /\. is a folder; name the model/);
   await space.refuses('shot field --step 99999 -o x.png', /step: 99999 is past the end/);
   await space.refuses('shot field --colour red', /no flag --colour/);
 });

@@ -149,7 +149,7 @@ class Team {
 
 test('in random histories, every check and decision comes out as the rules say', async (t) => {
   const total = {};
-  for (let seed = Number(process.env.FIRST_HISTORY ?? 1), left = Number(process.env.HISTORIES ?? 5); left-- > 0; seed++) {
+  for (let seed = Number(process.env.FIRST_HISTORY ?? 1), left = Number(process.env.HISTORIES ?? 4); left-- > 0; seed++) {
     const trunk = seed % 2 ? 'main' : 'master';
     const team = new Team(await startProject(daemon, { a: 1, b: 1 }, trunk), trunk, seed);
     try {

@@ -94,7 +94,7 @@ function assertTargetsExist(line) {
 
 /** An example is a suite, a map, or a part of a scene. */
 function useJson(shell, source) {
-  const example = JSON.parse(source.startsWith('{') ? source : `{${source}}`);
+  const example = JSON.parse(source.trimStart().startsWith('{') ? source : `{${source}}`);
   const { workspace } = shell;
   if (example.shots) {
     workspace.write('example.json', example);

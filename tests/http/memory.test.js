@@ -99,7 +99,7 @@ test('a wide picture and a tall one are compared within their own pixels', async
 test('near the limit, requests that come together are drawn or told that they never fit', async () => {
   const daemon = await startDaemon(['--memory', '192']);
   const statuses = new Set();
-  for (const side of [2780, 2860, 2900, 3100]) {
+  for (const side of [2780, 2860, 2900, 3600]) {
     const replies = await Promise.all([0, 1, 2, 3].map((room) => daemon.request('GET', `/v1/shot?map=rooms&room=${room}&width=${side}&height=${side}&buffer=depth`)));
     for (const { status } of replies) statuses.add(status);
   }

@@ -22,6 +22,19 @@ static uint32_t bit_address(const Layout *layout, int x, int y) {
     return 32 * (layout_block_start(layout, at.block) + at.word) + at.place;
 }
 
+TEST(a_pixels_mask_is_the_bits_that_writing_it_sets) {
+    static uint32_t memory[MEMORY_WORDS];
+    Random r = {4};
+    for (int n = 0; n < 2000; n++) {
+        const Layout layout = any_layout(&r);
+        const Rect at = any_area(&r);
+        uint32_t *word = &memory[layout_word(&layout, at.x0, at.y0)];
+        *word = 0;
+        memory_write(memory, &layout, at.x0, at.y0, UINT32_MAX, 0);
+        assert_int_equal(*word, layout_word_mask(&layout, at.x0, at.y0));
+    }
+}
+
 TEST(every_pixel_lies_in_a_page_of_its_area) {
     Random r = {1};
     for (int n = 0; n < 400; n++) {
@@ -70,6 +83,7 @@ TEST(the_parts_of_an_area_cover_it_once_and_have_no_address_twice) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pixels_mask_is_the_bits_that_writing_it_sets),
         cmocka_unit_test(every_pixel_lies_in_a_page_of_its_area),
         cmocka_unit_test(an_aligned_buffer_has_only_its_own_pages),
         cmocka_unit_test(the_parts_of_an_area_cover_it_once_and_have_no_address_twice),

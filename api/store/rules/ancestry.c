@@ -50,7 +50,8 @@ static bool has_revision(Transaction *t, const Run *run, const Revision *r) {
                        has_passed(json_object_get(run->history, "clock"), since)));
 }
 
-const Revision *ancestry_baseline_from(Transaction *t, const Run *run, const Revision *r) {
+const Revision *ancestry_baseline_from(Transaction *t, const Run *run, const Revision *latest) {
+    const Revision *r = latest;
     while (r && !has_revision(t, run, r))
         r = store_find_revision_before(t, r->place, r->id);
     return r;

@@ -170,7 +170,7 @@ bool bucket_list(Bucket *b, ObjectPage *page, int most, Error *error) {
     append_encoded(&url, page->last.text, false);
     page->objects.count = 0;
     bool ok = request(b, "GET", url, (Bytes){0}, &reply, error);
-    const bool has_more = bytes_contain(buffer_bytes(&reply), "<IsTruncated>true<");
+    const bool has_more = reply.data && bytes_contain(buffer_bytes(&reply), "<IsTruncated>true<");
     for (char *rest = (char *)reply.data, *end;
          ok && rest && (rest = strstr(rest, "<Contents>")) && (end = strstr(rest, "</Contents>"));
          rest = end + 1) {

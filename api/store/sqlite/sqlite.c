@@ -82,7 +82,8 @@ static bool connect_to(Sqlite *s, Error *error) {
         ok = open_connection(s, &s->writer, error) && migrate(&s->writer, error);
     }
     flock(s->folder, LOCK_UN);
-    return s->is_connected = ok;
+    s->is_connected = ok;
+    return ok;
 }
 
 static bool connect_at_last(Sqlite *s, Error *error) {

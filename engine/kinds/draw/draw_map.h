@@ -48,4 +48,4 @@ extern const MapKind draw_in_memory_kind;
 
 void draw_map_load(const Source *source, const Field *document);
 /* Adds those of a draw, whose `prim` has been read, to the map. */
-void draw_map_read_vertices(DrawMap *map, StoredDraw *stored, const Field *draw);
+void draw_map_read_vertices(DrawMap *map, StoredDraw *stored, const Field *field);
