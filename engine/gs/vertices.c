@@ -24,7 +24,7 @@ static float float_of(uint32_t bits) {
 enum { EXPONENT_OF_ONE = 127, TAME_EXPONENT = 30, MODEST_EXPONENT = 16 };
 
 /* Whether it is 2^-most or more in size, and below 2^most. */
-static bool is_within(uint32_t bits, uint32_t most) {
+static int is_within(uint32_t bits, uint32_t most) {
     return (bits << 1) - ((EXPONENT_OF_ONE - most) << 24) < 2 * most << 24;
 }
 
