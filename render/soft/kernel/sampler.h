@@ -192,17 +192,17 @@ INLINE Colors lerp_pairs(const Ints pairs[2], Ints across) {
 
 /* Where wrapping has parted some lanes' texels. */
 static Colors filter_parted(const Footprint *p, const HostTexture *image) {
-    Ints texels[2][2];
+    uint32_t texels[2][2][LANES];
     for (size_t row = 0; row < 2; row++) {
         for (size_t i = 0; i < LANES; i++) {
-            texels[row][0][i] = (int32_t)texel_at(image, image->index_bits, p->left[row][i]);
-            texels[row][1][i] = (int32_t)texel_at(image, image->index_bits, p->right[row][i]);
+            texels[row][0][i] = texel_at(image, image->index_bits, p->left[row][i]);
+            texels[row][1][i] = texel_at(image, image->index_bits, p->right[row][i]);
         }
     }
     const Shorts across = in_both_halves(p->across);
     return lerp_colors(
-        lerp_colors(unpack_colors(texels[0][0]), unpack_colors(texels[0][1]), across),
-        lerp_colors(unpack_colors(texels[1][0]), unpack_colors(texels[1][1]), across),
+        lerp_colors(unpack_colors(load(texels[0][0])), unpack_colors(load(texels[0][1])), across),
+        lerp_colors(unpack_colors(load(texels[1][0])), unpack_colors(load(texels[1][1])), across),
         in_both_halves(p->down));
 }
 
