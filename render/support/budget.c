@@ -131,7 +131,8 @@ void budget_flush(void) {
     unflushed = 0;
 }
 
-void budget_count(ptrdiff_t bytes) {
+/* A new thread allocates before ThreadSanitizer is ready for it. */
+__attribute__((no_sanitize("thread"))) void budget_count(ptrdiff_t bytes) {
     unflushed += bytes;
     if (unflushed > BATCH) {
         const ptrdiff_t batch = unflushed;
