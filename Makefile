@@ -24,7 +24,7 @@ flags = -std=c11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 # The check of virtual calls needs system calls that the importer's sandbox refuses.
 cxx_flags = -std=c++17 -I. -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(sanitize) \
 	$(if $(SANITIZE),-fno-sanitize=vptr)
-sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+sanitize = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 libraries = -ljansson -lpng -ljpeg -ldeflate -larchive -lsqlite3 -lsodium -lnettle -lxxhash -lutf8proc -lepoxy -lm
 link = $(CC) $(CFLAGS) $(sanitize) -pthread $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(libraries)
 
@@ -195,7 +195,7 @@ run-scripts:
 store_tests = $(filter $(wildcard $(TESTS)),$(patsubst %,tests/%.test.js,http/browsing http/faults http/uploads \
 	client/builds client/git client/histories client/store))
 run-postgres:
-	@$(if $(store_tests),STORE=postgres HISTORIES=2 BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test $(store_tests))
+	@$(if $(store_tests),STORE=postgres BUILD=$(BUILD) SANITIZE=$(SANITIZE) node --test $(store_tests))
 
 run-python:
 	@PATH='$(abspath $(BUILD))':"$$PATH" PYTHONPATH='$(CURDIR)/clients/python/src' PYTHONDONTWRITEBYTECODE=1 \
