@@ -98,7 +98,7 @@ test('large bodies and replies in flight have a cap, and small ones pass it', as
     assert.deepEqual([status, headers.get('retry-after')], [503, '1']);
   }
   await once(hog.resume(), 'close');
-  assert.equal(await daemon.metric('refusals_total{reason="too_slow"'), 1);
+  await until(async () => (await daemon.metric('refusals_total{reason="too_slow"')) === 1); // counted just after it is closed
   await until(async () => (await daemon.request('PUT', '/v1/maps/other', large)).status === 201);
 });
 
